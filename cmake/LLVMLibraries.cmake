@@ -1,0 +1,15 @@
+find_library(SHEAF_LIBLLVM NAMES LLVM-22 LLVM HINTS "${SHEAF_LLVM_ROOT}/lib" REQUIRED)
+
+# The same shared library that clang loads, so a plugin and its host agree on every global.
+add_library(sheaf_llvm INTERFACE)
+target_include_directories(sheaf_llvm SYSTEM INTERFACE "${SHEAF_LLVM_ROOT}/include")
+target_link_libraries(sheaf_llvm INTERFACE "${SHEAF_LIBLLVM}")
+target_compile_options(sheaf_llvm INTERFACE -fno-exceptions -fvisibility-inlines-hidden)
+
+# A part of the compiler: sheaf_compiler_library(name SOURCES ... [DEPENDS ...])
+function(sheaf_compiler_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPENDS")
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_link_libraries(${name} PUBLIC sheaf_llvm ${arg_DEPENDS})
+  set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+endfunction()

@@ -1,0 +1,1 @@
+sheaf_compiler_library(sheaf_kernel SOURCES builtins.cpp kernel.cpp)

@@ -1,0 +1,50 @@
+#include "compiler/kernel/kernel.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace sheaf::kernel {
+namespace {
+
+constexpr StringLiteral kind_names[] = {"single_task", "range", "nd_range"};
+
+void read_numbers(const Function &entry, StringRef key, ArrayRef<unsigned *> fields) {
+  StringRef rest = entry.getFnAttribute(key).getValueAsString();
+  for (unsigned *field : fields) {
+    const auto [number, tail] = rest.split(',');
+    to_integer(number, *field, 10);
+    rest = tail;
+  }
+}
+
+void write_numbers(Function &entry, StringRef key, ArrayRef<unsigned> numbers) {
+  entry.addFnAttr(key, join(map_range(numbers, [](unsigned n) { return utostr(n); }), ","));
+}
+
+} // namespace
+
+Function &entry_of(const Module &kernel) { return *kernel.getFunction(entry_name); }
+
+properties read_properties(const Function &entry) {
+  properties facts;
+  const auto *kind = find(kind_names, entry.getFnAttribute("sheaf-kind").getValueAsString());
+  if (kind != std::end(kind_names)) facts.kind = static_cast<abi::kernel_kind>(kind - kind_names);
+  auto &[x, y, z] = facts.required_group_size;
+  read_numbers(entry, "sheaf-dimensions", {&facts.dimensions});
+  read_numbers(entry, "sheaf-closure", {&facts.closure_size, &facts.closure_alignment});
+  read_numbers(entry, "sheaf-group-size", {&x, &y, &z});
+  read_numbers(entry, "sheaf-sub-group-size", {&facts.required_sub_group_size});
+  return facts;
+}
+
+void write_properties(Function &entry, const properties &facts) {
+  entry.addFnAttr("sheaf-kind", kind_names[static_cast<unsigned>(facts.kind)]);
+  write_numbers(entry, "sheaf-dimensions", {facts.dimensions});
+  write_numbers(entry, "sheaf-closure", {facts.closure_size, facts.closure_alignment});
+  write_numbers(entry, "sheaf-group-size", facts.required_group_size);
+  write_numbers(entry, "sheaf-sub-group-size", {facts.required_sub_group_size});
+}
+
+} // namespace sheaf::kernel

@@ -1,0 +1,42 @@
+// A neutral kernel: a module with one function, `void @sheaf.kernel(ptr %closure)`, that runs one
+// work-item. docs/kernel-ir.md is the contract.
+#pragma once
+
+#include <sheaf/abi/kernel.hpp>
+
+#include <llvm/ADT/StringRef.h>
+
+#include <array>
+
+namespace llvm {
+class Function;
+class Module;
+} // namespace llvm
+
+namespace sheaf::kernel {
+
+inline constexpr llvm::StringLiteral entry_name = "sheaf.kernel";
+
+/// Facts about a kernel that its instructions do not show. They are stored as string attributes of
+/// the entry: "sheaf-kind", "sheaf-dimensions", "sheaf-closure" (size,alignment),
+/// "sheaf-group-size" (by axis) and "sheaf-sub-group-size".
+struct properties {
+  abi::kernel_kind kind = abi::kernel_kind::single_task;
+  unsigned dimensions = 1;
+  unsigned closure_size = 1;
+  unsigned closure_alignment = 1;
+  /// By axis. All zero if the kernel requires none.
+  std::array<unsigned, 3> required_group_size{};
+  /// Zero if the kernel requires none.
+  unsigned required_sub_group_size = 0;
+
+  unsigned sub_group_size() const {
+    return required_sub_group_size ? required_sub_group_size : abi::default_sub_group_size;
+  }
+};
+
+llvm::Function &entry_of(const llvm::Module &kernel);
+properties read_properties(const llvm::Function &entry);
+void write_properties(llvm::Function &entry, const properties &facts);
+
+} // namespace sheaf::kernel

@@ -1,0 +1,29 @@
+// Lowers a neutral kernel to PTX with the entry that <sheaf/abi/ptx.hpp> describes.
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <string>
+
+namespace llvm {
+class Module;
+class PassBuilder;
+} // namespace llvm
+
+namespace sheaf::lower::ptx {
+
+struct options {
+  /// The compute capability, such as 90. The PTX loads on that card and on all later ones.
+  unsigned architecture = 75;
+  /// The CUDA toolkit to take libdevice from. If empty, the usual places are searched.
+  std::string toolkit;
+  bool line_tables = false;
+};
+
+/// An error is a sentence for the user. `kernel` is left as it was.
+llvm::Expected<std::string> lower(const llvm::Module &kernel, const options &how);
+
+/// Lets `opt` run each step alone, for tests.
+void register_passes(llvm::PassBuilder &builder);
+
+} // namespace sheaf::lower::ptx

@@ -1,0 +1,125 @@
+// The functions through which a kernel talks to its device. No library defines them: the compiler
+// replaces each call. They take only scalars and pointers, so the host's calling convention cannot
+// disguise an argument.
+//
+// An `axis` counts from the fastest-moving dimension: axis 0 is SYCL's last dimension. Axes, and
+// the other arguments marked "constant", must be constants once the kernel has been inlined.
+#pragma once
+
+#include <cstdint>
+
+namespace sheaf::abi {
+
+enum class memory_order : std::uint32_t { relaxed, acquire, release, acq_rel, seq_cst };
+enum class memory_scope : std::uint32_t { work_item, sub_group, work_group, device, system };
+
+/// Floating-point operands allow exchange, add, sub, min and max. On integers, min and max are
+/// signed.
+enum class atomic_op : std::uint32_t {
+  exchange,
+  add,
+  sub,
+  bit_and,
+  bit_or,
+  bit_xor,
+  min,
+  max,
+  unsigned_min,
+  unsigned_max
+};
+
+} // namespace sheaf::abi
+
+extern "C" {
+
+/// True in a kernel and false in host code. Only the live side of a branch on it is compiled.
+bool __sheaf_on_device() noexcept;
+
+/// True where one thread runs a whole work-group. There, the work-items of a group execute any one
+/// atomic operation that lies between two barriers, outside other loops, in order of linear id.
+bool __sheaf_items_run_in_order() noexcept;
+
+// Every kernel may ask for these. The id includes the offset.
+std::uint64_t __sheaf_global_id(std::uint32_t axis) noexcept;
+std::uint64_t __sheaf_global_size(std::uint32_t axis) noexcept;
+std::uint64_t __sheaf_global_offset(std::uint32_t axis) noexcept;
+
+/// Device memory shared by all work-items of this launch and by nothing else, aligned to 256 bytes.
+/// Its first `launch_scratch_zeroed` bytes start as zero, and the kernel must leave them so.
+void *__sheaf_launch_scratch() noexcept;
+
+// The rest of the queries, the barriers and the collectives are for nd_range kernels only.
+std::uint64_t __sheaf_local_id(std::uint32_t axis) noexcept;
+std::uint64_t __sheaf_local_size(std::uint32_t axis) noexcept;
+std::uint64_t __sheaf_group_id(std::uint32_t axis) noexcept;
+std::uint64_t __sheaf_group_count(std::uint32_t axis) noexcept;
+std::uint64_t __sheaf_local_linear_id() noexcept;
+
+// A sub-group is a run of consecutive linear local ids. Only the last of a group may be short.
+std::uint32_t __sheaf_sub_group_max_size() noexcept;
+std::uint32_t __sheaf_sub_group_id() noexcept;
+std::uint32_t __sheaf_sub_group_local_id() noexcept;
+
+/// The block that this group's local accessors share, aligned to `local_memory_alignment`.
+void *__sheaf_local_memory() noexcept;
+
+/// Uninitialised local memory that belongs to this call site. All arguments are constant. Pass 0
+/// for `site`: the compiler numbers the sites after inlining.
+void *__sheaf_group_memory(std::uint64_t bytes, std::uint64_t alignment,
+                           std::uint32_t site) noexcept;
+
+void __sheaf_group_barrier(sheaf::abi::memory_scope fence) noexcept;
+void __sheaf_sub_group_barrier(sheaf::abi::memory_scope fence) noexcept;
+
+/// The `value` of the work-item whose sub-group local id is `lane` modulo the maximum size.
+/// The result is an arbitrary value if the sub-group has no such work-item.
+std::uint32_t __sheaf_shuffle_u32(std::uint32_t value, std::uint32_t lane) noexcept;
+std::uint64_t __sheaf_shuffle_u64(std::uint64_t value, std::uint32_t lane) noexcept;
+
+/// Bit i is set if the sub-group has a work-item i and that work-item passed true.
+std::uint32_t __sheaf_ballot(bool vote) noexcept;
+
+/// 1 / sqrt(x) within 2 ULP. Other math uses the C library's names and clang's builtins.
+float __sheaf_rsqrt_f32(float x) noexcept;
+double __sheaf_rsqrt_f64(double x) noexcept;
+
+// Atomics return the old value. `op` is constant. An order or scope that is not constant is taken
+// as the strongest.
+void __sheaf_fence(sheaf::abi::memory_order, sheaf::abi::memory_scope) noexcept;
+
+#define SHEAF_DECLARE_ATOMIC_UPDATE(suffix, T)                                                     \
+  T __sheaf_atomic_update_##suffix(void *object, sheaf::abi::atomic_op op, T operand,              \
+                                   sheaf::abi::memory_order, sheaf::abi::memory_scope) noexcept;
+#define SHEAF_DECLARE_ATOMICS(suffix, T)                                                           \
+  SHEAF_DECLARE_ATOMIC_UPDATE(suffix, T)                                                           \
+  T __sheaf_atomic_load_##suffix(const void *object, sheaf::abi::memory_order,                     \
+                                 sheaf::abi::memory_scope) noexcept;                               \
+  void __sheaf_atomic_store_##suffix(void *object, T value, sheaf::abi::memory_order,              \
+                                     sheaf::abi::memory_scope) noexcept;                           \
+  T __sheaf_atomic_compare_exchange_##suffix(                                                      \
+      void *object, T expected, T desired, sheaf::abi::memory_order success,                       \
+      sheaf::abi::memory_order failure, sheaf::abi::memory_scope) noexcept;
+
+SHEAF_DECLARE_ATOMICS(u32, std::uint32_t)
+SHEAF_DECLARE_ATOMICS(u64, std::uint64_t)
+SHEAF_DECLARE_ATOMIC_UPDATE(f32, float)
+SHEAF_DECLARE_ATOMIC_UPDATE(f64, double)
+
+#undef SHEAF_DECLARE_ATOMICS
+#undef SHEAF_DECLARE_ATOMIC_UPDATE
+
+} // extern "C"
+
+namespace sheaf {
+
+/// Whether the caller is running in a kernel. The source is compiled once, so this stands where
+/// other implementations test a device macro.
+[[gnu::always_inline]] inline bool on_device() noexcept {
+#ifdef __SYCL_SINGLE_SOURCE__
+  return __sheaf_on_device();
+#else
+  return false;
+#endif
+}
+
+} // namespace sheaf

@@ -1,0 +1,47 @@
+// How the runtime calls a kernel that was lowered for the CPU. The code is part of the user's
+// binary, so debuggers and profilers see it, and nothing is loaded at run time.
+#pragma once
+
+#include <sheaf/abi/kernel.hpp>
+
+#include <cstdint>
+
+namespace sheaf::abi {
+
+inline constexpr std::uint32_t cpu_max_group_size = 8192;
+inline constexpr std::uint32_t cpu_frame_alignment = 256;
+
+struct cpu_launch {
+  launch_geometry geometry;
+  void *launch_scratch;
+};
+
+/// Runs units [first, last) of a launch, in order; there is at least one. A unit is a work-group
+/// of an nd_range kernel and otherwise a work-item, numbered with axis 0 fastest.
+///
+/// `local_memory` and `frames` belong to the calling thread and need no initial value.
+using cpu_entry = void(const void *closure, const cpu_launch *launch, std::uint64_t first,
+                       std::uint64_t last, void *local_memory, void *frames);
+
+enum cpu_image_flag : std::uint32_t {
+  /// Valid only if size plus offset is below 2^31 on every axis. Level 1 images never set it.
+  cpu_needs_int_ids = 1U << 0
+};
+
+struct cpu_image {
+  cpu_entry *entry;
+  /// Work-items that run at once; 1 for scalar code. Ranges are best split at multiples of it.
+  std::uint32_t lanes;
+  std::uint32_t flags;
+  /// What a batch of `lanes` work-items keeps across barriers.
+  std::uint64_t frame_bytes;
+};
+
+/// The size of `frames` for one thread.
+constexpr std::uint64_t cpu_frames_size(const cpu_image &image, const launch_geometry &shape) {
+  if (image.frame_bytes == 0) return 0;
+  const std::uint64_t per_row = (shape.local_size[0] + image.lanes - 1) / image.lanes;
+  return per_row * shape.local_size[1] * shape.local_size[2] * image.frame_bytes;
+}
+
+} // namespace sheaf::abi

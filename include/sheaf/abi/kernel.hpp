@@ -1,0 +1,80 @@
+// What the compiler stores in an object file about each kernel, and the runtime reads.
+// Users keep these in their binaries: fields are only ever added, under a new version.
+#pragma once
+
+#include <cstdint>
+
+namespace sheaf::abi {
+
+inline constexpr std::uint32_t descriptor_version = 1;
+
+inline constexpr std::uint32_t local_memory_alignment = 256;
+inline constexpr std::uint32_t launch_scratch_zeroed = 256;
+inline constexpr std::uint32_t default_sub_group_size = 32;
+
+enum class kernel_kind : std::uint32_t { single_task, range, nd_range };
+
+/// Optional device features, as bits of `kernel_descriptor::features`.
+enum kernel_feature : std::uint32_t {
+  feature_fp16 = 1U << 0,
+  feature_fp64 = 1U << 1,
+  feature_atomic64 = 1U << 2
+};
+
+enum class image_format : std::uint32_t {
+  neutral, ///< `data` is bitcode that keeps the contract in docs/kernel-ir.md
+  cpu,     ///< `data` is a `cpu_image`
+  ptx      ///< `data` is text that ends in a zero byte, which `size` counts
+};
+
+struct kernel_image {
+  image_format format;
+  /// cpu: the x86-64 level, 1 to 4. ptx: the compute capability, such as 75.
+  std::uint32_t target;
+  const void *data;
+  std::uint64_t size;
+  /// Names the content. A descriptor's address does not, since libraries are unloaded.
+  std::uint64_t hash[2];
+};
+
+struct kernel_descriptor {
+  std::uint32_t version;
+  kernel_kind kind;
+  std::uint32_t dimensions;
+  std::uint32_t closure_size;
+  std::uint32_t closure_alignment;
+  std::uint32_t features;
+  /// Bit i is set if the kernel's `device_has` attribute names the `sycl::aspect` with value i.
+  std::uint64_t declared_aspects;
+  /// By axis. All zero if the kernel requires none.
+  std::uint32_t required_group_size[3];
+  /// Zero if the kernel requires none.
+  std::uint32_t required_sub_group_size;
+  /// Local memory that the kernel uses besides its local accessors.
+  std::uint32_t group_memory_bytes;
+  /// Zero if the kernel waited for a device link that never happened.
+  std::uint32_t image_count;
+  const kernel_image *images;
+  /// For people: appears in messages.
+  const char *name;
+  /// Starts as null, and belongs to the runtime. Descriptors are therefore writable.
+  void *runtime_state;
+};
+
+/// The shape of one launch, by axis. Unused axes have size 1 and offset 0.
+/// Only nd_range kernels have a meaningful `local_size` and `group_count`.
+struct launch_geometry {
+  std::uint64_t global_size[3];
+  std::uint64_t global_offset[3];
+  std::uint64_t local_size[3];
+  std::uint64_t group_count[3];
+};
+
+} // namespace sheaf::abi
+
+/// Makes `entry` a kernel and yields its descriptor. All arguments are constants.
+/// `entry` runs one work-item; the compiler removes it from the host code.
+extern "C" sheaf::abi::kernel_descriptor *
+__sheaf_describe_kernel(void (*entry)(const void *closure), sheaf::abi::kernel_kind kind,
+                        std::uint32_t dimensions, std::uint32_t closure_size,
+                        std::uint32_t closure_alignment) noexcept;

@@ -1,0 +1,43 @@
+// Assertions for end-to-end tests. A failure prints where and why, and ends the program.
+#pragma once
+
+#include <sycl/sycl.hpp>
+
+#include <cstdlib>
+#include <iostream>
+
+namespace test {
+
+[[noreturn]] inline void fail(const char *file, int line, const std::string &why) {
+  std::cerr << file << ':' << line << ": " << why << '\n';
+  std::_Exit(1);
+}
+
+template <class Got, class Want>
+void check_equal(const Got &got, const Want &want, const char *text, const char *file, int line) {
+  if (got == static_cast<Got>(want)) return;
+  std::ostringstream why;
+  why << std::setprecision(17) << text << " is " << got << ", want " << want;
+  fail(file, line, why.str());
+}
+
+template <class Action>
+void check_throws(sycl::errc code, const char *cause, Action action, const char *file, int line) {
+  try {
+    action();
+  } catch (const sycl::exception &error) {
+    const std::string message = error.what();
+    if (error.code() != code) fail(file, line, "wrong error code: " + message);
+    if (message.find(cause) == std::string::npos) fail(file, line, "wrong message: " + message);
+    return;
+  }
+  fail(file, line, "nothing was thrown");
+}
+
+} // namespace test
+
+#define CHECK(...) ((__VA_ARGS__) ? void() : test::fail(__FILE__, __LINE__, "not " #__VA_ARGS__))
+#define CHECK_EQ(got, ...) test::check_equal(got, __VA_ARGS__, #got, __FILE__, __LINE__)
+/// The statement must throw `code`, with a message that contains `cause`.
+#define CHECK_THROWS(code, cause, ...)                                                             \
+  test::check_throws(code, cause, [&] { __VA_ARGS__; }, __FILE__, __LINE__)
