@@ -1,0 +1,130 @@
+#pragma once
+
+#include "runtime/backend/error.hpp"
+#include "runtime/backend/stream.hpp"
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace sheaf::backend {
+
+enum class device_type { cpu, gpu, accelerator };
+
+/// The facts behind sycl::info::device and the aspects.
+struct device_properties {
+  device_type type = device_type::gpu;
+  std::string name;
+  std::string vendor;
+  /// Both start with "major.minor".
+  std::string version;
+  std::string driver_version;
+  std::uint32_t vendor_id = 0;
+
+  std::uint32_t compute_units = 1;
+  std::uint32_t clock_mhz = 0;
+  std::size_t max_group_size = 1;
+  /// By axis.
+  std::array<std::size_t, 3> max_group_extent{1, 1, 1};
+  /// Ascending. The last is the default.
+  std::vector<std::size_t> sub_group_sizes;
+  /// The width of a vector register; zero where work-items are scalar.
+  std::uint32_t vector_bytes = 0;
+  /// Bits of abi::kernel_feature.
+  std::uint32_t features = 0;
+  std::size_t max_closure_bytes = 4096;
+
+  std::uint64_t global_memory_bytes = 0;
+  std::uint64_t cache_bytes = 0;
+  std::uint32_t cache_line_bytes = 64;
+  std::uint64_t local_memory_bytes = 0;
+  bool dedicated_local_memory = false;
+  bool error_correction = false;
+
+  /// Kernels can use any host address, so buffers need no copy on the device.
+  bool shares_host_memory = false;
+  bool host_allocations = true;
+  bool shared_allocations = true;
+  /// Whether host and device may update such memory atomically at the same time.
+  bool atomic_host_allocations = false;
+  bool atomic_shared_allocations = false;
+
+  std::size_t timer_resolution_ns = 1;
+  /// How many streams an out-of-order queue may spread its work over.
+  unsigned concurrent_streams = 4;
+};
+
+/// A kernel made ready for one device. Back ends derive from it to keep what a launch needs.
+class kernel {
+public:
+  virtual ~kernel() = default;
+
+  /// Valid whenever the kernel is launched, but not for ever: libraries are unloaded.
+  const abi::kernel_descriptor *descriptor = nullptr;
+  std::size_t max_group_size = 1;
+  std::size_t preferred_group_multiple = 1;
+};
+
+/// Every call is thread-safe and may come from any thread. Devices are never destroyed, and are
+/// still called while static objects are being destroyed. Listing a device should cost little:
+/// create contexts on first use.
+class device {
+public:
+  virtual ~device() = default;
+
+  virtual const device_properties &properties() const = 0;
+
+  /// Null if memory is short. `bytes` is not zero and `alignment` is any power of two.
+  virtual void *allocate(memory_kind, std::size_t bytes, std::size_t alignment) = 0;
+  /// No work uses the memory any more. `bytes` is what was asked for.
+  virtual void deallocate(memory_kind, void *, std::size_t bytes) noexcept = 0;
+
+  /// Called at a kernel's first submission, after its version, features and required sizes have
+  /// been checked. The result is kept for ever. A reloaded library brings the same image again, so
+  /// share modules by `kernel_image::hash`.
+  virtual std::unique_ptr<kernel> load(const abi::kernel_descriptor &) = 0;
+
+  virtual std::unique_ptr<stream> make_stream() = 0;
+
+  /// False if `stream::copy` would block its caller, or could report completion before the bytes
+  /// are in place, as drivers do with pageable memory. Such a copy goes to `copy_now`.
+  /// Host work that a copy depends on is complete before the copy is enqueued.
+  virtual bool can_enqueue(const strided_copy &) const { return true; }
+  /// Copies, and returns when the bytes are in place. Its dependencies are complete, and it should
+  /// not wait for unrelated streams.
+  virtual void copy_now(const strided_copy &copy) {
+    const auto line = make_stream();
+    line->copy(copy);
+    line->synchronize();
+  }
+
+  /// The clock of timed markers. Called for each submission to a profiling queue.
+  virtual std::uint64_t now_ns() = 0;
+
+  // Interoperability. Adopted handles stay their owner's to destroy.
+  virtual native_handle native() { return 0; }
+  virtual native_handle native_context() { return 0; }
+  virtual std::unique_ptr<stream> adopt_stream(native_handle) { throw no_native_handles(); }
+  virtual std::unique_ptr<marker> adopt_marker(native_handle) { throw no_native_handles(); }
+  /// Runs on the thread of a host task that takes an interop_handle, just before the task.
+  virtual void prepare_thread_for_interop() {}
+
+private:
+  error no_native_handles() const {
+    return {failure::not_supported, properties().name + " has no native handles"};
+  }
+};
+
+struct platform {
+  std::string name;
+  std::string vendor;
+  std::string version;
+  std::vector<std::unique_ptr<device>> devices;
+};
+
+// Each back end's way in. It is called at most once, and only if the device selector admits the
+// back end. It throws an `error` that says why, if it has no device to offer.
+std::vector<platform> discover_cpu();
+std::vector<platform> discover_cuda();
+
+} // namespace sheaf::backend

@@ -1,0 +1,32 @@
+// How a back end reports failure. The core turns it into a sycl::exception that names the command.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace sheaf::backend {
+
+enum class failure {
+  runtime,              ///< anything that has no better name
+  out_of_memory,        ///< the device stays usable
+  device_lost,          ///< every later call on that device fails so too, and none may hang
+  kernel_not_supported, ///< no image for the device, or one that needs what the device lacks
+  build,                ///< the driver refused an image; the message holds its log
+  invalid_launch,       ///< the group or its local memory is more than this kernel can have
+  not_supported         ///< the device lacks the feature
+};
+
+/// The only exception, besides std::bad_alloc, that may leave a back end. A call that throws has
+/// enqueued nothing.
+class error : public std::runtime_error {
+public:
+  /// `message` is for users, and includes the driver's call and code where there is one.
+  error(failure kind, const std::string &message) : std::runtime_error(message), kind_(kind) {}
+
+  failure kind() const noexcept { return kind_; }
+
+private:
+  failure kind_;
+};
+
+} // namespace sheaf::backend

@@ -1,0 +1,74 @@
+// The three things a stream can do. Descriptions hold addresses and bytes, never SYCL objects.
+#pragma once
+
+#include <sheaf/abi/kernel.hpp>
+
+#include <cstddef>
+#include <span>
+
+namespace sheaf::backend {
+
+class device;
+class kernel;
+
+enum class memory_kind {
+  pageable, ///< host memory that this back end did not allocate
+  host,     ///< pinned
+  shared,
+  device
+};
+
+/// A box of bytes. A plain run has one row and one slice.
+struct extent {
+  std::size_t row_bytes = 0;
+  std::size_t rows = 1;
+  std::size_t slices = 1;
+
+  std::size_t total_bytes() const { return row_bytes * rows * slices; }
+  bool is_one_row() const { return rows == 1 && slices == 1; }
+};
+
+/// Where a box lies. A pitch matters only if the box has several rows, or slices.
+struct strided_memory {
+  std::byte *first = nullptr;
+  std::size_t row_pitch_bytes = 0;
+  std::size_t slice_pitch_bytes = 0;
+  memory_kind kind = memory_kind::pageable;
+  /// The device that allocated it, always of the same back end; null for pageable memory.
+  device *owner = nullptr;
+
+  std::byte *row(std::size_t row, std::size_t slice) const {
+    return first + row * row_pitch_bytes + slice * slice_pitch_bytes;
+  }
+};
+
+/// Never empty. Rows that are adjacent on both sides have been merged.
+struct strided_copy {
+  strided_memory destination;
+  strided_memory source;
+  extent size;
+};
+
+/// Never empty. The pattern has any size and the destination any alignment; each row holds a whole
+/// number of patterns. The destination is pageable only on a device that `shares_host_memory`.
+struct pattern_fill {
+  strided_memory destination;
+  extent size;
+  std::span<const std::byte> pattern;
+};
+
+/// Never empty, and already checked against the device's and the kernel's limits.
+struct kernel_launch {
+  /// From `device::load` on the stream's device.
+  const kernel *code = nullptr;
+  /// `closure_size` bytes, which the stream copies.
+  const void *closure = nullptr;
+  abi::launch_geometry geometry{};
+  /// For local accessors; the descriptor's `group_memory_bytes` come on top.
+  std::size_t local_bytes = 0;
+  /// What the kernel may use of `__sheaf_launch_scratch()`, the zeroed prefix included. The stream
+  /// owns that block and grows it without waiting for earlier work.
+  std::size_t scratch_bytes = 0;
+};
+
+} // namespace sheaf::backend
