@@ -1,0 +1,152 @@
+// Address spaces: tells the optimiser what it cannot work out about a kernel's memory.
+//
+// A pointer in the closure came from the host, so it points to global memory. Saying so early
+// shows that it cannot alias local memory, and gives `ld.global` in place of generic accesses.
+//   %p = load ptr, ptr %closure
+// becomes
+//   %g = load ptr addrspace(1), ptr %closure
+//   %p = addrspacecast ptr addrspace(1) %g to ptr
+//
+// Memory that no work-item writes can be read through the non-coherent cache (`ld.global.nc`), and
+// its loads can move above stores and barriers. They are marked `!invariant.load`.
+//
+// Needs: SROA, so that closure fields are loaded from the closure itself. `mark_read_only_loads`
+//        needs address spaces inferred.
+#include "compiler/lower/ptx/steps.hpp"
+
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/Analysis/ScopedNoAliasAA.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+
+using namespace llvm;
+
+namespace sheaf::lower::ptx {
+namespace {
+
+bool may_be_global(const Value *pointer) {
+  const unsigned space = pointer->getType()->getPointerAddressSpace();
+  if (space != generic_space) return space == global_space;
+  const Value *object = getUnderlyingObject(pointer);
+  return !isa<AllocaInst>(object) && object->getType()->getPointerAddressSpace() != shared_space;
+}
+
+/// All that a kernel, in any of its work-items, can do to global memory.
+class global_writes {
+public:
+  explicit global_writes(Function &entry) {
+    for (auto blocks = scc_begin(&entry); !blocks.isAtEnd(); ++blocks)
+      for (BasicBlock *block : *blocks)
+        for (Instruction &instruction : *block) record(instruction, blocks.hasCycle());
+  }
+
+  bool cannot_change(const LoadInst &load) {
+    if (unknown_) return false;
+    const MemoryLocation read = MemoryLocation::get(&load);
+    return all_of(writes_, [&](const MemoryLocation &write) { return are_apart(read, write); });
+  }
+
+private:
+  void record(Instruction &instruction, bool in_loop) {
+    if (auto *call = dyn_cast<CallBase>(&instruction)) return record_call(*call, in_loop);
+    if (!instruction.mayWriteToMemory()) return;
+    // An acquire lets in what the host or another kernel wrote.
+    const auto location = MemoryLocation::getOrNone(&instruction);
+    if (!location || acquires(instruction))
+      unknown_ = true;
+    else if (may_be_global(location->Ptr))
+      writes_.push_back(*location);
+  }
+
+  void record_call(CallBase &call, bool in_loop) {
+    if (isa<NoAliasScopeDeclInst>(call)) {
+      restrict_is_rebound_ |= in_loop;
+    } else if (is_contained(
+                   {Intrinsic::nvvm_barrier_cta_sync_aligned_all, Intrinsic::nvvm_bar_warp_sync},
+                   call.getIntrinsicID())) {
+      has_barrier_ = true;
+    } else if (call.onlyAccessesInaccessibleMemOrArgMem() || is_libdevice(call)) {
+      for (const Use &argument : call.args())
+        if (argument->getType()->isPointerTy() && !call.onlyReadsMemory(argument.getOperandNo()) &&
+            may_be_global(argument))
+          writes_.push_back(MemoryLocation::getBeforeOrAfter(argument, call.getAAMetadata()));
+    } else {
+      unknown_ |= call.mayWriteToMemory();
+    }
+  }
+
+  static bool is_libdevice(const CallBase &call) {
+    return call.getCalledOperand()->getName().starts_with("__nv_");
+  }
+
+  static bool acquires(const Instruction &instruction) {
+    if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction))
+      return isAcquireOrStronger(update->getOrdering());
+    if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+      return isAcquireOrStronger(exchange->getMergedOrdering());
+    return isa<LoadInst>(instruction); // Only a volatile or atomic load counts as a write.
+  }
+
+  /// Only facts about whole objects count. `a[i]` and `a[i + 1]` differ within one work-item, but
+  /// its neighbour writes what it reads.
+  bool are_apart(const MemoryLocation &read, const MemoryLocation &write) {
+    if (!restrict_is_rebound_ &&
+        by_scope_.alias(read, write, query_, nullptr) == AliasResult::NoAlias)
+      return true;
+    // Programs written for CUDA pun types across a barrier, where no compiler has objected.
+    return !has_barrier_ && by_type_.alias(read, write, query_, nullptr) == AliasResult::NoAlias;
+  }
+
+  SmallVector<MemoryLocation> writes_;
+  bool unknown_ = false;
+  bool has_barrier_ = false;
+  /// A `__restrict` parameter takes a new value in each iteration, as when two arrays swap roles.
+  bool restrict_is_rebound_ = false;
+
+  ScopedNoAliasAAResult by_scope_;
+  TypeBasedAAResult by_type_{false};
+  TargetLibraryInfoImpl no_library_{Triple()};
+  TargetLibraryInfo library_{no_library_};
+  AAResults no_analyses_{library_};
+  SimpleAAQueryInfo query_{no_analyses_};
+};
+
+} // namespace
+
+void mark_closure_pointers(Function &entry) {
+  for (LoadInst *load : instructions_of<LoadInst>(entry)) {
+    if (!load->isSimple() || getUnderlyingObject(load->getPointerOperand()) != entry.getArg(1))
+      continue;
+    IRBuilder<> build(load);
+    const auto as_global = [&] {
+      return build.CreateAddrSpaceCast(build.CreateAlignedLoad(build.getPtrTy(global_space),
+                                                               load->getPointerOperand(),
+                                                               load->getAlign()),
+                                       build.getPtrTy());
+    };
+    if (load->getType() == build.getPtrTy()) {
+      replace(*load, as_global());
+    } else if (load->getType()->isIntegerTy(64)) {
+      // The host's calling convention passes some small structures as integers.
+      for (User *user : make_early_inc_range(load->users()))
+        if (auto *pointer = dyn_cast<IntToPtrInst>(user);
+            pointer && pointer->getAddressSpace() == generic_space)
+          replace(*pointer, as_global());
+    }
+  }
+}
+
+void mark_read_only_loads(Function &entry) {
+  global_writes writes(entry);
+  for (LoadInst *load : instructions_of<LoadInst>(entry))
+    if (load->isSimple() && load->getPointerAddressSpace() == global_space &&
+        writes.cannot_change(*load))
+      load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(entry.getContext(), {}));
+}
+
+} // namespace sheaf::lower::ptx

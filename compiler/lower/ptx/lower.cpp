@@ -1,0 +1,161 @@
+// The order of the steps from a neutral kernel to PTX.
+#include "compiler/lower/ptx/lower.hpp"
+
+#include "compiler/kernel/kernel.hpp"
+#include "compiler/lower/ptx/steps.hpp"
+#include "compiler/lower/ptx/target.hpp"
+
+#include <sheaf/abi/ptx.hpp>
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace sheaf::lower::ptx {
+namespace {
+
+struct step : PassInfoMixin<step> {
+  StringRef key;
+  void (*rewrite)(Function &);
+
+  PreservedAnalyses run(Function &function, FunctionAnalysisManager &) const {
+    rewrite(function);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+constexpr step steps[] = {
+    {{}, "sheaf-ptx-printing", lower_printing},
+    {{}, "sheaf-ptx-prepare-atomics", prepare_atomics},
+    {{}, "sheaf-ptx-collectives", lower_collectives},
+    {{}, "sheaf-ptx-math-intrinsics", prefer_math_intrinsics},
+    {{}, "sheaf-ptx-math", lower_math},
+    {{}, "sheaf-ptx-closure-pointers", mark_closure_pointers},
+    {{}, "sheaf-ptx-read-only-loads", mark_read_only_loads},
+    {{}, "sheaf-ptx-select-shuffles", select_shuffles},
+    {{}, "sheaf-ptx-select-atomics", select_atomics},
+    {{}, "sheaf-ptx-int128", expand_int128_conversions},
+};
+
+constexpr StringLiteral on_neutral_kernel =
+    "function(sheaf-ptx-printing,sheaf-ptx-prepare-atomics,sheaf-ptx-collectives,"
+    "sheaf-ptx-math-intrinsics)";
+
+constexpr StringLiteral before_libdevice =
+    "function(sroa,early-cse,sheaf-ptx-closure-pointers,infer-address-spaces,"
+    "instcombine<no-verify-fixpoint>,simplifycfg,sheaf-ptx-math,sheaf-ptx-read-only-loads)";
+
+constexpr StringLiteral after_libdevice =
+    "default<O3>,function(sheaf-ptx-closure-pointers,infer-address-spaces,"
+    "sheaf-ptx-select-shuffles,sheaf-ptx-select-atomics,sheaf-ptx-int128)";
+
+void register_steps(PassBuilder &builder) {
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, FunctionPassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        const step *found = find_if(steps, [&](const step &each) { return each.key == name; });
+        if (found != std::end(steps)) passes.addPass(step(*found));
+        return found != std::end(steps);
+      });
+}
+
+void run_pipeline(Module &module, TargetMachine &target, StringRef pipeline) {
+  PipelineTuningOptions tuning;
+  tuning.LoopVectorization = false;
+  tuning.LoopInterleaving = false;
+  tuning.SLPVectorization = true; // It pairs operations on `half`.
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager calls;
+  ModuleAnalysisManager modules;
+  PassBuilder builder(&target, tuning);
+  register_steps(builder);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(calls);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, calls, modules);
+  ModulePassManager passes;
+  cantFail(builder.parsePassPipeline(passes, pipeline));
+  passes.run(module, modules);
+}
+
+/// A context of its own keeps libdevice and the back end's diagnostics away from the caller's.
+Expected<std::unique_ptr<Module>> copy_into(LLVMContext &context, const Module &kernel) {
+  SmallString<0> bitcode;
+  raw_svector_ostream out(bitcode);
+  WriteBitcodeToFile(kernel, out);
+  return parseBitcodeFile(MemoryBufferRef(bitcode, kernel::entry_name), context);
+}
+
+/// Prints a module's PTX, so that tests can start from neutral IR.
+struct print_ptx : PassInfoMixin<print_ptx> {
+  options how;
+
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const {
+    if (auto text = lower(module, how))
+      outs() << *text;
+    else
+      module.getContext().emitError(toString(text.takeError()));
+    return PreservedAnalyses::all();
+  }
+};
+
+std::optional<options> parse_options(StringRef list) {
+  options how;
+  for (StringRef option : split(list, ';')) {
+    if (option == "lines")
+      how.line_tables = true;
+    else if (option.consume_front("toolkit="))
+      how.toolkit = option;
+    else if (!option.consume_front("sm_") || option.getAsInteger(10, how.architecture))
+      return std::nullopt;
+  }
+  return how;
+}
+
+} // namespace
+
+Expected<std::string> lower(const Module &kernel, const options &how) {
+  auto target = make_target(how.architecture);
+  if (!target) return target.takeError();
+  LLVMContext context;
+  auto copy = copy_into(context, kernel);
+  if (!copy) return copy.takeError();
+  Module &module = **copy;
+
+  retarget(module, **target, how.line_tables);
+  run_pipeline(module, **target, on_neutral_kernel);
+  const std::uint64_t reserved_bytes = build_entries(module);
+  run_pipeline(module, **target, before_libdevice);
+  if (Error error = link_libdevice(module, how.toolkit, how.architecture)) return error;
+  run_pipeline(module, **target, after_libdevice);
+
+  std::string faults;
+  if (raw_string_ostream out(faults); verifyModule(module, &out))
+    return createStringError("a bug in Sheaf broke this kernel's code for NVIDIA GPUs: " + faults);
+  auto text = emit(module, **target);
+  if (!text) return text.takeError();
+  return (abi::ptx_header + Twine(abi::ptx_format_version) + " " + Twine(reserved_bytes) + "\n" +
+          *text)
+      .str();
+}
+
+// Besides the steps, `sheaf-ptx<sm_75;lines;toolkit=FOLDER>` runs the whole lowering.
+void register_passes(PassBuilder &builder) {
+  register_steps(builder);
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (!name.consume_front("sheaf-ptx<") || !name.consume_back(">")) return false;
+        const auto how = parse_options(name);
+        if (how) passes.addPass(print_ptx{{}, *how});
+        return how.has_value();
+      });
+}
+
+} // namespace sheaf::lower::ptx

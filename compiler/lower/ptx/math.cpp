@@ -1,0 +1,307 @@
+// Math: each function becomes an instruction, an approximation, or a call into libdevice.
+//
+// `prefer_math_intrinsics` first names C functions by their LLVM intrinsics, which the optimiser
+// can fold. After that has happened, `lower_math` handles those that PTX has no instruction for:
+//   call float @llvm.exp.f32(float %x)        =>   call float @__nv_expf(float %x)
+//   call afn float @llvm.exp.f32(float %x)    =>   ex2.approx.ftz(%x * log2(e))
+//
+// Leaves: no math call but to `__nv_` functions, and intrinsics that the back end can select.
+#include "compiler/kernel/builtins.hpp"
+#include "compiler/lower/ptx/steps.hpp"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace sheaf::lower::ptx {
+namespace {
+
+struct math_row {
+  /// The C name for `double`.
+  StringLiteral name;
+  Intrinsic::ID intrinsic;
+  bool is_instruction = false;
+};
+
+constexpr math_row functions[] = {
+    {"ceil", Intrinsic::ceil, true},   {"copysign", Intrinsic::copysign, true},
+    {"fabs", Intrinsic::fabs, true},   {"floor", Intrinsic::floor, true},
+    {"fma", Intrinsic::fma, true},     {"fmax", Intrinsic::maxnum, true},
+    {"fmin", Intrinsic::minnum, true}, {"nearbyint", Intrinsic::nearbyint, true},
+    {"rint", Intrinsic::rint, true},   {"round", Intrinsic::round, true},
+    {"sqrt", Intrinsic::sqrt, true},   {"roundeven", Intrinsic::roundeven, true},
+    {"trunc", Intrinsic::trunc, true}, {"acos", Intrinsic::acos},
+    {"asin", Intrinsic::asin},         {"atan", Intrinsic::atan},
+    {"atan2", Intrinsic::atan2},       {"cos", Intrinsic::cos},
+    {"cosh", Intrinsic::cosh},         {"exp", Intrinsic::exp},
+    {"exp10", Intrinsic::exp10},       {"exp2", Intrinsic::exp2},
+    {"log", Intrinsic::log},           {"log10", Intrinsic::log10},
+    {"log2", Intrinsic::log2},         {"pow", Intrinsic::pow},
+    {"sin", Intrinsic::sin},           {"sinh", Intrinsic::sinh},
+    {"tan", Intrinsic::tan},           {"tanh", Intrinsic::tanh},
+};
+
+const math_row *row_of(Intrinsic::ID id) {
+  const auto *row = find_if(functions, [&](const auto &row) { return row.intrinsic == id; });
+  return row == std::end(functions) ? nullptr : row;
+}
+
+/// Emits one function of `float` or `double`. A `half` is computed as a `float`.
+class math_builder {
+public:
+  explicit math_builder(Instruction &site)
+      : build_(&site), module_(*site.getModule()),
+        operands_(isa<CallInst>(site) ? cast<CallInst>(site).args() : site.operands()),
+        approximate_(isa<FPMathOperator>(site) && site.hasApproxFunc()) {}
+
+  Value *intrinsic(Intrinsic::ID id, Type *result) {
+    if (const math_row *row = row_of(id)) {
+      promote();
+      Value *value = approximate_ && real()->isFloatTy() ? approximation(id) : nullptr;
+      return build_.CreateFPCast(value ? value : library(row->name, real(), operands_), result);
+    }
+    switch (id) {
+    case Intrinsic::ldexp: return with_exponent("ldexp", result);
+    case Intrinsic::powi: return with_exponent("powi", result);
+    case Intrinsic::lround:
+    case Intrinsic::llround: return to_integer(Intrinsic::round, result);
+    case Intrinsic::lrint:
+    case Intrinsic::llrint: return to_integer(Intrinsic::rint, result);
+    case Intrinsic::frexp: return with_second_result("frexp", result);
+    case Intrinsic::modf: return with_second_result("modf", result);
+    default: return sine_and_cosine(result);
+    }
+  }
+
+  /// The back end's own remainder is inexact.
+  Value *remainder(Type *result) {
+    promote();
+    return build_.CreateFPCast(library("fmod", real(), operands_), result);
+  }
+
+  Value *c_function(StringRef name, Type *result) {
+    if (name.starts_with("lrint") || name.starts_with("llrint"))
+      return to_integer(Intrinsic::rint, result);
+    if (name.starts_with("lround") || name.starts_with("llround"))
+      return to_integer(Intrinsic::round, result);
+    if (name.starts_with("scalbln")) return with_exponent("ldexp", result);
+    if (name.ends_with("_r")) return log_gamma_with_sign();
+    return call("__nv_" + name, result, operands_);
+  }
+
+private:
+  Type *real() const { return operands_[0]->getType(); }
+  Value *constant(double value) const { return ConstantFP::get(real(), value); }
+
+  void promote() {
+    for (Value *&operand : operands_)
+      if (operand->getType()->is16bitFPTy())
+        operand = build_.CreateFPExt(operand, build_.getFloatTy());
+  }
+
+  Value *call(const Twine &name, Type *result, ArrayRef<Value *> arguments) {
+    const auto types = map_to_vector(arguments, [](Value *value) { return value->getType(); });
+    return build_.CreateCall(
+        module_.getOrInsertFunction(name.str(), FunctionType::get(result, types, false)),
+        arguments);
+  }
+
+  Value *library(StringRef name, Type *result, ArrayRef<Value *> arguments) {
+    return call("__nv_" + name + (real()->isFloatTy() ? "f" : ""), result, arguments);
+  }
+
+  Value *slot(Type *type) {
+    Function &entry = *build_.GetInsertBlock()->getParent();
+    return IRBuilder<>(&entry.front().front()).CreateAlloca(type);
+  }
+
+  Value *pair(Type *type, Value *first, Value *second) {
+    Value *both = PoisonValue::get(type);
+    for (const auto [index, part] : enumerate(std::array{first, second})) {
+      Type *field = type->getStructElementType(index);
+      both = build_.CreateInsertValue(both,
+                                      field->isIntegerTy() ? build_.CreateSExtOrTrunc(part, field)
+                                                           : build_.CreateFPCast(part, field),
+                                      static_cast<unsigned>(index));
+    }
+    return both;
+  }
+
+  Value *to_integer(Intrinsic::ID rounding, Type *result) {
+    return build_.CreateFreeze(
+        build_.CreateFPToSI(build_.CreateUnaryIntrinsic(rounding, operands_[0]), result));
+  }
+
+  Value *with_exponent(StringRef name, Type *result) {
+    promote();
+    Value *exponent = operands_[1];
+    if (Type *type = exponent->getType(); type->getIntegerBitWidth() > 32) {
+      exponent = build_.CreateBinaryIntrinsic(Intrinsic::smax, exponent,
+                                              ConstantInt::getSigned(type, INT32_MIN));
+      exponent = build_.CreateBinaryIntrinsic(Intrinsic::smin, exponent,
+                                              ConstantInt::getSigned(type, INT32_MAX));
+    }
+    exponent = build_.CreateSExtOrTrunc(exponent, build_.getInt32Ty());
+    return build_.CreateFPCast(library(name, real(), {operands_[0], exponent}), result);
+  }
+
+  Value *with_second_result(StringRef name, Type *result) {
+    promote();
+    Type *second = result->getStructElementType(1)->isIntegerTy() ? build_.getInt32Ty() : real();
+    Value *out = slot(second);
+    Value *first = library(name, real(), {operands_[0], out});
+    return pair(result, first, build_.CreateLoad(second, out));
+  }
+
+  Value *sine_and_cosine(Type *result) {
+    promote();
+    if (approximate_ && real()->isFloatTy()) {
+      Value *sine = approximation(Intrinsic::sin);
+      return pair(result, sine, approximation(Intrinsic::cos));
+    }
+    Value *sine = slot(real()), *cosine = slot(real());
+    library("sincos", build_.getVoidTy(), {operands_[0], sine, cosine});
+    sine = build_.CreateLoad(real(), sine);
+    return pair(result, sine, build_.CreateLoad(real(), cosine));
+  }
+
+  Value *is_odd(Value *whole) {
+    Value *half = build_.CreateFMul(whole, constant(0.5));
+    return build_.CreateFCmpONE(half, build_.CreateUnaryIntrinsic(Intrinsic::trunc, half));
+  }
+
+  /// Gamma is negative at -0, and on every other interval between the negative integers.
+  Value *log_gamma_with_sign() {
+    Value *x = operands_[0];
+    Value *below = build_.CreateUnaryIntrinsic(Intrinsic::floor, x);
+    Value *negative = build_.CreateAnd(build_.CreateFCmpOLT(x, constant(0)), is_odd(below));
+    negative = build_.CreateAnd(negative, build_.CreateFCmpONE(x, below));
+    negative = build_.CreateOr(negative, build_.createIsFPClass(x, fcNegZero));
+    build_.CreateStore(build_.CreateSelect(negative, build_.getInt32(~0U), build_.getInt32(1)),
+                       operands_[1]);
+    return library("lgamma", real(), {x});
+  }
+
+  Value *exp2(Value *x) { return build_.CreateUnaryIntrinsic(Intrinsic::nvvm_ex2_approx_ftz, x); }
+  Value *log2(Value *x) { return build_.CreateIntrinsic(Intrinsic::nvvm_lg2_approx_ftz_f, {x}); }
+
+  /// Unlike CUDA's, this is right for a negative base and for 0 to the power 0.
+  Value *approximate_power(Value *x, Value *y) {
+    Value *magnitude =
+        exp2(build_.CreateFMul(y, log2(build_.CreateUnaryIntrinsic(Intrinsic::fabs, x))));
+    Value *negative = build_.CreateFCmpOLT(x, constant(0));
+    negative = build_.CreateAnd(negative, is_odd(y));
+    Value *power = build_.CreateSelect(negative, build_.CreateFNeg(magnitude), magnitude);
+    return build_.CreateSelect(build_.CreateFCmpOEQ(y, constant(0)), constant(1), power);
+  }
+
+  /// What the special function units offer for `float`, or null.
+  Value *approximation(Intrinsic::ID id) {
+    Value *x = operands_[0];
+    switch (id) {
+    case Intrinsic::sin: return build_.CreateIntrinsic(Intrinsic::nvvm_sin_approx_ftz_f, {x});
+    case Intrinsic::cos: return build_.CreateIntrinsic(Intrinsic::nvvm_cos_approx_ftz_f, {x});
+    case Intrinsic::tan:
+      return build_.CreateIntrinsic(Intrinsic::nvvm_div_approx_ftz_f,
+                                    {approximation(Intrinsic::sin), approximation(Intrinsic::cos)});
+    case Intrinsic::exp2: return exp2(x);
+    case Intrinsic::exp: return exp2(build_.CreateFMul(x, constant(numbers::log2e)));
+    case Intrinsic::exp10:
+      return exp2(build_.CreateFMul(x, constant(numbers::ln10 * numbers::log2e)));
+    case Intrinsic::log2: return log2(x);
+    case Intrinsic::log: return build_.CreateFMul(log2(x), constant(numbers::ln2));
+    case Intrinsic::log10:
+      return build_.CreateFMul(log2(x), constant(numbers::ln2 * numbers::log10e));
+    case Intrinsic::pow: return approximate_power(x, operands_[1]);
+    default: return nullptr;
+    }
+  }
+
+  IRBuilder<> build_;
+  Module &module_;
+  SmallVector<Value *> operands_;
+  bool approximate_;
+};
+
+Value *lower_scalar(Instruction &site) {
+  if (site.getOpcode() == Instruction::FRem) return math_builder(site).remainder(site.getType());
+  const Function &callee = *cast<CallInst>(site).getCalledFunction();
+  return callee.isIntrinsic()
+             ? math_builder(site).intrinsic(callee.getIntrinsicID(), site.getType())
+             : math_builder(site).c_function(callee.getName(), site.getType());
+}
+
+/// Clang's element-wise builtins put math on vectors.
+Value *lower_each_element(Instruction &site, unsigned elements) {
+  IRBuilder<> build(&site);
+  auto *call = dyn_cast<CallInst>(&site);
+  Value *vector = PoisonValue::get(site.getType());
+  for (unsigned index = 0; index < elements; ++index) {
+    const auto operands = map_to_vector(call ? call->args() : site.operands(), [&](Value *value) {
+      return value->getType()->isVectorTy() ? build.CreateExtractElement(value, index) : value;
+    });
+    Instruction *scalar = nullptr;
+    if (call)
+      scalar =
+          build.CreateIntrinsic(site.getType()->getScalarType(), call->getIntrinsicID(), operands);
+    else
+      scalar = build.Insert(BinaryOperator::CreateFRem(operands[0], operands[1]));
+    scalar->copyIRFlags(&site);
+    vector = build.CreateInsertElement(vector, lower_scalar(*scalar), index);
+    scalar->eraseFromParent();
+  }
+  return vector;
+}
+
+bool needs_lowering(const Instruction &site) {
+  const auto *call = dyn_cast<CallInst>(&site);
+  if (!call) return site.getOpcode() == Instruction::FRem;
+  const Function &callee = *call->getCalledFunction();
+  if (!callee.isIntrinsic())
+    return callee.getName() != "vprintf" && callee.getName() != "__assertfail";
+  if (const math_row *row = row_of(callee.getIntrinsicID())) return !row->is_instruction;
+  return is_contained({Intrinsic::ldexp, Intrinsic::powi, Intrinsic::lround, Intrinsic::llround,
+                       Intrinsic::lrint, Intrinsic::llrint, Intrinsic::frexp, Intrinsic::modf,
+                       Intrinsic::sincos},
+                      callee.getIntrinsicID());
+}
+
+Value *reciprocal_root(IRBuilder<> &build, CallInst &call) {
+  const Intrinsic::ID form = call.getType()->isDoubleTy() ? Intrinsic::nvvm_rsqrt_approx_d
+                             : call.hasApproxFunc()       ? Intrinsic::nvvm_rsqrt_approx_ftz_f
+                                                          : Intrinsic::nvvm_rsqrt_approx_f;
+  return build.CreateIntrinsic(form, {call.getArgOperand(0)});
+}
+
+} // namespace
+
+void prefer_math_intrinsics(Function &kernel) {
+  for (CallInst *call : instructions_of<CallInst>(kernel)) {
+    if (!call->getType()->isFloatingPointTy()) continue;
+    IRBuilder<> build(call);
+    if (kernel::builtin_called_by(*call)) {
+      replace(*call, reciprocal_root(build, *call));
+      continue;
+    }
+    StringRef name = call->getCalledOperand()->getName();
+    if (call->getType()->isFloatTy()) name.consume_back("f");
+    const auto *row = find_if(functions, [&](const auto &row) { return row.name == name; });
+    if (row != std::end(functions))
+      replace(*call, build.CreateIntrinsic(row->intrinsic, {call->getType()},
+                                           SmallVector<Value *>(call->args()), call));
+  }
+}
+
+void lower_math(Function &entry) {
+  for (Instruction *site : instructions_of<Instruction>(entry)) {
+    if (!needs_lowering(*site)) continue;
+    const auto *vector = dyn_cast<FixedVectorType>(site->getType());
+    replace(*site,
+            vector ? lower_each_element(*site, vector->getNumElements()) : lower_scalar(*site));
+  }
+}
+
+} // namespace sheaf::lower::ptx

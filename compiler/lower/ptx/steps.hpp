@@ -1,0 +1,57 @@
+// The steps of the PTX lowering, in the order that lower.cpp runs them. Each file says why its
+// steps exist and what they rely on.
+#pragma once
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Support/Error.h>
+
+#include <cstdint>
+#include <string>
+
+namespace sheaf::lower::ptx {
+
+enum address_space : unsigned {
+  generic_space = 0,
+  global_space = 1,
+  shared_space = 3,
+  private_space = 5
+};
+
+// On the neutral kernel.
+void lower_printing(llvm::Function &kernel);
+void prepare_atomics(llvm::Function &kernel);
+void lower_collectives(llvm::Function &kernel);
+void prefer_math_intrinsics(llvm::Function &kernel);
+
+/// Replaces the neutral kernel with the entries. Returns the bytes of dynamic shared memory that
+/// come before the local accessors.
+std::uint64_t build_entries(llvm::Module &module);
+
+// On each entry, once it has been simplified.
+void lower_math(llvm::Function &entry);
+void mark_closure_pointers(llvm::Function &entry);
+void mark_read_only_loads(llvm::Function &entry);
+
+/// Defines the `__nv_` functions that the module calls, if there are any.
+llvm::Error link_libdevice(llvm::Module &module, const std::string &toolkit, unsigned architecture);
+
+// On each entry, after optimisation.
+void select_shuffles(llvm::Function &entry);
+void select_atomics(llvm::Function &entry);
+void expand_int128_conversions(llvm::Function &entry);
+
+/// A list that stays valid while the function is rewritten.
+template <class Kind> llvm::SmallVector<Kind *> instructions_of(llvm::Function &function) {
+  llvm::SmallVector<Kind *> found;
+  for (llvm::Instruction &instruction : llvm::instructions(function))
+    if (auto *match = llvm::dyn_cast<Kind>(&instruction)) found.push_back(match);
+  return found;
+}
+
+inline void replace(llvm::Instruction &old, llvm::Value *replacement) {
+  if (!old.getType()->isVoidTy()) old.replaceAllUsesWith(replacement);
+  old.eraseFromParent();
+}
+
+} // namespace sheaf::lower::ptx
