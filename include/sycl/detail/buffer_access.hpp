@@ -1,0 +1,78 @@
+// What accessors tell the library about themselves.
+#pragma once
+
+#include <sycl/access.hpp>
+#include <sycl/id.hpp>
+#include <sycl/property_list.hpp>
+
+namespace sycl {
+
+template <class T> class buffer_allocator;
+template <class T, int Dimensions = 1, class AllocatorT = buffer_allocator<std::remove_const_t<T>>>
+class buffer;
+
+namespace detail {
+template <class T>
+inline constexpr access_mode default_mode =
+    std::is_const_v<T> ? access_mode::read : access_mode::read_write;
+} // namespace detail
+
+template <class DataT, int Dimensions = 1, access_mode AccessMode = detail::default_mode<DataT>,
+          target AccessTarget = target::device,
+          access::placeholder IsPlaceholder = access::placeholder::false_t>
+class accessor;
+template <class DataT, int Dimensions = 1, access_mode AccessMode = detail::default_mode<DataT>>
+class host_accessor;
+
+namespace detail {
+
+/// Shared by an accessor's copies and by no other. Zero for a default-constructed accessor.
+using accessor_identity = std::uint64_t;
+
+enum access_flag : std::uint32_t {
+  access_writes = 1U << 0,
+  /// The old contents of the whole buffer are not needed.
+  access_discards = 1U << 1,
+  access_from_host = 1U << 2,
+  access_is_placeholder = 1U << 3,
+  access_has_no_init = 1U << 4
+};
+
+struct buffer_access {
+  /// Not owned, so that kernels' closures need no destructor.
+  buffer_impl *buffer = nullptr;
+  accessor_identity identity = 0;
+  std::uint32_t flags = 0;
+};
+
+/// The part of a buffer that an accessor covers, in elements. Axis 0 moves fastest.
+struct buffer_region {
+  buffer_access access;
+  std::size_t element_bytes;
+  std::size_t buffer_extent[3];
+  std::size_t extent[3];
+  std::size_t offset[3];
+};
+
+SHEAF_EXPORT accessor_identity new_accessor_identity() noexcept;
+
+/// Adds an accessor to a command group. Returns where its buffer starts on that device.
+SHEAF_EXPORT void *require_access(handler &group, const buffer_access &access);
+
+/// Blocks until the host may use the buffer, which it may until the last copy of the result dies.
+/// The result points at the buffer's start.
+SHEAF_EXPORT std::shared_ptr<void> acquire_on_host(const buffer_access &access);
+
+/// Returns the block's offset in the group's local memory.
+SHEAF_EXPORT std::size_t reserve_local_memory(handler &group, std::size_t bytes,
+                                              std::size_t alignment);
+
+// A handler learns which accessors a closure holds by copying it: their copy constructors call
+// these. At any other time they do nothing.
+
+/// Returns where the buffer starts for the command, or null to leave the accessor as it is.
+SHEAF_EXPORT void *bind_copied_accessor(accessor_identity identity) noexcept;
+SHEAF_EXPORT void note_copied_local_accessor() noexcept;
+
+} // namespace detail
+} // namespace sycl

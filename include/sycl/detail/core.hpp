@@ -1,0 +1,5 @@
+// Queues, buffers and accessors, for programs that want less than sycl.hpp.
+#pragma once
+
+#include <sycl/buffer.hpp>
+#include <sycl/queue.hpp>

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <sycl/backend_types.hpp>
+#include <sycl/info.hpp>
+
+#include <utility>
+
+namespace sycl {
+
+class SHEAF_EXPORT event : detail::compared_by_impl<event> {
+public:
+  /// An event that is complete from the start.
+  event();
+  event(const event &other) noexcept;
+  event(event &&other) noexcept : m_impl(std::exchange(other.m_impl, nullptr)) {}
+  event &operator=(event other) noexcept {
+    std::swap(m_impl, other.m_impl);
+    return *this;
+  }
+  ~event() {
+    if (m_impl) release();
+  }
+
+  backend get_backend() const noexcept;
+  /// Leaves out dependencies that are complete.
+  std::vector<event> get_wait_list() const;
+
+  void wait() const;
+  void wait_and_throw() const;
+  static void wait(const std::vector<event> &events);
+  static void wait_and_throw(const std::vector<event> &events);
+
+  template <class Param> typename Param::return_type get_info() const;
+  template <class Param> typename Param::return_type get_profiling_info() const;
+
+private:
+  friend detail::impl_access;
+  /// Takes over a count that the command already holds for this event.
+  event(detail::impl_access, sheaf::core::command *impl) noexcept : m_impl(impl) {}
+
+  void release() noexcept;
+
+  /// Null only after a move.
+  sheaf::core::command *m_impl;
+};
+
+} // namespace sycl
+
+template <> struct std::hash<sycl::event> : sycl::detail::handle_hash<sycl::event> {};

@@ -1,0 +1,275 @@
+// A handler collects one command group. Its templates only erase types; the library does the rest.
+#pragma once
+
+#include <sycl/detail/kernel_bodies.hpp>
+#include <sycl/device.hpp>
+#include <sycl/event.hpp>
+#include <sycl/interop_handle.hpp>
+#include <sycl/nd_range.hpp>
+
+#include <new>
+
+namespace sycl {
+namespace detail {
+
+class unnamed_kernel;
+struct handler_access;
+struct handler_impl;
+
+// Defined in sycl/reduction.hpp. The arguments are the reductions, then the kernel.
+template <class Name, int Dimensions, class... Arguments>
+void launch_reduction(handler &group, range<Dimensions> extent, Arguments &&...arguments);
+template <class Name, int Dimensions, class... Arguments>
+void launch_reduction(handler &group, nd_range<Dimensions> extent, Arguments &&...arguments);
+
+using closure_destructor = void (*)(void *closure) noexcept;
+
+template <class Closure> constexpr closure_destructor destructor_of() noexcept {
+  if constexpr (std::is_trivially_destructible_v<Closure>)
+    return nullptr;
+  else
+    return [](void *closure) noexcept { static_cast<Closure *>(closure)->~Closure(); };
+}
+
+template <int Dimensions>
+sheaf::abi::launch_geometry geometry_of(range<Dimensions> global, range<Dimensions> local,
+                                        id<Dimensions> offset) noexcept {
+  sheaf::abi::launch_geometry result{{1, 1, 1}, {0, 0, 0}, {1, 1, 1}, {1, 1, 1}};
+  for (int axis = 0; axis < Dimensions; ++axis) {
+    result.global_size[axis] = global[Dimensions - 1 - axis];
+    result.global_offset[axis] = offset[Dimensions - 1 - axis];
+    result.local_size[axis] = local[Dimensions - 1 - axis];
+  }
+  return result;
+}
+
+/// Throws if the product overflows.
+SHEAF_EXPORT std::size_t bytes_of(std::size_t count, std::size_t element_bytes);
+
+} // namespace detail
+
+class SHEAF_EXPORT handler {
+public:
+  handler(const handler &) = delete;
+  handler &operator=(const handler &) = delete;
+
+  template <class T, int Dimensions, access_mode Mode, target Target,
+            access::placeholder IsPlaceholder>
+  void require(const accessor<T, Dimensions, Mode, Target, IsPlaceholder> &placeholder) {
+    detail::require_access(*this, region_of(placeholder).access);
+  }
+
+  void depends_on(const event &dependency);
+  void depends_on(const std::vector<event> &dependencies) {
+    for (const event &dependency : dependencies) depends_on(dependency);
+  }
+
+  template <class Name = detail::unnamed_kernel, class Kernel>
+  void single_task(const Kernel &kernel) {
+    launch<Name, detail::kernel_kind::single_task, 1, detail::single_task_body<Kernel>>(
+        detail::geometry_of<1>(1, 1, 0), 0, kernel);
+  }
+
+  // One overload for each number of dimensions, so that a number or a braced list will do.
+  template <class Name = detail::unnamed_kernel, class... Rest>
+  void parallel_for(range<1> extent, Rest &&...rest) {
+    over_range<Name>(extent, std::forward<Rest>(rest)...);
+  }
+  template <class Name = detail::unnamed_kernel, class... Rest>
+  void parallel_for(range<2> extent, Rest &&...rest) {
+    over_range<Name>(extent, std::forward<Rest>(rest)...);
+  }
+  template <class Name = detail::unnamed_kernel, class... Rest>
+  void parallel_for(range<3> extent, Rest &&...rest) {
+    over_range<Name>(extent, std::forward<Rest>(rest)...);
+  }
+
+  template <class Name = detail::unnamed_kernel, int Dimensions, class... Rest>
+  void parallel_for(nd_range<Dimensions> extent, Rest &&...rest) {
+    if constexpr (sizeof...(Rest) == 1)
+      launch<Name, detail::kernel_kind::nd_range, Dimensions,
+             detail::nd_range_body<Dimensions, std::decay_t<Rest>...>>(geometry_of(extent), 0,
+                                                                       rest...);
+    else
+      detail::launch_reduction<Name>(*this, extent, std::forward<Rest>(rest)...);
+  }
+
+  template <class Task> void host_task(Task &&task) {
+    using closure = std::decay_t<Task>;
+    constexpr bool plain = std::is_invocable_v<closure &>;
+    void *const storage = begin_host_task(sizeof(closure), alignof(closure), !plain);
+    try {
+      // Moving a container hands over its accessors without constructing them, hence unbound.
+      if constexpr (std::is_copy_constructible_v<closure>)
+        ::new (storage) closure(task);
+      else
+        ::new (storage) closure(std::forward<Task>(task));
+    } catch (...) {
+      abandon_closure();
+      throw;
+    }
+    end_host_task(detail::destructor_of<closure>(),
+                  [](void *stored, [[maybe_unused]] const interop_handle &handle) {
+                    if constexpr (plain)
+                      (*static_cast<closure *>(stored))();
+                    else
+                      (*static_cast<closure *>(stored))(handle);
+                  });
+  }
+
+  void memcpy(void *destination, const void *source, std::size_t bytes);
+  template <class T> void copy(const T *source, T *destination, std::size_t count) {
+    memcpy(destination, source, detail::bytes_of(count, sizeof(T)));
+  }
+  void memset(void *first, int value, std::size_t bytes) {
+    fill(first, static_cast<unsigned char>(value), bytes);
+  }
+  template <class T> void fill(void *first, const T &pattern, std::size_t count) {
+    fill_memory(first, std::addressof(pattern), sizeof(T), count);
+  }
+  void prefetch(const void *first, std::size_t bytes);
+  void mem_advise(const void *first, std::size_t bytes, int advice);
+
+  template <class T, int D, access_mode Mode, target Target, access::placeholder P, class U>
+  void copy(const accessor<T, D, Mode, Target, P> &source, U *destination) {
+    static_assert(!std::is_const_v<U>, "the destination of a copy cannot be const");
+    copy_out(readable<Mode>(source), destination, nullptr);
+  }
+  template <class T, int D, access_mode Mode, target Target, access::placeholder P, class U>
+  void copy(const accessor<T, D, Mode, Target, P> &source, std::shared_ptr<U> destination) {
+    copy_out(readable<Mode>(source), destination.get(), destination);
+  }
+  template <class U, class T, int D, access_mode Mode, target Target, access::placeholder P>
+  void copy(const U *source, const accessor<T, D, Mode, Target, P> &destination) {
+    copy_in(source, writable<Mode>(destination), nullptr);
+  }
+  template <class U, class T, int D, access_mode Mode, target Target, access::placeholder P>
+  void copy(std::shared_ptr<U> source, const accessor<T, D, Mode, Target, P> &destination) {
+    copy_in(source.get(), writable<Mode>(destination), source);
+  }
+  template <class T, int D, access_mode Mode, target Target, access::placeholder P, class ToT,
+            int ToD, access_mode ToMode, target ToTarget, access::placeholder ToP>
+  void copy(const accessor<T, D, Mode, Target, P> &source,
+            const accessor<ToT, ToD, ToMode, ToTarget, ToP> &destination) {
+    copy_between(readable<Mode>(source), writable<ToMode>(destination));
+  }
+
+  template <class T, int D, access_mode Mode, target Target, access::placeholder P>
+  void fill(const accessor<T, D, Mode, Target, P> &destination,
+            const std::remove_const_t<T> &value) {
+    fill_region(writable<Mode>(destination), std::addressof(value));
+  }
+  template <class T, int D, access_mode Mode, target Target, access::placeholder P>
+  void update_host(const accessor<T, D, Mode, Target, P> &subject) {
+    update_host_copy(region_of(subject).access);
+  }
+
+private:
+  friend class queue;
+  friend detail::handler_access;
+  friend detail::handler_impl;
+
+  using host_task_invoker = void (*)(void *closure, const interop_handle &handle);
+
+  explicit handler(detail::queue_impl &owner);
+  ~handler();
+  event submit();
+
+  template <class Name, int Dimensions, class Kernel>
+  void over_range_from(range<Dimensions> extent, id<Dimensions> offset, const Kernel &kernel) {
+    launch<Name, detail::kernel_kind::range, Dimensions, detail::range_body<Dimensions, Kernel>>(
+        detail::geometry_of(extent, extent, offset), 0, kernel);
+  }
+
+  template <class Name, int Dimensions, class First, class... Rest>
+  void over_range(range<Dimensions> extent, First &&first, Rest &&...rest) {
+    if constexpr (sizeof...(Rest) == 0)
+      over_range_from<Name, Dimensions>(extent, {}, first);
+    else if constexpr (std::is_convertible_v<First, id<Dimensions>>)
+      over_range_from<Name, Dimensions>(extent, first, rest...);
+    else
+      detail::launch_reduction<Name>(*this, extent, std::forward<First>(first),
+                                     std::forward<Rest>(rest)...);
+  }
+
+  template <int Dimensions>
+  static sheaf::abi::launch_geometry geometry_of(const nd_range<Dimensions> &extent) noexcept {
+    return detail::geometry_of(extent.get_global_range(), extent.get_local_range(),
+                               extent.get_offset());
+  }
+
+  /// `contents` is the body, or the kernel that it wraps.
+  template <class Name, detail::kernel_kind Kind, int Dimensions, class Body, class Contents>
+  void launch(const sheaf::abi::launch_geometry &geometry, std::size_t scratch_bytes,
+              const Contents &contents) {
+    void *const storage = begin_kernel(*detail::describe_kernel<Name, Kind, Dimensions, Body>(),
+                                       geometry, scratch_bytes);
+    try {
+      ::new (storage) Body{contents};
+    } catch (...) {
+      abandon_closure();
+      throw;
+    }
+    end_kernel(detail::destructor_of<Body>());
+  }
+
+  template <class Accessor> static detail::buffer_region region_of(const Accessor &subject) {
+    return detail::accessor_access::region(subject);
+  }
+  template <access_mode Mode, class Accessor>
+  static detail::buffer_region readable(const Accessor &source) {
+    static_assert(Mode == access_mode::read || Mode == access_mode::read_write,
+                  "the source of a copy needs an accessor that reads");
+    return region_of(source);
+  }
+  template <access_mode Mode, class Accessor>
+  static detail::buffer_region writable(const Accessor &destination) {
+    static_assert(Mode != access_mode::read, "a destination needs an accessor that writes");
+    return region_of(destination);
+  }
+
+  // Between a begin and its end, the closure is constructed at the address that begin returned.
+  void *begin_kernel(sheaf::abi::kernel_descriptor &descriptor,
+                     const sheaf::abi::launch_geometry &geometry, std::size_t scratch_bytes);
+  void end_kernel(detail::closure_destructor destroy);
+  void *begin_host_task(std::size_t bytes, std::size_t alignment, bool takes_interop_handle);
+  void end_host_task(detail::closure_destructor destroy, host_task_invoker invoke);
+  void abandon_closure() noexcept;
+
+  void fill_memory(void *first, const void *pattern, std::size_t pattern_bytes, std::size_t count);
+  void fill_region(const detail::buffer_region &destination, const void *element);
+  void copy_out(const detail::buffer_region &source, void *destination,
+                std::shared_ptr<const void> owner);
+  void copy_in(const void *source, const detail::buffer_region &destination,
+               std::shared_ptr<const void> owner);
+  void copy_between(const detail::buffer_region &source, const detail::buffer_region &destination);
+  void update_host_copy(const detail::buffer_access &access);
+
+  /// Holds a `handler_impl`, so that a submission needs no allocation.
+  alignas(std::max_align_t) unsigned char m_storage[256];
+};
+
+namespace detail {
+
+/// What the library's own kernels, such as reductions, need of a handler.
+struct SHEAF_EXPORT handler_access {
+  /// Runs `body()` once for each work-item, with that much `__sheaf_launch_scratch()`.
+  template <class Name, int Dimensions, class Body>
+  static void launch(handler &group, const nd_range<Dimensions> &extent, const Body &body,
+                     std::size_t scratch_bytes) {
+    group.launch<Name, kernel_kind::nd_range, Dimensions, Body>(handler::geometry_of(extent),
+                                                                scratch_bytes, body);
+  }
+
+  static device get_device(handler &group);
+  /// On the CPU, the lanes of the image that will run.
+  static std::size_t preferred_group_multiple(handler &group,
+                                              sheaf::abi::kernel_descriptor *kernel);
+  /// May be below the device's limit, for a kernel that needs many registers.
+  static std::size_t max_group_size(handler &group, sheaf::abi::kernel_descriptor *kernel);
+  /// Local memory that the group's local accessors have taken so far.
+  static std::size_t local_bytes(handler &group);
+};
+
+} // namespace detail
+} // namespace sycl
