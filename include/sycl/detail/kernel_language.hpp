@@ -1,14 +1,31 @@
-// Everything that a kernel can use, apart from accessors.
+// Everything that a kernel can use, apart from accessors and what else needs a handler.
 #pragma once
 
 #include <sycl/access.hpp>
+#include <sycl/atomic.hpp>
+#include <sycl/atomic_ref.hpp>
+#include <sycl/bit_cast.hpp>
+#include <sycl/builtins.hpp>
 #include <sycl/detail/kernel_bodies.hpp>
+#include <sycl/device_copyable.hpp>
+#include <sycl/ext/oneapi/experimental/builtins.hpp>
+#include <sycl/ext/oneapi/free_function_queries.hpp>
+#include <sycl/ext/oneapi/functional.hpp>
+#include <sycl/ext/oneapi/group_local_memory.hpp>
+#include <sycl/functional.hpp>
 #include <sycl/group.hpp>
+#include <sycl/group_algorithms.hpp>
+#include <sycl/group_functions.hpp>
+#include <sycl/half_type.hpp>
 #include <sycl/id.hpp>
 #include <sycl/item.hpp>
+#include <sycl/marray.hpp>
 #include <sycl/memory_enums.hpp>
 #include <sycl/multi_ptr.hpp>
 #include <sycl/nd_item.hpp>
 #include <sycl/nd_range.hpp>
 #include <sycl/range.hpp>
+#include <sycl/reducer.hpp>
+#include <sycl/span.hpp>
 #include <sycl/sub_group.hpp>
+#include <sycl/vec.hpp>

@@ -1,0 +1,114 @@
+// Lets one template serve scalars, vec, swizzles and marray. ("Vector" means the last three.)
+#pragma once
+
+#include <sycl/half_type.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace sycl {
+
+template <class DataT, int NumElements> class vec;
+template <class DataT, std::size_t NumElements> class marray;
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_float_v =
+    std::is_same_v<T, float> || std::is_same_v<T, double> || std::is_same_v<T, half>;
+template <class T>
+inline constexpr bool is_number_v = std::is_arithmetic_v<T> || std::is_same_v<T, half>;
+
+template <std::size_t Bytes>
+using signed_of_size = std::conditional_t<
+    Bytes == 1, std::int8_t,
+    std::conditional_t<Bytes == 2, std::int16_t,
+                       std::conditional_t<Bytes == 4, std::int32_t, std::int64_t>>>;
+template <class T> using bits_of = std::make_unsigned_t<signed_of_size<sizeof(T)>>;
+
+/// The form of an operand. `value` holds its result: a swizzle's is a vec. `with<U>` is that with
+/// other elements, and `truth` is the element that comparing it yields.
+template <class T> struct scalar_shape {
+  static constexpr bool is_vector = false;
+  static constexpr bool is_vec = false;
+  static constexpr std::size_t size = 1;
+  using value = T;
+  using element = T;
+  using truth = bool;
+  template <class U> using with = U;
+};
+template <class T, int N> struct vec_shape {
+  static constexpr bool is_vector = true;
+  static constexpr bool is_vec = true;
+  static constexpr std::size_t size = N;
+  using value = vec<T, N>;
+  using element = T;
+  using truth = signed_of_size<sizeof(T)>;
+  template <class U> using with = vec<U, N>;
+};
+template <class T, std::size_t N> struct marray_shape {
+  static constexpr bool is_vector = true;
+  static constexpr bool is_vec = false;
+  static constexpr std::size_t size = N;
+  using value = marray<T, N>;
+  using element = T;
+  using truth = bool;
+  template <class U> using with = marray<U, N>;
+};
+
+template <class T, class = void> struct shape : scalar_shape<T> {};
+template <class T> struct shape<T, std::void_t<typename T::sheaf_shape>> : T::sheaf_shape {};
+
+template <class T> inline constexpr bool is_vector_v = shape<T>::is_vector;
+template <class T> using value_t = typename shape<T>::value;
+template <class T> using element_t = typename shape<T>::element;
+template <class T, class Element> using with_element_t = typename shape<T>::template with<Element>;
+template <class T> using mask_t = with_element_t<T, typename shape<T>::truth>;
+
+/// Whether `Operand` can stand beside a `Vector`: it has the same form, or is a scalar to repeat.
+template <class Operand, class Vector>
+inline constexpr bool fits_v = std::is_same_v<value_t<Operand>, Vector> ||
+                               std::is_convertible_v<const Operand &, element_t<Vector>>;
+
+/// Element `index` of an operand. A scalar has the same value at every index.
+template <class T> constexpr auto element_at(const T &operand, [[maybe_unused]] int index) {
+  if constexpr (is_vector_v<T>)
+    return operand[shape<T>::size == 1 ? 0 : index];
+  else
+    return operand;
+}
+
+template <class Action, int... Index>
+constexpr void for_each_index(Action &action, std::integer_sequence<int, Index...>) {
+  (action(Index), ...);
+}
+
+/// Short vectors are spelled out, so that their elements become registers without loop unrolling.
+template <std::size_t Count, class Action> constexpr void for_each_index(Action action) {
+  if constexpr (Count <= 16)
+    for_each_index(action, std::make_integer_sequence<int, Count>());
+  else
+    for (int index = 0; index < static_cast<int>(Count); ++index) action(index);
+}
+
+/// The scalar or vector whose element `i` is `element(i)`.
+template <class Result, class Element> constexpr Result generate(Element element) {
+  if constexpr (is_vector_v<Result>) {
+    Result result{};
+    for_each_index<shape<Result>::size>(
+        [&](int i) { result[i] = static_cast<element_t<Result>>(element(i)); });
+    return result;
+  } else {
+    return static_cast<Result>(element(0));
+  }
+}
+
+/// The mask whose element `i` tells `holds(i)`. In a vec, true has every bit set.
+template <class Operand, class Test> constexpr mask_t<Operand> generate_mask(Test holds) {
+  return generate<mask_t<Operand>>([&](int i) { return holds(i) ? -1 : 0; });
+}
+
+} // namespace detail
+} // namespace sycl

@@ -1,0 +1,78 @@
+// Sub-group collectives for any trivially copyable type, from the shuffle and ballot builtins.
+//
+// Every loop runs to the maximum sub-group size, which each target makes a constant.
+#pragma once
+
+#include <sycl/functional.hpp>
+#include <sycl/sub_group.hpp>
+
+// Padding bytes are shuffled too. Without this, passing them would be undefined behaviour.
+#if __has_attribute(maybe_undef)
+#define SHEAF_MAYBE_UNDEFINED __attribute__((maybe_undef))
+#else
+#define SHEAF_MAYBE_UNDEFINED
+#endif
+
+namespace sycl::detail {
+
+inline std::uint32_t shuffle_word(std::uint32_t word SHEAF_MAYBE_UNDEFINED, std::uint32_t lane) {
+  return __sheaf_shuffle_u32(word, lane);
+}
+inline std::uint64_t shuffle_word(std::uint64_t word SHEAF_MAYBE_UNDEFINED, std::uint32_t lane) {
+  return __sheaf_shuffle_u64(word, lane);
+}
+#undef SHEAF_MAYBE_UNDEFINED
+
+template <class T> T shuffle(T value, std::uint32_t lane) {
+  static_assert(std::is_trivially_copyable_v<T>,
+                "work-items can only exchange values of a trivially copyable type");
+  using word = std::conditional_t<alignof(element_t<T>) >= 8, std::uint64_t, std::uint32_t>;
+  constexpr std::size_t count = (sizeof(T) + sizeof(word) - 1) / sizeof(word);
+  word words[count] = {};
+  __builtin_memcpy(words, static_cast<const void *>(&value), sizeof(T));
+  for_each_index<count>([&](int i) { words[i] = shuffle_word(words[i], lane); });
+  __builtin_memcpy(static_cast<void *>(&value), words, sizeof(T));
+  return value;
+}
+
+/// Combines the values of the first `count` work-items, in order. Work-item 0 gets the result.
+template <class T, class Op> T reduce_to_first_lane(T value, std::uint32_t count, const Op &op) {
+  const std::uint32_t lane = __sheaf_sub_group_local_id();
+  if constexpr (std::is_same_v<T, bool> && operation_v<Op, T> == operation::logical_or) {
+    return __sheaf_ballot(value && lane < count) != 0;
+  } else {
+    for (std::uint32_t distance = 1; distance < __sheaf_sub_group_max_size(); distance *= 2) {
+      const T other = shuffle(value, lane ^ distance);
+      if ((lane ^ distance) < count) value = static_cast<T>(op(value, other));
+    }
+    return value;
+  }
+}
+
+template <class T, class Op> T sub_group_reduce(T value, const Op &op) {
+  const std::uint32_t count = sub_group(private_tag()).get_local_linear_range();
+  value = reduce_to_first_lane(value, count, op);
+  // In a full sub-group every work-item has combined all the values, in an order of its own.
+  constexpr operation which = operation_v<Op, T>;
+  constexpr bool order_is_invisible = std::is_integral_v<T>
+                                          ? which != operation::unknown
+                                          : is_float_v<element_t<T>> && which == operation::plus;
+  if (order_is_invisible && count == __sheaf_sub_group_max_size()) return value;
+  return shuffle(value, 0);
+}
+
+template <class T, class Op> T sub_group_inclusive_scan(T value, const Op &op) {
+  const std::uint32_t lane = __sheaf_sub_group_local_id();
+  for (std::uint32_t distance = 1; distance < __sheaf_sub_group_max_size(); distance *= 2) {
+    const T earlier = shuffle(value, lane - distance);
+    if (lane >= distance) value = static_cast<T>(op(earlier, value));
+  }
+  return value;
+}
+
+/// Work-item 0 gets an arbitrary value.
+template <class T> T from_previous_lane(const T &value) {
+  return shuffle(value, __sheaf_sub_group_local_id() - 1);
+}
+
+} // namespace sycl::detail

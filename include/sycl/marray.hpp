@@ -1,0 +1,81 @@
+#pragma once
+
+#include <sycl/detail/vector_operators.hpp>
+
+namespace sycl {
+
+template <class DataT, std::size_t NumElements>
+class marray : public detail::vector_operators::enabled {
+  static_assert(NumElements > 0, "an marray has at least one element");
+
+public:
+  using value_type = DataT;
+  using reference = DataT &;
+  using const_reference = const DataT &;
+  using iterator = DataT *;
+  using const_iterator = const DataT *;
+  using sheaf_shape = detail::marray_shape<DataT, NumElements>;
+
+  constexpr marray() = default;
+  constexpr explicit marray(const DataT &value) { *this = value; }
+  template <class... Parts,
+            std::enable_if_t<detail::concatenate_to_v<DataT, NumElements, Parts...> &&
+                                 (sizeof...(Parts) > 1 || NumElements == 1),
+                             int> = 0>
+  constexpr marray(const Parts &...parts) {
+    detail::concatenate(m_elements, parts...);
+  }
+
+  template <class T,
+            std::enable_if_t<!detail::is_vector_v<T> && std::is_convertible_v<T, DataT>, int> = 0>
+  constexpr marray &operator=(const T &value) {
+    const auto element = static_cast<DataT>(value);
+    detail::for_each_index<NumElements>([&](int i) { m_elements[i] = element; });
+    return *this;
+  }
+
+  constexpr operator std::conditional_t<NumElements == 1, DataT, detail::not_a_scalar>() const {
+    if constexpr (NumElements == 1)
+      return m_elements[0];
+    else
+      return {};
+  }
+
+  static constexpr std::size_t size() noexcept { return NumElements; }
+  constexpr reference operator[](std::size_t index) { return m_elements[index]; }
+  constexpr const_reference operator[](std::size_t index) const { return m_elements[index]; }
+
+  constexpr iterator begin() { return m_elements; }
+  constexpr const_iterator begin() const { return m_elements; }
+  constexpr iterator end() { return m_elements + NumElements; }
+  constexpr const_iterator end() const { return m_elements + NumElements; }
+
+private:
+  DataT m_elements[NumElements] = {};
+};
+
+template <class T, class... Rest, std::enable_if_t<(std::is_same_v<T, Rest> && ...), int> = 0,
+          std::enable_if_t<!detail::is_vector_v<T>, int> = 0>
+marray(T, Rest...) -> marray<T, 1 + sizeof...(Rest)>;
+
+#define SHEAF_MARRAY_ALIASES(name, T)                                                              \
+  using m##name##2 = marray<T, 2>;                                                                 \
+  using m##name##3 = marray<T, 3>;                                                                 \
+  using m##name##4 = marray<T, 4>;                                                                 \
+  using m##name##8 = marray<T, 8>;                                                                 \
+  using m##name##16 = marray<T, 16>;
+SHEAF_MARRAY_ALIASES(bool, bool)
+SHEAF_MARRAY_ALIASES(char, std::int8_t)
+SHEAF_MARRAY_ALIASES(uchar, std::uint8_t)
+SHEAF_MARRAY_ALIASES(short, std::int16_t)
+SHEAF_MARRAY_ALIASES(ushort, std::uint16_t)
+SHEAF_MARRAY_ALIASES(int, std::int32_t)
+SHEAF_MARRAY_ALIASES(uint, std::uint32_t)
+SHEAF_MARRAY_ALIASES(long, std::int64_t)
+SHEAF_MARRAY_ALIASES(ulong, std::uint64_t)
+SHEAF_MARRAY_ALIASES(half, half)
+SHEAF_MARRAY_ALIASES(float, float)
+SHEAF_MARRAY_ALIASES(double, double)
+#undef SHEAF_MARRAY_ALIASES
+
+} // namespace sycl

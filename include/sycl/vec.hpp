@@ -1,0 +1,98 @@
+// sycl::vec: an aligned array with elementwise operations. It uses no vector types, because on the
+// CPU it is the work-items that fill the vector lanes.
+#pragma once
+
+#include <sycl/detail/swizzle.hpp>
+
+namespace sycl {
+
+struct elem {
+  static constexpr int x = 0, y = 1, z = 2, w = 3;
+  static constexpr int r = 0, g = 1, b = 2, a = 3;
+  static constexpr int s0 = 0, s1 = 1, s2 = 2, s3 = 3, s4 = 4, s5 = 5, s6 = 6, s7 = 7;
+  static constexpr int s8 = 8, s9 = 9, sA = 10, sB = 11, sC = 12, sD = 13, sE = 14, sF = 15;
+};
+
+template <class DataT, int NumElements>
+class vec : public detail::vec_members<vec<DataT, NumElements>, DataT, NumElements> {
+  static_assert(NumElements == 1 || NumElements == 2 || NumElements == 3 || NumElements == 4 ||
+                    NumElements == 8 || NumElements == 16,
+                "a vec has 1, 2, 3, 4, 8 or 16 elements; marray has any number");
+
+  static constexpr std::size_t stored = NumElements == 3 ? 4 : NumElements;
+  static constexpr std::size_t bytes = sizeof(DataT) * stored;
+
+public:
+  vec() = default;
+  template <int N = NumElements, std::enable_if_t<(N > 1), int> = 0>
+  constexpr explicit vec(const DataT &value) : m_elements() {
+    *this = value;
+  }
+  /// From scalars, vecs and swizzles. A lone vector must have this element type.
+  template <class First, class... Rest,
+            std::enable_if_t<detail::concatenate_to_v<DataT, NumElements, First, Rest...> &&
+                                 (sizeof...(Rest) > 0 || detail::fits_v<First, vec>),
+                             int> = 0>
+  constexpr vec(const First &first, const Rest &...rest) : m_elements() {
+    detail::concatenate(m_elements, first, rest...);
+  }
+
+  template <class T, std::enable_if_t<std::is_convertible_v<const T &, DataT>, int> = 0>
+  constexpr vec &operator=(const T &value) {
+    const auto element = static_cast<DataT>(value);
+    detail::for_each_index<NumElements>([&](int i) { m_elements[i] = element; });
+    return *this;
+  }
+
+  constexpr DataT &operator[](int index) { return m_elements[index]; }
+  constexpr const DataT &operator[](int index) const { return m_elements[index]; }
+
+  template <int... Indices, std::enable_if_t<detail::all_below<NumElements, Indices...>, int> = 0>
+  constexpr auto swizzle() {
+    return detail::swizzle_view<DataT, Indices...>(m_elements);
+  }
+  template <int... Indices, std::enable_if_t<detail::all_below<NumElements, Indices...>, int> = 0>
+  constexpr auto swizzle() const {
+    return detail::swizzle_view<const DataT, Indices...>(m_elements);
+  }
+
+private:
+  alignas(bytes < 64 ? bytes : 64) DataT m_elements[stored];
+};
+
+template <class T, class... Rest, std::enable_if_t<(std::is_same_v<T, Rest> && ...), int> = 0,
+          std::enable_if_t<!detail::is_vector_v<T>, int> = 0>
+vec(T, Rest...) -> vec<T, 1 + sizeof...(Rest)>;
+
+#define SHEAF_VEC_ALIASES(name, T)                                                                 \
+  using name##2 = vec<T, 2>;                                                                       \
+  using name##3 = vec<T, 3>;                                                                       \
+  using name##4 = vec<T, 4>;                                                                       \
+  using name##8 = vec<T, 8>;                                                                       \
+  using name##16 = vec<T, 16>;
+SHEAF_VEC_ALIASES(char, std::int8_t)
+SHEAF_VEC_ALIASES(uchar, std::uint8_t)
+SHEAF_VEC_ALIASES(short, std::int16_t)
+SHEAF_VEC_ALIASES(ushort, std::uint16_t)
+SHEAF_VEC_ALIASES(int, std::int32_t)
+SHEAF_VEC_ALIASES(uint, std::uint32_t)
+SHEAF_VEC_ALIASES(long, std::int64_t)
+SHEAF_VEC_ALIASES(ulong, std::uint64_t)
+SHEAF_VEC_ALIASES(half, half)
+SHEAF_VEC_ALIASES(float, float)
+SHEAF_VEC_ALIASES(double, double)
+
+// SYCL 1.2.1's names.
+SHEAF_VEC_ALIASES(schar, signed char)
+SHEAF_VEC_ALIASES(longlong, long long)
+SHEAF_VEC_ALIASES(ulonglong, unsigned long long)
+#undef SHEAF_VEC_ALIASES
+using schar = signed char;
+using uchar = unsigned char;
+using ushort = unsigned short;
+using uint = unsigned int;
+using ulong = unsigned long;
+using longlong = long long;
+using ulonglong = unsigned long long;
+
+} // namespace sycl
