@@ -3,6 +3,7 @@
 #include <sycl/backend.hpp>
 #include <sycl/detail/core.hpp>
 #include <sycl/detail/kernel_language.hpp>
+#include <sycl/reduction.hpp>
 #include <sycl/usm.hpp>
 
 // Programs written for other implementations use these without including them.
