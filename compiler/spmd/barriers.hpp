@@ -1,0 +1,33 @@
+// Turns a function with barriers into one that runs from one barrier to the next and returns.
+// Whoever calls it gives every batch of a group one turn, then starts over.
+//
+// Before:                  After:
+//   %v = load ...            switch %state [start: %first, 2: %resume]
+//   call @barrier()        first:
+//   use %v                   %v = load ...
+//                            store %v, %frame + 64
+//                            store i32 2, %frame
+//                            ret void
+//                          resume:
+//                            use (load %frame + 64)
+//
+// Each batch has its own state, so the one method serves barriers in loops and branches, vector and
+// scalar code, and groups of which some work-items have already returned.
+#pragma once
+
+#include "compiler/spmd/pass_runner.hpp"
+
+#include <cstdint>
+
+namespace sheaf::spmd {
+
+// The first i32 of a frame is the state to pass in on the batch's next turn. It is even after a
+// group barrier and odd after a sub-group barrier.
+inline constexpr std::uint32_t state_finished = 0;
+inline constexpr std::uint32_t state_start = 1;
+
+/// Returns the size of a frame, which is 0 if there are no barriers and nothing was done.
+/// `item` has the parameters `frame` and `state`. Frames are aligned as <sheaf/abi/cpu.hpp> says.
+std::uint64_t split_at_barriers(llvm::Function &item, pass_runner &passes);
+
+} // namespace sheaf::spmd

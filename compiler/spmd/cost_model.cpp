@@ -1,0 +1,147 @@
+#include "compiler/spmd/cost_model.hpp"
+
+#include "compiler/kernel/builtins.hpp"
+#include "compiler/spmd/widen.hpp"
+
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace sheaf::spmd {
+namespace {
+
+constexpr double assumed_trip_count = 16;
+/// A divergent loop runs as long as its slowest lane.
+constexpr double divergent_loop_waste = 1.7;
+constexpr double gather_per_lane = 3.5;
+constexpr double scatter_per_lane = 4;
+constexpr double replication_per_lane = 3;
+constexpr double divergent_branch = 6;
+constexpr double library_call = 40;
+constexpr double synchronisation = 15;
+/// Stepping from one work-item, or batch, to the next.
+constexpr double item_overhead = 3;
+
+double scalar_cost(const Instruction &instruction) {
+  if (isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst, TruncInst, BitCastInst, FreezeInst>(
+          instruction))
+    return 0;
+  if (kernel::builtin_called_by(instruction) || instruction.isAtomic()) return synchronisation;
+  if (instruction.isIntDivRem()) return isa<Constant>(instruction.getOperand(1)) ? 4 : 20;
+  if (instruction.getOpcode() == Instruction::FDiv) return 10;
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  if (call && call->getIntrinsicID() == Intrinsic::sqrt) return 14;
+  return isa<CallInst>(instruction) && !call ? library_call : 1;
+}
+
+class estimator {
+public:
+  estimator(const shape_analysis &shapes, const target &processor)
+      : m_shapes(shapes), m_processor(processor) {}
+
+  struct costs {
+    double item = 0;
+    double batch = 0;
+  };
+
+  costs of_region(const region &area) const {
+    costs total;
+    for (const node &current : area.nodes) {
+      const costs part = current.inner ? of_region(*current.inner) : of_block(*current.block);
+      const double repeats = current.inner ? assumed_trip_count : 1;
+      total.item += part.item * repeats;
+      total.batch += part.batch * repeats + (current.divergent ? divergent_branch : 0);
+    }
+    if (area.divergent) total.batch *= divergent_loop_waste;
+    return total;
+  }
+
+private:
+  costs of_block(BasicBlock &block) const {
+    costs total;
+    SmallPtrSet<const Instruction *, 16> grouped;
+    for (const access_group &group : plan_accesses(block, m_shapes)) {
+      total.batch += of_access(group);
+      for (const access_group::member &member : group.members) grouped.insert(member.access);
+    }
+    for (const Instruction &instruction : block) {
+      const auto *call = dyn_cast<CallInst>(&instruction);
+      const std::optional<vector_function> math =
+          call ? m_processor.vector_math(*call, m_shapes.lanes()) : std::nullopt;
+      const double once = math ? library_call : scalar_cost(instruction);
+      total.item += once;
+      if (grouped.contains(&instruction)) continue;
+      if (m_shapes[&instruction].affine || instruction.isTerminator())
+        total.batch += once;
+      else if (math)
+        total.batch += 2 * once * m_shapes.lanes() / math->lanes;
+      else
+        total.batch += of_varying(instruction, once);
+    }
+    return total;
+  }
+
+  double of_varying(const Instruction &instruction, double once) const {
+    if (kernel::builtin_called_by(instruction) || is_combinable(instruction, m_shapes))
+      return 2 * once;
+    Type *type = instruction.getType();
+    const bool stays_scalar = instruction.isIntDivRem() && type->getIntegerBitWidth() > 32;
+    if (stays_scalar || !is_lanewise(instruction, m_shapes))
+      return m_shapes.lanes() * (once + replication_per_lane);
+    return once *
+           registers(isa<CmpInst>(instruction) ? instruction.getOperand(0)->getType() : type);
+  }
+
+  double of_access(const access_group &group) const {
+    const Instruction *access = group.leader().access;
+    const double whole = registers(getLoadStoreType(access));
+    switch (group.pattern) {
+    case access_pattern::same_address: return 3;
+    case access_pattern::contiguous: return whole;
+    case access_pattern::reversed: return 2 * whole;
+    case access_pattern::interleaved: return 3 * whole * group.factor;
+    default: return m_shapes.lanes() * (isa<LoadInst>(access) ? gather_per_lane : scatter_per_lane);
+    }
+  }
+
+  double registers(const Type *type) const {
+    const unsigned bits = type->isPointerTy() ? 64 : std::max(type->getScalarSizeInBits(), 8U);
+    return std::max(1.0, 1.0 * bits * m_shapes.lanes() / m_processor.register_bits);
+  }
+
+  const shape_analysis &m_shapes;
+  const target &m_processor;
+};
+
+/// The bits of each lane that stay in registers all through a loop.
+unsigned resident_bits(const Loop &loop, const shape_analysis &shapes) {
+  SmallPtrSet<const Value *, 16> resident;
+  for (const PHINode &phi : loop.getHeader()->phis()) resident.insert(&phi);
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &instruction : *block)
+      for (const Value *operand : instruction.operand_values())
+        if (!isa<PHINode>(instruction) && loop.isLoopInvariant(operand)) resident.insert(operand);
+  unsigned bits = 0;
+  for (const Value *value : resident)
+    if (!shapes[value].affine)
+      bits += value->getType()->isPointerTy() ? 64 : value->getType()->getScalarSizeInBits();
+  return bits;
+}
+
+} // namespace
+
+unsigned choose_lanes(const shape_analysis &shapes, const target &processor) {
+  constexpr unsigned preferred = 16;
+  unsigned bits = 0;
+  for (const Loop *loop : shapes.plan().loops().getLoopsInPreorder())
+    if (loop->isInnermost()) bits = std::max(bits, resident_bits(*loop, shapes));
+  const bool fits = bits * preferred <= processor.register_bits * processor.register_count;
+  return fits ? preferred : std::max(preferred / 2, processor.register_bits / 32);
+}
+
+double estimate_speedup(const shape_analysis &shapes, const target &processor) {
+  const estimator::costs total = estimator(shapes, processor).of_region(shapes.plan().body());
+  return shapes.lanes() * (total.item + item_overhead) / (total.batch + item_overhead);
+}
+
+} // namespace sheaf::spmd

@@ -1,0 +1,90 @@
+#include "compiler/spmd/obstacles.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+
+namespace sheaf::spmd {
+namespace {
+
+bool has_vector_form(Type *type) {
+  if (type->isStructTy()) return all_of(type->subtypes(), VectorType::isValidElementType);
+  return type->isVoidTy() || VectorType::isValidElementType(type);
+}
+
+/// Counters and accumulators are not among these: nobody waits on their result.
+bool can_poll(const Instruction &instruction) {
+  if (const auto *load = dyn_cast<LoadInst>(&instruction)) return !load->isSimple();
+  const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
+  if (!update) return isa<AtomicCmpXchgInst>(instruction);
+  return is_contained({AtomicRMWInst::Xchg, AtomicRMWInst::Or, AtomicRMWInst::And},
+                      update->getOperation()) ||
+         PatternMatch::match(update->getValOperand(), PatternMatch::m_Zero());
+}
+
+/// Whether a branch of the loop depends on what another work-item may write at any time.
+bool polls(const Loop &loop) {
+  SmallSetVector<const Instruction *, 16> influenced;
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &instruction : *block)
+      if (can_poll(instruction)) influenced.insert(&instruction);
+  for (unsigned next = 0; next < influenced.size(); ++next) {
+    if (influenced[next]->isTerminator()) return true;
+    for (const User *user : influenced[next]->users())
+      if (loop.contains(cast<Instruction>(user))) influenced.insert(cast<Instruction>(user));
+  }
+  return false;
+}
+
+/// Whether the block lies under a test such as `id == 0`, which at most one lane passes.
+bool runs_one_lane(const BasicBlock *block, const shape_analysis &shapes) {
+  const DominatorTree &dominators = shapes.plan().dominators();
+  for (const DomTreeNode *above = dominators[block]; above; above = above->getIDom()) {
+    const auto *branch = dyn_cast<BranchInst>(above->getBlock()->getTerminator());
+    const auto *test =
+        branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
+    if (!test || !test->isEquality()) continue;
+    const shape id = shapes[test->getOperand(0)];
+    const BasicBlock *equal = branch->getSuccessor(test->getPredicate() == CmpInst::ICMP_NE);
+    if (id.stride == 1 && !id.guarded && shapes[test->getOperand(1)].is_uniform() &&
+        dominators.dominates(BasicBlockEdge(above->getBlock(), equal), block))
+      return true;
+  }
+  return false;
+}
+
+/// A lane that spins holds back the lanes beside it, and one of them may be what it waits for.
+bool may_deadlock(const region &area, bool lanes_held_back, const shape_analysis &shapes) {
+  return any_of(area.nodes, [&](const node &current) {
+    if (!current.inner) return false;
+    const bool held_back = lanes_held_back || current.waiting.any() || current.inner->divergent;
+    if (held_back && polls(*current.inner->loop) && !runs_one_lane(current.block, shapes))
+      return true;
+    return may_deadlock(*current.inner, held_back, shapes);
+  });
+}
+
+} // namespace
+
+std::optional<std::string> find_obstacle(const shape_analysis &shapes) {
+  for (const BasicBlock *block : shapes.plan().blocks())
+    for (const Instruction &instruction : *block) {
+      if (instruction.isTerminator() || shapes[&instruction].is_uniform()) continue;
+      SmallVector<Type *> types{instruction.getType()};
+      for (const Value *operand : instruction.operand_values())
+        if (!operand->getType()->isMetadataTy()) types.push_back(operand->getType());
+      for (Type *type : types)
+        if (!has_vector_form(type)) {
+          std::string reason;
+          raw_string_ostream(reason) << "a value of type '" << *type << "' has no vector form";
+          return reason;
+        }
+    }
+  if (may_deadlock(shapes.plan().body(), false, shapes))
+    return "a loop waits on an atomic, which could deadlock work-items that run in step";
+  return std::nullopt;
+}
+
+} // namespace sheaf::spmd

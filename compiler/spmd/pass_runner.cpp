@@ -1,0 +1,38 @@
+#include "compiler/spmd/pass_runner.hpp"
+
+#include <llvm/Passes/PassBuilder.h>
+
+using namespace llvm;
+
+namespace sheaf::spmd {
+
+struct pass_runner::managers {
+  explicit managers(TargetMachine *machine) : builder(machine) {
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(call_graphs);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, call_graphs, modules);
+  }
+
+  PassBuilder builder;
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager call_graphs;
+  ModuleAnalysisManager modules;
+};
+
+pass_runner::pass_runner(TargetMachine *machine)
+    : m_managers(std::make_unique<managers>(machine)) {}
+
+pass_runner::~pass_runner() = default;
+
+void pass_runner::run(Function &function, StringRef pipeline) {
+  FunctionPassManager passes;
+  if (Error error = m_managers->builder.parsePassPipeline(passes, pipeline))
+    reportFatalInternalError(std::move(error));
+  passes.run(function, m_managers->functions);
+  m_managers->functions.clear();
+}
+
+} // namespace sheaf::spmd

@@ -1,0 +1,142 @@
+#include "compiler/spmd/prepare.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace sheaf::spmd {
+namespace {
+
+/// A longer copy is left to the library, lane by lane.
+constexpr std::uint64_t most_pieces = 64;
+
+/// All loads come before all stores, which suits `memmove` and lets each kind form a group.
+void expand_block_operation(MemIntrinsic &operation) {
+  const auto *length = dyn_cast<ConstantInt>(operation.getLength());
+  if (!length || operation.isVolatile()) return;
+  auto *copy = dyn_cast<MemTransferInst>(&operation);
+  const Align to = operation.getDestAlign().valueOrOne();
+  const Align from = copy ? copy->getSourceAlign().valueOrOne() : to;
+  const std::uint64_t piece = MinAlign(length->getZExtValue(), 4);
+  const std::uint64_t count = length->getZExtValue() / piece;
+  if (count > most_pieces) return;
+
+  IRBuilder<> b(&operation);
+  Type *type = b.getIntNTy(8 * piece);
+  SmallVector<Value *> pieces;
+  for (std::uint64_t index = 0; index < count; ++index) {
+    if (copy)
+      pieces.push_back(b.CreateAlignedLoad(type,
+                                           b.CreateConstGEP1_64(type, copy->getRawSource(), index),
+                                           commonAlignment(from, index * piece)));
+    else
+      pieces.push_back(
+          b.CreateMul(b.CreateZExt(cast<MemSetInst>(operation).getValue(), type),
+                      ConstantInt::get(type, APInt::getSplat(8 * piece, APInt(8, 1)))));
+  }
+  for (std::uint64_t index = 0; index < count; ++index)
+    b.CreateAlignedStore(pieces[index], b.CreateConstGEP1_64(type, operation.getRawDest(), index),
+                         commonAlignment(to, index * piece));
+  operation.eraseFromParent();
+}
+
+/// The x86 calling convention packs small structures into other types. LLVM's scalariser keeps
+/// casts between a vector and a scalar, so spell them out with shifts.
+void expand_packing_cast(BitCastInst &packing) {
+  if (packing.getSrcTy()->isVectorTy() == packing.getDestTy()->isVectorTy()) return;
+  const bool packs = packing.getSrcTy()->isVectorTy();
+  auto *vector = cast<FixedVectorType>(packs ? packing.getSrcTy() : packing.getDestTy());
+  IRBuilder<> b(&packing);
+  const std::uint64_t bits = vector->getScalarSizeInBits();
+  Type *part = b.getIntNTy(bits);
+  Type *whole = b.getIntNTy(bits * vector->getNumElements());
+
+  Value *source = packing.getOperand(0);
+  Value *result = packs ? Constant::getNullValue(whole) : PoisonValue::get(vector);
+  for (std::uint64_t index = 0; index < vector->getNumElements(); ++index) {
+    if (packs) {
+      Value *element = b.CreateBitCast(b.CreateFreeze(b.CreateExtractElement(source, index)), part);
+      result = b.CreateOr(result, b.CreateShl(b.CreateZExt(element, whole), index * bits));
+    } else {
+      Value *element =
+          b.CreateTrunc(b.CreateLShr(b.CreateBitCast(source, whole), index * bits), part);
+      result =
+          b.CreateInsertElement(result, b.CreateBitCast(element, vector->getElementType()), index);
+    }
+  }
+  packing.replaceAllUsesWith(b.CreateBitCast(result, packing.getDestTy()));
+  packing.eraseFromParent();
+}
+
+/// Sine and cosine each have a vector form.
+void split_sincos(IntrinsicInst &call) {
+  IRBuilder<> b(&call);
+  Value *angle = call.getArgOperand(0);
+  Value *pair = PoisonValue::get(call.getType());
+  pair = b.CreateInsertValue(pair, b.CreateUnaryIntrinsic(Intrinsic::sin, angle), 0);
+  pair = b.CreateInsertValue(pair, b.CreateUnaryIntrinsic(Intrinsic::cos, angle), 1);
+  call.replaceAllUsesWith(pair);
+  call.eraseFromParent();
+}
+
+/// A failed assertion never comes back, so it may as well lead on to the passing side. Treated as
+/// an exit, it would make each loop around it divergent.
+void remove_dead_end(UnreachableInst &dead_end) {
+  BasicBlock *block = dead_end.getParent();
+  BasicBlock *before = block->getSinglePredecessor();
+  const auto *test = before ? dyn_cast<BranchInst>(before->getTerminator()) : nullptr;
+  IRBuilder<> b(&dead_end);
+  if (test && test->isConditional()) {
+    BasicBlock *passing = test->getSuccessor(test->getSuccessor(0) == block ? 1 : 0);
+    b.CreateBr(SplitBlockPredecessors(passing, before, ".passed"));
+  } else {
+    b.CreateRetVoid();
+  }
+  dead_end.eraseFromParent();
+}
+
+} // namespace
+
+void drop_item_markers(Function &item) {
+  for (Instruction &instruction : make_early_inc_range(instructions(item))) {
+    instruction.setMetadata(LLVMContext::MD_alias_scope, nullptr);
+    instruction.setMetadata(LLVMContext::MD_noalias, nullptr);
+    const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+    if (!call || !call->isAssumeLikeIntrinsic()) continue;
+    if (call->getIntrinsicID() == Intrinsic::invariant_start)
+      instruction.replaceAllUsesWith(PoisonValue::get(call->getType()));
+    if (instruction.use_empty()) instruction.eraseFromParent();
+  }
+}
+
+void prepare(Function &item, pass_runner &passes) {
+  drop_item_markers(item);
+  bool expanded = false;
+  for (Instruction &instruction : make_early_inc_range(instructions(item))) {
+    expanded |= isa<MemIntrinsic>(instruction) || instruction.getType()->isVectorTy() ||
+                any_of(instruction.operand_values(),
+                       [](const Value *operand) { return operand->getType()->isVectorTy(); });
+    if (auto *operation = dyn_cast<MemIntrinsic>(&instruction)) {
+      expand_block_operation(*operation);
+    } else if (auto *packing = dyn_cast<BitCastInst>(&instruction)) {
+      expand_packing_cast(*packing);
+    } else if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
+      if (call->getIntrinsicID() == Intrinsic::sincos) split_sincos(*call);
+    }
+  }
+  if (expanded) {
+    passes.run(item, "scalarizer<load-store>,early-cse,instcombine<no-verify-fixpoint>,adce");
+    drop_item_markers(item);
+  }
+
+  passes.run(item, "lower-switch,unreachableblockelim");
+  for (BasicBlock *block : SmallVector<BasicBlock *>(make_pointer_range(item)))
+    if (auto *dead_end = dyn_cast<UnreachableInst>(block->getTerminator()))
+      remove_dead_end(*dead_end);
+  passes.run(item, "mergereturn,fix-irreducible,loop-simplify,lcssa");
+}
+
+} // namespace sheaf::spmd

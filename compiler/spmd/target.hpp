@@ -1,0 +1,29 @@
+// What the vectoriser needs to know about the processor.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace llvm {
+class CallInst;
+} // namespace llvm
+
+namespace sheaf::spmd {
+
+/// A library function that does the work of `lanes` scalar calls.
+struct vector_function {
+  std::string name;
+  unsigned lanes;
+};
+
+struct target {
+  unsigned register_bits = 256;
+  unsigned register_count = 16;
+  /// Whether a masked load, store or scatter costs about as much as a plain one.
+  bool has_mask_registers = false;
+  /// The widest function of at most `lanes` lanes that stands for a call, if there is one.
+  std::function<std::optional<vector_function>(const llvm::CallInst &, unsigned lanes)> vector_math;
+};
+
+} // namespace sheaf::spmd

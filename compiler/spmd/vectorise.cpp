@@ -1,0 +1,45 @@
+#include "compiler/spmd/vectorise.hpp"
+
+#include "compiler/spmd/cost_model.hpp"
+#include "compiler/spmd/obstacles.hpp"
+#include "compiler/spmd/prepare.hpp"
+#include "compiler/spmd/private_memory.hpp"
+#include "compiler/spmd/widen.hpp"
+
+#include <llvm/Support/FormatVariadic.h>
+
+using namespace llvm;
+
+namespace sheaf::spmd {
+namespace {
+
+/// A batch's private memory lives on the stack of whichever thread runs it.
+constexpr std::uint64_t largest_batch_memory = std::uint64_t{512} * 1024;
+constexpr unsigned trial_lanes = 16;
+
+} // namespace
+
+outcome vectorise(Function &item, const request &wanted, const target &processor,
+                  pass_runner &passes) {
+  prepare(item, passes);
+  const unsigned lanes =
+      wanted.lanes ? wanted.lanes : choose_lanes(shape_analysis(item, trial_lanes), processor);
+  if (const std::uint64_t bytes = private_bytes(item); bytes * lanes > largest_batch_memory)
+    return {1, formatv("each work-item needs {0} bytes of private memory", bytes)};
+  spread_private_memory(item, lanes);
+
+  const shape_analysis shapes(item, lanes);
+  if (const std::optional<std::string> obstacle = find_obstacle(shapes)) return {1, *obstacle};
+  if (!wanted.even_if_slower)
+    if (const double speedup = estimate_speedup(shapes, processor); speedup < 1)
+      return {1, formatv("scattered accesses or divergence would leave vector code at about {0:F2} "
+                         "times its speed",
+                         speedup)};
+
+  widen_function(item, shapes, processor);
+  // Dead vector forms go first, lest the forms that cold paths recompute be merged with them.
+  passes.run(item, "mem2reg,adce,instsimplify,simplifycfg,early-cse,adce");
+  return {lanes, {}};
+}
+
+} // namespace sheaf::spmd

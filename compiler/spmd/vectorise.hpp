@@ -1,0 +1,28 @@
+// The SPMD vectoriser: turns a function that runs one work-item into one that runs a batch of them,
+// one in each lane. docs/vectoriser.md tells how the parts fit together.
+#pragma once
+
+#include "compiler/spmd/pass_runner.hpp"
+#include "compiler/spmd/target.hpp"
+
+namespace sheaf::spmd {
+
+struct request {
+  /// A power of two up to 32, or zero to let the cost model choose. If the function calls
+  /// sub-group collectives, it must be the sub-group's size.
+  unsigned lanes = 0;
+  bool even_if_slower = false;
+};
+
+struct outcome {
+  /// 1 if the function stayed scalar.
+  unsigned lanes = 1;
+  std::string reason_for_scalar;
+};
+
+/// `item` returns void, has the parameters that parameters.hpp describes, and calls no builtins but
+/// barriers and collectives. If it stays scalar, it is left in a state fit only for deletion.
+outcome vectorise(llvm::Function &item, const request &wanted, const target &processor,
+                  pass_runner &passes);
+
+} // namespace sheaf::spmd
