@@ -1,0 +1,142 @@
+#include "compiler/lower/cpu/lower.hpp"
+
+#include "compiler/kernel/builtins.hpp"
+#include "compiler/lower/cpu/entry.hpp"
+#include "compiler/lower/cpu/memory_model.hpp"
+#include "compiler/lower/cpu/processor.hpp"
+#include "compiler/lower/cpu/scalar_collectives.hpp"
+#include "compiler/spmd/barriers.hpp"
+#include "compiler/spmd/parameters.hpp"
+#include "compiler/spmd/vectorise.hpp"
+
+#include <sheaf/abi/cpu.hpp>
+
+#include <llvm/IR/Module.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace sheaf::lower::cpu {
+namespace {
+
+// LLVM's usual pipeline would thread jumps and unswitch loops, which turns one divergent branch
+// into many and copies whole loops under them.
+constexpr StringLiteral simplify_item =
+    "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
+    "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm),simplifycfg,"
+    "instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion,loop-unroll-full),sroa,gvn,"
+    "memcpyopt,sccp,instcombine<no-verify-fixpoint>,dse,adce,"
+    "simplifycfg<hoist-common-insts>,instcombine<no-verify-fixpoint>";
+
+constexpr StringLiteral tidy_entry =
+    "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),adce,"
+    "simplifycfg";
+
+constexpr StringLiteral optimise_vector_entry =
+    "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,"
+    "loop-mssa(licm),gvn,dse,adce,vector-combine,loop-unroll<O2>,early-cse,"
+    "instcombine<no-verify-fixpoint>,loop-mssa(licm),sink,simplifycfg";
+
+// Scalar code that will really run may still have loops of its own that LLVM can vectorise.
+constexpr StringLiteral optimise_scalar_entry =
+    "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,"
+    "correlated-propagation,loop-mssa(licm,simple-loop-unswitch),loop(loop-idiom,indvars),gvn,dse,"
+    "adce,loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,vector-combine,"
+    "loop-unroll<O2>,instcombine<no-verify-fixpoint>,loop-mssa(licm),div-rem-pairs,simplifycfg";
+
+/// One attempt at lowering, on a copy of the kernel.
+class lowering {
+public:
+  lowering(const Module &kernel, const options &how, TargetMachine &machine)
+      : m_how(how), m_passes(&machine) {
+    m_image.module = CloneModule(kernel);
+    m_image.module->setTargetTriple(machine.getTargetTriple());
+    for (Function &function : make_early_inc_range(*m_image.module))
+      if (const std::optional<kernel::builtin> which = kernel::builtin_declared_by(function))
+        kernel::declare(*m_image.module, *which);
+    m_kernel = &kernel::entry_of(*m_image.module);
+    set_processor(*m_kernel, how.level);
+    fold_fixed_queries(*m_kernel);
+    m_passes.run(*m_kernel, "instsimplify,simplifycfg,adce");
+  }
+
+  image scalar(StringRef reason) {
+    expand_collectives(*m_kernel);
+    const item_function item = simplified_item(false);
+    m_image.remark = ("stays scalar because " + reason).str();
+    return finish(item, m_how.level == 1 ? tidy_entry : optimise_scalar_entry);
+  }
+
+  /// Without a module if the kernel has to stay scalar; the remark is then the reason.
+  image vector() {
+    const item_function item = simplified_item(true);
+    const unsigned lanes = item.linear_batches ? item.facts.sub_group_size() : m_how.lanes;
+    if (may_have_tail(item.facts, item.linear_batches))
+      item.function->addParamAttr(
+          active_lanes, Attribute::get(item.function->getContext(), spmd::parameter::active));
+    const spmd::outcome outcome =
+        spmd::vectorise(*item.function, {lanes, m_how.vectorise == vectorise_mode::always},
+                        describe_processor(m_how.level), m_passes);
+    if (outcome.lanes == 1) return {.module = nullptr, .remark = outcome.reason_for_scalar};
+    m_image.lanes = outcome.lanes;
+    m_image.remark =
+        formatv("vectorised with {0} lanes for x86-64-v{1}", outcome.lanes, m_how.level);
+    return finish(item, optimise_vector_entry);
+  }
+
+private:
+  static bool may_have_tail(const kernel::properties &facts, bool linear_batches) {
+    const auto [x, y, z] = facts.required_group_size;
+    if (facts.kind != abi::kernel_kind::nd_range || x == 0) return true;
+    return (linear_batches ? x * y * z : x) % abi::default_sub_group_size != 0;
+  }
+
+  item_function simplified_item(bool may_assume_int_ids) {
+    const item_function item = make_item_function(*m_kernel, may_assume_int_ids);
+    narrow_scopes(*item.function);
+    m_passes.run(*item.function, simplify_item);
+    return item;
+  }
+
+  image finish(const item_function &item, StringRef pipeline) {
+    m_image.flags = item.needs_int_ids ? abi::cpu_needs_int_ids : 0U;
+    m_image.frame_bytes = spmd::split_at_barriers(*item.function, m_passes);
+    Function &entry = build_entry(item, m_image.lanes, m_image.frame_bytes, m_how.entry_name);
+    make_private_atomics_plain(entry);
+    m_passes.run(entry, pipeline);
+    for (Function &function : make_early_inc_range(*m_image.module))
+      if (function.isDeclaration() && function.use_empty()) function.eraseFromParent();
+    return std::move(m_image);
+  }
+
+  const options &m_how;
+  image m_image;
+  spmd::pass_runner m_passes;
+  Function *m_kernel = nullptr;
+};
+
+} // namespace
+
+image lower(const Module &kernel, const options &how) {
+  const std::unique_ptr<TargetMachine> machine = make_target_machine(how.level);
+  const kernel::properties facts = kernel::read_properties(kernel::entry_of(kernel));
+  std::string reason;
+  if (facts.kind == abi::kernel_kind::single_task) {
+    reason = "it has a single work-item";
+  } else if (how.level < first_vector_level) {
+    reason = "x86-64 level " + std::to_string(how.level) + " has no masked vector instructions";
+  } else if (how.vectorise == vectorise_mode::never) {
+    reason = "vectorising is switched off";
+  } else if (!is_contained({8U, 16U, 32U}, facts.sub_group_size())) {
+    reason = "the CPU has no sub-groups of the required size";
+  } else {
+    image vectorised = lowering(kernel, how, *machine).vector();
+    if (vectorised.module) return vectorised;
+    reason = vectorised.remark;
+  }
+  return lowering(kernel, how, *machine).scalar(reason);
+}
+
+} // namespace sheaf::lower::cpu
