@@ -1,0 +1,60 @@
+// Copies. With unified addresses the driver works out where each side lies, other GPUs included.
+#include "runtime/backends/cuda/stream.hpp"
+
+namespace sheaf::cuda {
+namespace {
+
+using backend::strided_copy;
+using backend::strided_memory;
+
+constexpr std::size_t max_pitch_bytes = 0x7fffffff;
+
+/// The driver describes a slice by its number of rows.
+bool is_box(const strided_memory &side, const backend::extent &size) {
+  if (side.row_pitch_bytes < size.row_bytes || side.row_pitch_bytes > max_pitch_bytes) return false;
+  return size.slices == 1 || (side.slice_pitch_bytes % side.row_pitch_bytes == 0 &&
+                              side.slice_pitch_bytes / side.row_pitch_bytes >= size.rows);
+}
+
+box_side as_box(const strided_memory &side, const backend::extent &size) {
+  return {.address = side.first,
+          .pitch_bytes = side.row_pitch_bytes,
+          .rows_per_slice =
+              size.slices == 1 ? size.rows : side.slice_pitch_bytes / side.row_pitch_bytes};
+}
+
+strided_copy slices_as_rows(strided_copy copy) {
+  copy.source.row_pitch_bytes = copy.source.slice_pitch_bytes;
+  copy.destination.row_pitch_bytes = copy.destination.slice_pitch_bytes;
+  copy.size = {copy.size.row_bytes, copy.size.slices, 1};
+  return copy;
+}
+
+} // namespace
+
+void stream::copy(const strided_copy &copy) {
+  const auto &[to, from, size] = copy;
+  if (size.is_one_row())
+    return gpu_.call(gpu_.api.copy, to.first, from.first, size.row_bytes, handle_);
+  if (size.rows == 1) return this->copy(slices_as_rows(copy));
+
+  if (is_box(to, size) && is_box(from, size)) {
+    const box_copy box{as_box(from, size), as_box(to, size), size.row_bytes, size.rows,
+                       size.slices};
+    // The driver may refuse pitches that it did not choose.
+    const status result = gpu_.attempt(gpu_.api.copy_box, &box, handle_);
+    if (result == status::success) return;
+    if (result != status::invalid_value) gpu_.api.fail(result, gpu_.api.copy_box.symbol);
+  }
+
+  const bool by_slice = size.slices > 1;
+  strided_copy part = copy;
+  part.size = {size.row_bytes, by_slice ? size.rows : 1, 1};
+  for (std::size_t index = 0; index < (by_slice ? size.slices : size.rows); ++index) {
+    part.destination.first = by_slice ? to.row(0, index) : to.row(index, 0);
+    part.source.first = by_slice ? from.row(0, index) : from.row(index, 0);
+    this->copy(part);
+  }
+}
+
+} // namespace sheaf::cuda

@@ -1,0 +1,194 @@
+#include "runtime/backends/cuda/device.hpp"
+
+#include "runtime/backends/cuda/marker.hpp"
+#include "runtime/backends/cuda/ptx_image.hpp"
+#include "runtime/backends/cuda/stream.hpp"
+
+#include <bit>
+
+#include <unistd.h>
+
+namespace sheaf::cuda {
+namespace {
+
+using backend::memory_kind;
+
+constexpr std::uint32_t nvidia_pci_id = 0x10de;
+/// What every allocation of the driver has.
+constexpr std::size_t driver_alignment = 256;
+
+unsigned query(const driver &api, int handle, device_attribute attribute) {
+  int value = 0;
+  api.call(api.device_query, &value, attribute, handle);
+  return static_cast<unsigned>(value);
+}
+
+backend::device_properties describe(const driver &api, int handle, unsigned capability,
+                                    bool shared_is_pinned) {
+  using enum device_attribute;
+  const auto ask = [&](device_attribute attribute) { return query(api, handle, attribute); };
+  char name[256] = {};
+  api.call(api.device_name, name, static_cast<int>(sizeof name - 1), handle);
+  std::size_t memory_bytes = 0;
+  api.call(api.device_memory, &memory_bytes, handle);
+
+  backend::device_properties facts;
+  facts.name = name;
+  facts.vendor = "NVIDIA Corporation";
+  facts.vendor_id = nvidia_pci_id;
+  facts.version = std::to_string(capability / 10) + "." + std::to_string(capability % 10);
+  facts.driver_version = version_text(api.version);
+  facts.compute_units = ask(multiprocessors);
+  facts.clock_mhz = ask(clock_khz) / 1000;
+  facts.max_group_size = std::min(ask(max_threads_per_block), abi::ptx_max_group_size);
+  facts.max_group_extent = {ask(max_block_x), ask(max_block_y), ask(max_block_z)};
+  facts.sub_group_sizes = {abi::ptx_sub_group_size};
+  facts.features = abi::feature_fp16 | abi::feature_fp64 | abi::feature_atomic64;
+  facts.global_memory_bytes = memory_bytes;
+  facts.cache_bytes = ask(l2_cache_bytes);
+  facts.cache_line_bytes = 128;
+  facts.local_memory_bytes = ask(max_shared_memory_opt_in);
+  facts.dedicated_local_memory = true;
+  facts.error_correction = ask(ecc_enabled) != 0;
+  facts.shared_allocations = shared_is_pinned || ask(managed_memory) != 0;
+  facts.atomic_host_allocations = ask(host_native_atomics) != 0;
+  facts.atomic_shared_allocations =
+      shared_is_pinned ? facts.atomic_host_allocations : ask(concurrent_managed_access) != 0;
+  facts.timer_resolution_ns = 500;
+  // The driver opens eight hardware queues, and streams beyond those share them.
+  facts.concurrent_streams = 8;
+  return facts;
+}
+
+std::size_t host_memory_bytes() {
+  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+}
+
+} // namespace
+
+device::device(const driver &api, int handle, bool shared_is_pinned)
+    : shared_is_pinned_(shared_is_pinned),
+      capability_(query(api, handle, device_attribute::capability_major) * 10 +
+                  query(api, handle, device_attribute::capability_minor)),
+      properties_(describe(api, handle, capability_, shared_is_pinned)),
+      limits_{query(api, handle, device_attribute::max_registers_per_block),
+              properties_.local_memory_bytes},
+      gpu_(api, handle, properties_.name) {}
+
+bool device::is_pinned(memory_kind kind) const {
+  return kind == memory_kind::host || (kind == memory_kind::shared && shared_is_pinned_);
+}
+
+void *device::allocate_block(memory_kind kind, std::size_t bytes) {
+  // The driver would pin all that it can before giving up, and promises managed memory freely.
+  if (bytes > (is_pinned(kind) ? 0 : properties_.global_memory_bytes) +
+                  (kind == memory_kind::device ? 0 : host_memory_bytes()))
+    return nullptr;
+
+  void *block = nullptr;
+  try {
+    if (is_pinned(kind))
+      gpu_.call(gpu_.api.allocate_host, &block, bytes, host_portable_and_mapped);
+    else if (kind == memory_kind::shared)
+      gpu_.call(gpu_.api.allocate_managed, &block, bytes, managed_attach_global);
+    else
+      gpu_.call(gpu_.api.allocate_device, &block, bytes);
+  } catch (const backend::error &problem) {
+    if (problem.kind() != backend::failure::out_of_memory) throw;
+    return nullptr;
+  }
+  return block;
+}
+
+void device::free_block(memory_kind kind, void *block) noexcept {
+  gpu_.release(is_pinned(kind) ? gpu_.api.free_host : gpu_.api.free_device, block);
+}
+
+void *device::allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) {
+  if (alignment <= driver_alignment) return allocate_block(kind, bytes);
+  std::size_t space = 0;
+  if (__builtin_add_overflow(bytes, alignment, &space)) return nullptr;
+  void *block = allocate_block(kind, space);
+  if (!block) return nullptr;
+  void *memory = block;
+  std::align(alignment, bytes, memory, space);
+  const std::lock_guard lock(mutex_);
+  blocks_[memory] = block;
+  return memory;
+}
+
+void device::deallocate(memory_kind kind, void *memory, std::size_t) noexcept {
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto moved = blocks_.extract(memory)) memory = moved.mapped();
+  }
+  free_block(kind, memory);
+}
+
+std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &descriptor) {
+  const abi::kernel_image &image = choose_image(descriptor, capability_, properties_.name);
+  auto loaded = std::make_unique<kernel>();
+  loaded->descriptor = &descriptor;
+  loaded->max_group_size = properties_.max_group_size;
+  loaded->preferred_group_multiple = abi::ptx_sub_group_size;
+  {
+    const std::lock_guard lock(mutex_);
+    loaded->name = &*kernel_names_.emplace(descriptor.name).first;
+    loaded->code =
+        &programs_.try_emplace({image.hash[0], image.hash[1]}, gpu_, limits_, image).first->second;
+  }
+  // Now, so that the submission itself reports PTX that the driver refuses.
+  loaded->code->function_for(false, 1);
+  return loaded;
+}
+
+function_handle device::fill_kernel() {
+  const std::lock_guard lock(fill_mutex_);
+  if (!fill_kernel_) fill_kernel_ = compile_fill_kernel(gpu_);
+  return fill_kernel_;
+}
+
+std::unique_ptr<backend::stream> device::make_stream() { return std::make_unique<stream>(*this); }
+
+bool device::can_enqueue(const backend::strided_copy &copy) const {
+  const memory_kind from = copy.source.kind, to = copy.destination.kind;
+  // The driver makes its caller do a copy within the host, after waiting for the stream.
+  if (to == memory_kind::pageable || (is_pinned(from) && is_pinned(to))) return false;
+  if (from != memory_kind::pageable) return true;
+  return to == memory_kind::device && copy.size.is_one_row() &&
+         copy.size.row_bytes <= max_inline_upload_bytes;
+}
+
+void device::copy_now(const backend::strided_copy &copy) {
+  std::unique_ptr<backend::stream> line;
+  if (const std::lock_guard lock(mutex_); !copy_streams_.empty()) {
+    line = std::move(copy_streams_.back());
+    copy_streams_.pop_back();
+  }
+  if (!line) line = make_stream();
+  try {
+    line->copy(copy);
+  } catch (const backend::error &) {
+    line->synchronize(); // Earlier rows may still be on their way.
+    throw;
+  }
+  line->synchronize();
+  const std::lock_guard lock(mutex_);
+  copy_streams_.push_back(std::move(line));
+}
+
+backend::native_handle device::native_context() {
+  return reinterpret_cast<backend::native_handle>(gpu_.handle());
+}
+
+std::unique_ptr<backend::stream> device::adopt_stream(backend::native_handle handle) {
+  return std::make_unique<stream>(*this, std::bit_cast<stream_handle>(handle));
+}
+
+std::unique_ptr<backend::marker> device::adopt_marker(backend::native_handle event) {
+  return std::make_unique<marker>(gpu_, std::bit_cast<event_handle>(event));
+}
+
+void device::prepare_thread_for_interop() { gpu_.api.call(gpu_.api.context_select, gpu_.handle()); }
+
+} // namespace sheaf::cuda

@@ -1,0 +1,72 @@
+#include "runtime/backends/cuda/driver.hpp"
+
+#include "runtime/backend/error.hpp"
+
+#include <dlfcn.h>
+
+namespace sheaf::cuda {
+namespace {
+
+using backend::error;
+using backend::failure;
+
+template <class Signature>
+void resolve(void *handle, const std::string &library, entry_point<Signature> &entry) {
+  entry.function = reinterpret_cast<Signature *>(dlsym(handle, entry.symbol));
+  if (!entry.function)
+    throw error(failure::not_supported,
+                library + " lacks " + entry.symbol + ", so it is no usable NVIDIA driver");
+}
+
+failure classify(status result) {
+  switch (result) {
+  case status::out_of_memory: return failure::out_of_memory;
+  case status::launch_out_of_resources: return failure::invalid_launch;
+  case status::not_supported: return failure::not_supported;
+  default: return failure::runtime;
+  }
+}
+
+} // namespace
+
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+driver driver::open(const std::string &library) {
+  void *handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (!handle)
+    throw error(failure::not_supported, std::string("no NVIDIA driver was found: ") + dlerror());
+
+  // The version first: an old driver may lack other entry points, and its age is the better reason.
+  driver api;
+  resolve(handle, library, api.driver_version);
+  if (api.driver_version(&api.version) == status::success && api.version < oldest_driver_version)
+    throw error(failure::not_supported, "the NVIDIA driver is too old: it supports CUDA " +
+                                            version_text(api.version) + ", and Sheaf needs " +
+                                            version_text(oldest_driver_version) +
+                                            " (driver 450) or later");
+
+#define SHEAF_RESOLVE(name, symbol, parameters) resolve(handle, library, api.name);
+  SHEAF_CUDA_ENTRY_POINTS(SHEAF_RESOLVE)
+#undef SHEAF_RESOLVE
+
+  if (const status result = api.init(0U); result != status::success)
+    throw error(failure::not_supported,
+                "the NVIDIA driver did not start: " + api.describe(result, api.init.symbol));
+  return api;
+}
+
+std::string driver::describe(status result, const char *symbol) const {
+  const char *name = nullptr, *text = nullptr;
+  error_name(result, &name);
+  error_text(result, &text);
+  return std::string(text ? text : "unknown error") + " (" + symbol + ": " +
+         (name ? name : "error " + std::to_string(static_cast<int>(result))) + ")";
+}
+
+void driver::fail(status result, const char *symbol) const {
+  throw error(classify(result), describe(result, symbol));
+}
+
+} // namespace sheaf::cuda

@@ -1,0 +1,145 @@
+// The part of the CUDA driver's binary interface that Sheaf uses, so that building needs no
+// toolkit. Everything here exists from CUDA 11.0 on. Where cuda.h is installed, a test compares.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace sheaf::cuda {
+
+using context_handle = struct opaque_context *;
+using module_handle = struct opaque_module *;
+using function_handle = struct opaque_function *;
+using stream_handle = struct opaque_stream *;
+using event_handle = struct opaque_event *;
+
+inline constexpr int oldest_driver_version = 11000;
+
+enum class status : int {
+  success = 0,
+  invalid_value = 1,
+  out_of_memory = 2,
+  not_initialized = 3,
+  deinitialized = 4,
+  no_device = 100,
+  invalid_context = 201,
+  no_binary_for_gpu = 209,
+  ecc_uncorrectable = 214,
+  invalid_ptx = 218,
+  jit_compiler_not_found = 221,
+  unsupported_ptx_version = 222,
+  invalid_handle = 400,
+  not_found = 500,
+  not_ready = 600,
+  illegal_address = 700,
+  launch_out_of_resources = 701,
+  launch_timeout = 702,
+  assert_failed = 710,
+  hardware_stack_error = 714,
+  illegal_instruction = 715,
+  misaligned_address = 716,
+  invalid_address_space = 717,
+  invalid_pc = 718,
+  launch_failed = 719,
+  not_supported = 801
+};
+
+enum class device_attribute : int {
+  max_threads_per_block = 1,
+  max_block_x = 2,
+  max_block_y = 3,
+  max_block_z = 4,
+  max_registers_per_block = 12,
+  clock_khz = 13,
+  multiprocessors = 16,
+  ecc_enabled = 32,
+  l2_cache_bytes = 38,
+  capability_major = 75,
+  capability_minor = 76,
+  managed_memory = 83,
+  host_native_atomics = 86,
+  concurrent_managed_access = 89,
+  max_shared_memory_opt_in = 97
+};
+
+enum class function_attribute : int {
+  max_threads_per_block = 0,
+  static_shared_bytes = 1,
+  max_dynamic_shared_bytes = 8
+};
+
+enum class jit_option : int { max_registers = 0, error_log = 5, error_log_bytes = 6 };
+
+inline constexpr unsigned stream_non_blocking = 1;
+inline constexpr unsigned event_untimed = 2;
+inline constexpr unsigned host_portable_and_mapped = 1 | 2;
+inline constexpr unsigned managed_attach_global = 1;
+inline constexpr unsigned memory_type_unified = 4;
+
+/// One end of a `box_copy`.
+struct box_side {
+  std::size_t x_bytes = 0, y = 0, z = 0, level = 0;
+  unsigned memory_type = memory_type_unified;
+  const void *host = nullptr;
+  const void *address = nullptr;
+  void *array = nullptr;
+  void *reserved = nullptr;
+  std::size_t pitch_bytes = 0;
+  std::size_t rows_per_slice = 0;
+};
+
+/// CUDA_MEMCPY3D.
+struct box_copy {
+  box_side source, destination;
+  std::size_t row_bytes = 0, rows = 0, slices = 0;
+};
+
+// X(name here, exported symbol, parameters). All return a `status`. Device addresses, which the
+// driver declares as 64-bit integers, are pointers here.
+#define SHEAF_CUDA_ENTRY_POINTS(X)                                                                 \
+  X(driver_version, cuDriverGetVersion, (int *))                                                   \
+  X(init, cuInit, (unsigned))                                                                      \
+  X(error_name, cuGetErrorName, (status, const char **))                                           \
+  X(error_text, cuGetErrorString, (status, const char **))                                         \
+  X(device_count, cuDeviceGetCount, (int *))                                                       \
+  X(device_get, cuDeviceGet, (int *, int))                                                         \
+  X(device_name, cuDeviceGetName, (char *, int, int))                                              \
+  X(device_memory, cuDeviceTotalMem_v2, (std::size_t *, int))                                      \
+  X(device_query, cuDeviceGetAttribute, (int *, device_attribute, int))                            \
+  X(context_retain, cuDevicePrimaryCtxRetain, (context_handle *, int))                             \
+  X(context_current, cuCtxGetCurrent, (context_handle *))                                          \
+  X(context_select, cuCtxSetCurrent, (context_handle))                                             \
+  X(allocate_device, cuMemAlloc_v2, (void **, std::size_t))                                        \
+  X(allocate_managed, cuMemAllocManaged, (void **, std::size_t, unsigned))                         \
+  X(allocate_host, cuMemHostAlloc, (void **, std::size_t, unsigned))                               \
+  X(free_device, cuMemFree_v2, (void *))                                                           \
+  X(free_host, cuMemFreeHost, (void *))                                                            \
+  X(prefetch, cuMemPrefetchAsync, (const void *, std::size_t, int, stream_handle))                 \
+  X(advise, cuMemAdvise, (const void *, std::size_t, int, int))                                    \
+  X(copy, cuMemcpyAsync, (void *, const void *, std::size_t, stream_handle))                       \
+  X(copy_box, cuMemcpy3DAsync_v2, (const box_copy *, stream_handle))                               \
+  X(set_8, cuMemsetD8Async, (void *, std::uint8_t, std::size_t, stream_handle))                    \
+  X(set_16, cuMemsetD16Async, (void *, std::uint16_t, std::size_t, stream_handle))                 \
+  X(set_32, cuMemsetD32Async, (void *, std::uint32_t, std::size_t, stream_handle))                 \
+  X(module_load, cuModuleLoadDataEx,                                                               \
+    (module_handle *, const void *, unsigned, jit_option *, void **))                              \
+  X(module_function, cuModuleGetFunction, (function_handle *, module_handle, const char *))        \
+  X(function_query, cuFuncGetAttribute, (int *, function_attribute, function_handle))              \
+  X(function_set, cuFuncSetAttribute, (function_handle, function_attribute, int))                  \
+  X(resident_blocks, cuOccupancyMaxActiveBlocksPerMultiprocessor,                                  \
+    (int *, function_handle, int, std::size_t))                                                    \
+  X(launch, cuLaunchKernel,                                                                        \
+    (function_handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,        \
+     stream_handle, void **, void **))                                                             \
+  X(stream_create, cuStreamCreate, (stream_handle *, unsigned))                                    \
+  X(stream_destroy, cuStreamDestroy_v2, (stream_handle))                                           \
+  X(stream_query, cuStreamQuery, (stream_handle))                                                  \
+  X(stream_synchronize, cuStreamSynchronize, (stream_handle))                                      \
+  X(stream_wait, cuStreamWaitEvent, (stream_handle, event_handle, unsigned))                       \
+  X(event_create, cuEventCreate, (event_handle *, unsigned))                                       \
+  X(event_record, cuEventRecord, (event_handle, stream_handle))                                    \
+  X(event_query, cuEventQuery, (event_handle))                                                     \
+  X(event_synchronize, cuEventSynchronize, (event_handle))                                         \
+  X(event_elapsed, cuEventElapsedTime, (float *, event_handle, event_handle))
+
+} // namespace sheaf::cuda

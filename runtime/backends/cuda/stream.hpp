@@ -1,0 +1,65 @@
+// A CUDA stream. Copies are in copy.cpp, and fills in fill.cpp.
+#pragma once
+
+#include "runtime/backends/cuda/context.hpp"
+
+namespace sheaf::cuda {
+
+class device;
+
+/// Up to this much pageable memory travels with the command itself: the driver reads it during the
+/// call, and does not wait for the stream.
+inline constexpr std::size_t max_inline_upload_bytes = 64 * 1024;
+
+function_handle compile_fill_kernel(context &gpu);
+
+class stream final : public backend::stream {
+public:
+  explicit stream(device &owner);
+  /// Adopts a stream that stays its owner's. Null is CUDA's default stream.
+  stream(device &owner, stream_handle adopted);
+  stream(const stream &) = delete;
+  stream &operator=(const stream &) = delete;
+  ~stream() override;
+
+  void copy(const backend::strided_copy &copy) override;
+  void fill(const backend::pattern_fill &fill) override;
+  void launch(const backend::kernel_launch &launch) override;
+  void prefetch(const void *first, std::size_t bytes) override;
+  void advise(const void *first, std::size_t bytes, int advice) override;
+
+  std::unique_ptr<backend::marker> mark(backend::timing kind) override;
+  void wait_for(backend::marker &done) override;
+  void synchronize() override { ask(gpu_.api.stream_synchronize); }
+  bool idle() override { return ask(gpu_.api.stream_query); }
+
+  backend::native_handle native() override {
+    return reinterpret_cast<backend::native_handle>(handle_);
+  }
+
+private:
+  /// Device memory that one command after another uses.
+  struct workspace {
+    std::byte *first = nullptr;
+    std::size_t bytes = 0;
+  };
+
+  bool ask(const entry_point<status(stream_handle)> &question);
+  workspace allocate_workspace(std::size_t bytes);
+  void *launch_scratch(std::size_t bytes);
+  /// Puts host bytes where the next command can read them.
+  void *upload(std::span<const std::byte> data, std::size_t alignment);
+  void fill_with_kernel(const backend::pattern_fill &fill, std::span<const std::byte> pattern);
+
+  device &owner_;
+  context &gpu_;
+  kernels_in_flight &kernels_;
+  stream_handle handle_;
+  bool owns_handle_ = false;
+
+  workspace scratch_, uploads_;
+  /// Outgrown blocks too, since freeing one would wait for the device. Sizes double.
+  std::vector<void *> blocks_;
+};
+
+} // namespace sheaf::cuda
