@@ -1,0 +1,73 @@
+// Compares the back end's own declarations with NVIDIA's. Compiling this file is the test.
+#include "runtime/backends/cuda/driver_api.hpp"
+
+#include <cuda.h>
+
+namespace sheaf::cuda {
+namespace {
+
+template <class Ours, class Theirs> constexpr bool same(Ours ours, Theirs theirs) {
+  return static_cast<long>(ours) == static_cast<long>(theirs);
+}
+
+static_assert(same(status::success, CUDA_SUCCESS));
+static_assert(same(status::invalid_value, CUDA_ERROR_INVALID_VALUE));
+static_assert(same(status::out_of_memory, CUDA_ERROR_OUT_OF_MEMORY));
+static_assert(same(status::deinitialized, CUDA_ERROR_DEINITIALIZED));
+static_assert(same(status::ecc_uncorrectable, CUDA_ERROR_ECC_UNCORRECTABLE));
+static_assert(same(status::unsupported_ptx_version, CUDA_ERROR_UNSUPPORTED_PTX_VERSION));
+static_assert(same(status::not_ready, CUDA_ERROR_NOT_READY));
+static_assert(same(status::illegal_address, CUDA_ERROR_ILLEGAL_ADDRESS));
+static_assert(same(status::launch_out_of_resources, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES));
+static_assert(same(status::launch_timeout, CUDA_ERROR_LAUNCH_TIMEOUT));
+static_assert(same(status::assert_failed, CUDA_ERROR_ASSERT));
+static_assert(same(status::hardware_stack_error, CUDA_ERROR_HARDWARE_STACK_ERROR));
+static_assert(same(status::illegal_instruction, CUDA_ERROR_ILLEGAL_INSTRUCTION));
+static_assert(same(status::misaligned_address, CUDA_ERROR_MISALIGNED_ADDRESS));
+static_assert(same(status::invalid_address_space, CUDA_ERROR_INVALID_ADDRESS_SPACE));
+static_assert(same(status::invalid_pc, CUDA_ERROR_INVALID_PC));
+static_assert(same(status::launch_failed, CUDA_ERROR_LAUNCH_FAILED));
+static_assert(same(status::not_supported, CUDA_ERROR_NOT_SUPPORTED));
+
+using enum device_attribute;
+static_assert(same(max_threads_per_block, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
+static_assert(same(max_block_x, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X));
+static_assert(same(max_block_y, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y));
+static_assert(same(max_block_z, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z));
+static_assert(same(max_registers_per_block, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK));
+static_assert(same(clock_khz, CU_DEVICE_ATTRIBUTE_CLOCK_RATE));
+static_assert(same(multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
+static_assert(same(ecc_enabled, CU_DEVICE_ATTRIBUTE_ECC_ENABLED));
+static_assert(same(l2_cache_bytes, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE));
+static_assert(same(capability_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR));
+static_assert(same(capability_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
+static_assert(same(managed_memory, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY));
+static_assert(same(host_native_atomics, CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED));
+static_assert(same(concurrent_managed_access, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS));
+static_assert(same(max_shared_memory_opt_in,
+                   CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
+
+static_assert(same(function_attribute::max_threads_per_block,
+                   CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
+static_assert(same(function_attribute::static_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES));
+static_assert(same(function_attribute::max_dynamic_shared_bytes,
+                   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES));
+static_assert(same(jit_option::max_registers, CU_JIT_MAX_REGISTERS));
+static_assert(same(jit_option::error_log, CU_JIT_ERROR_LOG_BUFFER));
+static_assert(same(jit_option::error_log_bytes, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES));
+static_assert(same(stream_non_blocking, CU_STREAM_NON_BLOCKING));
+static_assert(same(event_untimed, CU_EVENT_DISABLE_TIMING));
+static_assert(same(host_portable_and_mapped, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP));
+static_assert(same(managed_attach_global, CU_MEM_ATTACH_GLOBAL));
+static_assert(same(memory_type_unified, CU_MEMORYTYPE_UNIFIED));
+
+static_assert(sizeof(box_copy) == sizeof(CUDA_MEMCPY3D));
+static_assert(offsetof(box_copy, source.memory_type) == offsetof(CUDA_MEMCPY3D, srcMemoryType));
+static_assert(offsetof(box_copy, source.address) == offsetof(CUDA_MEMCPY3D, srcDevice));
+static_assert(offsetof(box_copy, source.pitch_bytes) == offsetof(CUDA_MEMCPY3D, srcPitch));
+static_assert(offsetof(box_copy, destination.rows_per_slice) == offsetof(CUDA_MEMCPY3D, dstHeight));
+static_assert(offsetof(box_copy, row_bytes) == offsetof(CUDA_MEMCPY3D, WidthInBytes));
+static_assert(offsetof(box_copy, slices) == offsetof(CUDA_MEMCPY3D, Depth));
+
+} // namespace
+} // namespace sheaf::cuda

@@ -1,0 +1,184 @@
+// Loading kernels, and turning ranges into grids.
+#include "tests/unit/cuda/fixture.hpp"
+
+#include "runtime/backends/cuda/launch_shape.hpp"
+
+#include <cstring>
+#include <set>
+
+namespace sheaf::test {
+namespace {
+
+using cuda_launch = cuda_test;
+using cuda::dimensions;
+constexpr auto nd_range = abi::kernel_kind::nd_range;
+
+TEST_F(cuda_launch, a_module_is_loaded_once_and_holds_only_the_entry_in_use) {
+  const described_kernel source("k"), reloaded("k");
+  gpu().load(source.descriptor);
+  const auto code = gpu().load(reloaded.descriptor);
+  ASSERT_EQ(control().modules.size(), 1U);
+  EXPECT_EQ(control().modules[0].find("_wide"), std::string::npos);
+
+  auto launch = launch_of(*code, {5, 1, 1});
+  launch.geometry.global_offset[0] = 3;
+  stream().launch(launch);
+  EXPECT_EQ(control().launches.at(0).entry, abi::ptx_wide_entry);
+  EXPECT_EQ(control().launches.at(0).parameters.global_offset[0], 3U);
+  EXPECT_EQ(control().modules.at(1), "// sheaf-ptx 1 0\n.version 7.0\n.visible .entry "
+                                     "sheaf_kernel_wide(\n\t.b8 sheaf_kernel_wide_param_1[8]\n)\n"
+                                     "{\n\t{\n\t}\n\tret;\n}\n");
+}
+
+TEST_F(cuda_launch, takes_the_newest_image_that_the_card_runs) {
+  described_kernel source("k");
+  const std::string newer = ptx_with("[8]") + "// for 86";
+  source.images.push_back({abi::image_format::ptx, 100, "", 1, {1, 1}});
+  source.images.push_back({abi::image_format::ptx, 86, newer.c_str(), newer.size() + 1, {2, 2}});
+  source.descriptor.images = source.images.data();
+  source.descriptor.image_count = 3;
+  gpu().load(source.descriptor);
+  EXPECT_TRUE(control().modules.at(0).ends_with("// for 86"));
+}
+
+TEST_F(cuda_launch, says_why_a_kernel_cannot_be_loaded) {
+  const auto refuses = [&](const described_kernel &source, failure kind, const char *cause) {
+    return fails(kind, cause, [&] { gpu().load(source.descriptor); });
+  };
+  described_kernel source("k");
+  source.images[0].target = 100;
+  EXPECT_TRUE(refuses(source, failure::kernel_not_supported, "-fsycl-targets=nvidia_gpu_sm_90"));
+  source.images[0].format = abi::image_format::cpu;
+  EXPECT_TRUE(refuses(source, failure::kernel_not_supported, "=nvptx64-nvidia-cuda"));
+  EXPECT_TRUE(refuses(described_kernel("k", nd_range, "// sheaf-ptx 2 0\n"),
+                      failure::kernel_not_supported, "format 2, and this libsheaf reads format 1"));
+  EXPECT_TRUE(refuses(described_kernel("k", nd_range, "// sheaf-ptx 1"), failure::build, "header"));
+  EXPECT_TRUE(refuses(described_kernel("k", nd_range, "// sheaf-ptx 1 0\n"), failure::build,
+                      "\nline 1: no .version"));
+  control().failures["cuModuleLoadDataEx"] = status::unsupported_ptx_version;
+  EXPECT_TRUE(refuses(described_kernel("k"), failure::build, "Update the driver"));
+}
+
+TEST_F(cuda_launch, costs_one_driver_call) {
+  const described_kernel source("k", nd_range);
+  const auto code = gpu().load(source.descriptor);
+  backend::stream &line = stream();
+  control().calls.clear();
+  line.launch(launch_of(*code, {64, 6, 2}, {16, 3, 2}));
+  EXPECT_EQ(control().calls, std::vector<std::string>{"cuLaunchKernel"});
+  const test_driver::launch &seen = control().launches.at(0);
+  EXPECT_EQ(seen.grid, (dimensions{4, 2, 1}));
+  EXPECT_EQ(seen.block, (dimensions{16, 3, 2}));
+  EXPECT_EQ(std::memcmp(seen.closure.data(), &closure, sizeof closure), 0);
+}
+
+TEST_F(cuda_launch, any_range_is_covered_once_with_little_waste) {
+  const described_kernel source("k");
+  const auto code = gpu().load(source.descriptor);
+  constexpr std::uint64_t prime = 100'000'007, limit = abi::ptx_narrow_limit;
+  for (const size3 size : {size3{prime, 1, 1},
+                           {1, prime, 1},
+                           {3, prime, 1},
+                           {prime, 3, 1},
+                           {2, 1, prime},
+                           {1, prime, 2},
+                           {4099, 4099, 1},
+                           {129, 1009, 9},
+                           {257, 257, 257},
+                           {limit, 1, 1},
+                           {limit + 1, 1, 1},
+                           {1, 1ULL << 33, 1},
+                           {(1ULL << 40) + 1, 1, 1}}) {
+    SCOPED_TRACE(testing::PrintToString(size));
+    control().launches.clear();
+    stream().launch(launch_of(*code, size));
+    const dimensions block = control().launches.at(0).block;
+    size3 groups{};
+    for (unsigned axis = 0; axis < 3; ++axis)
+      groups[axis] = cuda::divide_rounding_up(size[axis], block[axis]);
+
+    // The grids lie inside the range and start at different multiples of the largest grid.
+    std::set<size3> corners;
+    std::uint64_t blocks = 0;
+    for (const test_driver::launch &seen : control().launches) {
+      const auto &first = seen.parameters.first_group;
+      for (unsigned axis = 0; axis < 3; ++axis) {
+        EXPECT_EQ(first[axis] % cuda::max_grid[axis], 0U);
+        EXPECT_LE(first[axis] + seen.grid[axis], groups[axis]);
+      }
+      EXPECT_TRUE(corners.insert({first[0], first[1], first[2]}).second);
+      blocks += std::uint64_t{seen.grid[0]} * seen.grid[1] * seen.grid[2];
+      EXPECT_EQ(seen.entry == abi::ptx_wide_entry, std::ranges::max(size) > limit);
+    }
+    EXPECT_EQ(blocks, groups[0] * groups[1] * groups[2]);
+    const unsigned threads = block[0] * block[1] * block[2];
+    EXPECT_GE(threads, 128U);
+    EXPECT_LT(blocks * threads, 1.5 * size[0] * size[1] * size[2]);
+  }
+}
+
+TEST_F(cuda_launch, block_sizes_follow_occupancy_and_spread_small_ranges) {
+  const auto block_for = [&](unsigned registers, std::uint64_t items) {
+    control().registers = registers;
+    const described_kernel source("k", abi::kernel_kind::range,
+                                  ptx_with("[8]") + std::to_string(registers));
+    stream().launch(launch_of(*gpu().load(source.descriptor), {items, 1, 1}));
+    return control().launches.back().block[0];
+  };
+  EXPECT_EQ(block_for(32, 1'000'003), 256U);
+  EXPECT_EQ(block_for(168, 1'000'003), 128U);
+  EXPECT_EQ(block_for(32, 8192), 64U);
+}
+
+TEST_F(cuda_launch, a_kernel_with_many_registers_runs_at_every_size) {
+  control().registers = 200;
+  const described_kernel source("k", nd_range);
+  const auto code = gpu().load(source.descriptor);
+  for (std::uint64_t threads = 1; threads <= code->max_group_size; ++threads)
+    stream().launch(launch_of(*code, {threads, 1, 1}, {threads, 1, 1}));
+  EXPECT_EQ(control().launches.size(), 1024U);
+  // 256 threads fit as it is. Each further 128 need a lower limit.
+  EXPECT_EQ(control().modules.size(), 7U);
+}
+
+TEST_F(cuda_launch, local_memory_goes_up_to_the_cards_limit) {
+  control().static_shared_bytes = 1024;
+  const described_kernel source("k", nd_range, ptx_with("[8]", 65536));
+  const auto code = gpu().load(source.descriptor);
+  auto launch = launch_of(*code, {1, 1, 1});
+  launch.local_bytes = test_driver::shared_bytes_per_block - 65536 - 1024;
+  stream().launch(launch);
+  EXPECT_EQ(control().launches.at(0).shared_bytes, test_driver::shared_bytes_per_block - 1024);
+  ++launch.local_bytes;
+  EXPECT_TRUE(fails(failure::invalid_launch, "local memory", [&] { stream().launch(launch); }));
+}
+
+TEST_F(cuda_launch, each_launch_sees_its_own_spilled_closure_and_zeroed_scratch) {
+  described_kernel source("k", nd_range, ptx_with(""));
+  const auto code = gpu().load(source.descriptor);
+  source.descriptor.closure_alignment = 1024;
+  std::vector<int> seen;
+  control().run_kernel = [&](const test_driver::launch &launch) {
+    const char *bytes = nullptr;
+    std::memcpy(static_cast<void *>(&bytes), launch.closure.data(), sizeof bytes);
+    EXPECT_EQ(reinterpret_cast<std::uintptr_t>(bytes) % 1024, 0U);
+    seen.push_back(bytes[bytes[0] * 50'000 - 1]);
+    const auto *scratch = static_cast<const char *>(launch.parameters.launch_scratch);
+    EXPECT_EQ(std::count(scratch, scratch + abi::launch_scratch_zeroed, 0), 256);
+    return status::success;
+  };
+  for (const char step : {1, 2, 4, 3}) {
+    const std::vector<char> large(step * 50'000, step);
+    source.descriptor.closure_size = large.size();
+    auto launch = launch_of(*code, {1, 1, 1});
+    launch.closure = large.data();
+    launch.scratch_bytes = large.size();
+    stream().launch(launch);
+  }
+  EXPECT_TRUE(seen.empty());
+  stream().synchronize();
+  EXPECT_EQ(seen, (std::vector{1, 2, 4, 3}));
+}
+
+} // namespace
+} // namespace sheaf::test

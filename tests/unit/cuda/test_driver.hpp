@@ -1,0 +1,71 @@
+// A stand-in for libcuda.so.1, to test the CUDA back end without a GPU.
+//
+// It checks each call against the driver's rules, and fails any call on request. Work runs as late
+// as those rules allow, so that a missing wait shows as wrong data. It cannot run PTX: a launch is
+// recorded, and handed to `run_kernel`.
+//
+// Programs that do not link it can set TEST_CUDA_VERSION, TEST_CUDA_CARDS (such as "90,61") and
+// TEST_CUDA_FAIL (such as "cuInit=100").
+#pragma once
+
+#include "runtime/backends/cuda/driver_api.hpp"
+
+#include <sheaf/abi/ptx.hpp>
+
+#include <array>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace test_driver {
+
+using sheaf::cuda::status;
+
+inline constexpr std::size_t memory_bytes = 64 << 20;
+inline constexpr std::size_t shared_bytes_per_block = 227 * 1024;
+inline constexpr unsigned multiprocessors = 132;
+
+struct launch {
+  int card;
+  sheaf::cuda::stream_handle stream;
+  std::string entry;
+  std::array<unsigned, 3> grid, block;
+  unsigned shared_bytes;
+  sheaf::abi::ptx_launch parameters;
+  /// The second parameter.
+  std::vector<std::byte> closure;
+};
+
+/// Set and read these only while no other thread is in the driver.
+struct controls {
+  int version = 13000;
+  /// Compute capabilities.
+  std::vector<int> cards{90};
+  /// What a kernel takes when it is given no limit.
+  unsigned registers = 32;
+  unsigned static_shared_bytes = 0;
+  /// The next call of each of these symbols fails.
+  std::map<std::string, status> failures;
+  /// Runs in stream order. A failure is a fault, which spoils the context.
+  std::function<status(const launch &)> run_kernel;
+
+  std::vector<std::string> calls;
+  /// Rules that were broken. With `abort_on_violation`, the first ends the program.
+  std::vector<std::string> violations;
+  bool abort_on_violation = true;
+  std::vector<launch> launches;
+  std::vector<std::string> modules;
+  /// Copies that made their caller wait for a stream.
+  unsigned blocking_copies = 0;
+};
+
+controls &control();
+/// Returns to the state before cuInit.
+void reset();
+
+std::size_t count_calls(const std::string &symbol);
+std::size_t live_allocations();
+std::size_t live_streams();
+
+} // namespace test_driver

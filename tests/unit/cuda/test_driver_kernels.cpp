@@ -1,0 +1,143 @@
+// The test driver's entry points for modules and launches.
+#include "tests/unit/cuda/test_driver_state.hpp"
+
+#include <cstring>
+
+using namespace test_driver;
+
+namespace {
+
+constexpr unsigned default_shared_limit = 48 * 1024;
+
+unsigned threads_with(unsigned registers) { return 65536 / registers / 128 * 128; }
+
+/// From a declaration such as `.b8 sheaf_kernel_param_1[16]`. Without a size it is a pointer.
+std::size_t closure_bytes(const std::string &ptx, const std::string &entry) {
+  const std::string start = entry + "_param_1[";
+  const std::size_t at = ptx.find(start);
+  return at == std::string::npos ? sizeof(void *) : std::stoul(ptx.substr(at + start.size(), 8));
+}
+
+template <class T> T parameter(void **parameters, int index) {
+  return *static_cast<const T *>(parameters[index]);
+}
+
+/// What the back end's own kernel does with its parameters.
+status enqueue_fill(stream_handle stream, void **parameters) {
+  auto *first = parameter<std::byte *>(parameters, 0);
+  const auto *pattern = parameter<const std::byte *>(parameters, 4);
+  const auto number = [&](int index) { return parameter<std::size_t>(parameters, index); };
+  const std::size_t width = number(1), rows = number(2), pitch = number(3), period = number(5);
+  if ((number(0) | width | pitch | number(4) | period) % number(6) != 0)
+    return violate("the fill kernel would make a misaligned access");
+  return enqueue(stream, [=] {
+    touch(first, (rows - 1) * pitch + width);
+    touch(pattern, period);
+    for (std::size_t row = 0; row < rows; ++row)
+      for (std::size_t at = 0; at < width; ++at) first[row * pitch + at] = pattern[at % period];
+  });
+}
+
+status check_limits(const launch &request, const opaque_function &function) {
+  const auto &[grid, block] = std::tie(request.grid, request.block);
+  const unsigned threads = block[0] * block[1] * block[2];
+  if (function.owner != current_context()) return violate("the function is another context's");
+  if (grid[0] - 1 >= 0x7fffffff || grid[1] - 1 >= 65535 || grid[2] - 1 >= 65535)
+    return violate("the grid is empty or too large");
+  if (threads - 1 >= 1024 || block[2] > 64) return violate("the block is empty or too large");
+  if (threads > threads_with(function.registers))
+    return violate("the block needs too many registers", status::launch_out_of_resources);
+  if (request.shared_bytes > function.max_dynamic_shared_bytes)
+    return violate("the function has not been allowed this much shared memory");
+  return status::success;
+}
+
+} // namespace
+
+extern "C" {
+
+status cuModuleLoadDataEx(module_handle *module, const void *image, unsigned count,
+                          jit_option *options, void **values) {
+  return entry(__func__, needs::context, [&] {
+    std::map<jit_option, void *> chosen;
+    for (unsigned index = 0; index < count; ++index) chosen[options[index]] = values[index];
+    const auto number = [&](jit_option key) { return reinterpret_cast<std::size_t>(chosen[key]); };
+
+    const std::string ptx = static_cast<const char *>(image);
+    if (ptx.find(".version") == std::string::npos) {
+      std::strncpy(static_cast<char *>(chosen[jit_option::error_log]), "line 1: no .version",
+                   number(jit_option::error_log_bytes));
+      return status::invalid_ptx;
+    }
+    const auto limit = static_cast<unsigned>(number(jit_option::max_registers));
+    control().modules.push_back(ptx);
+    the_state().loaded.push_back({ptx, std::min(control().registers, limit ? limit : 255)});
+    *module = &the_state().loaded.back();
+    return status::success;
+  });
+}
+
+status cuModuleGetFunction(function_handle *function, module_handle module, const char *name) {
+  return entry(__func__, needs::context, [&] {
+    if (module->ptx.find(std::string(".entry ") + name + "(") == std::string::npos)
+      return violate("the module has no such entry", status::not_found);
+    const unsigned fixed = control().static_shared_bytes;
+    the_state().functions.push_back({current_context(), name, closure_bytes(module->ptx, name),
+                                     module->registers, fixed, default_shared_limit - fixed});
+    *function = &the_state().functions.back();
+    return status::success;
+  });
+}
+
+status cuFuncGetAttribute(int *value, function_attribute attribute, function_handle function) {
+  return entry(__func__, needs::context, [&] {
+    *value = static_cast<int>(attribute == function_attribute::max_threads_per_block
+                                  ? std::min(threads_with(function->registers), 1024U)
+                                  : function->static_shared_bytes);
+  });
+}
+
+status cuFuncSetAttribute(function_handle function, function_attribute attribute, int value) {
+  return entry(__func__, needs::context, [&] {
+    if (attribute != function_attribute::max_dynamic_shared_bytes ||
+        value + function->static_shared_bytes > shared_bytes_per_block)
+      return violate("asks for more shared memory than the card has");
+    function->max_dynamic_shared_bytes = value;
+    return status::success;
+  });
+}
+
+status cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, function_handle function,
+                                                   int threads, std::size_t) {
+  return entry(__func__, needs::context, [&] {
+    *blocks = std::min<int>(std::min(threads_with(function->registers), 2048U) / threads, 32);
+  });
+}
+
+status cuLaunchKernel(function_handle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                      unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                      stream_handle stream, void **parameters, void **) {
+  return entry(__func__, needs::context, [&] {
+    launch request{current_context()->card,
+                   stream,
+                   function->entry,
+                   {grid_x, grid_y, grid_z},
+                   {block_x, block_y, block_z},
+                   shared_bytes,
+                   {},
+                   {}};
+    if (const status result = check_limits(request, *function); result != status::success)
+      return result;
+    if (function->entry == "sheaf_fill") return enqueue_fill(stream, parameters);
+
+    request.parameters = parameter<sheaf::abi::ptx_launch>(parameters, 0);
+    const auto *closure = static_cast<const std::byte *>(parameters[1]);
+    request.closure.assign(closure, closure + function->closure_bytes);
+    control().launches.push_back(request);
+    return enqueue(stream, [request] {
+      if (control().run_kernel) request.stream->owner->fault = control().run_kernel(request);
+    });
+  });
+}
+
+} // extern "C"
