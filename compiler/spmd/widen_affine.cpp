@@ -101,7 +101,8 @@ private:
       copy->dropPoisonGeneratingAnnotations();
       copy->dropUBImplyingAttrsAndMetadata();
     }
-    return b.Insert(copy, m_operation.getName());
+    b.Insert(copy)->takeName(&m_operation);
+    return copy;
   }
 
   /// The operation, with `lane` in place of its strided operand.

@@ -115,7 +115,7 @@ Value *widen_operation(lane_builder &builder, Instruction &operation, operand_wi
   auto *made = dyn_cast<Instruction>(result);
   if (made && made->getOpcode() == operation.getOpcode() && made->use_empty()) {
     made->copyIRFlags(&operation);
-    made->setName(operation.getName());
+    made->takeName(&operation);
   }
   return result;
 }

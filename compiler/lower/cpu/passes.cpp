@@ -42,7 +42,8 @@ void lower_in_place(Module &module, const options &how) {
   image result = lower(module, how);
   outs() << "; " << result.remark << "\n; frame bytes: " << result.frame_bytes
          << "\n; flags: " << result.flags << '\n';
-  module.getFunction("sheaf.kernel")->eraseFromParent();
+  for (Function &function : module) function.dropAllReferences();
+  module.getFunctionList().clear();
   module.setTargetTriple(result.module->getTargetTriple());
   Linker::linkModules(module, std::move(result.module));
 }

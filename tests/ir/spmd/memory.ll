@@ -1,0 +1,74 @@
+; RUN: %opt -passes='spmd-vectorise<4>' -S %s | FileCheck %s
+
+; CHECK-LABEL: @reversed(
+; CHECK: getelementptr i32, ptr %from, i64 -3
+; CHECK: load <4 x i32>
+; CHECK: shufflevector {{.*}} <i32 3, i32 2, i32 1, i32 0>
+define void @reversed(ptr %p, ptr %q, i64 %n, i64 "spmd-consecutive" %id) {
+  %index = sub i64 %n, %id
+  %from = getelementptr i32, ptr %p, i64 %index
+  %value = load i32, ptr %from
+  %to = getelementptr i32, ptr %q, i64 %id
+  store i32 %value, ptr %to
+  ret void
+}
+
+; CHECK-LABEL: @structure_fields(
+; CHECK: load <8 x float>
+; CHECK-DAG: <i32 0, i32 2, i32 4, i32 6>
+; CHECK-DAG: <i32 1, i32 3, i32 5, i32 7>
+; CHECK-NOT: load
+; CHECK: <i32 0, i32 4, i32 1, i32 5, i32 2, i32 6, i32 3, i32 7>
+; CHECK: store <8 x float>
+define void @structure_fields(ptr %p, i64 "spmd-consecutive" %id) {
+  %x.at = getelementptr [2 x float], ptr %p, i64 %id
+  %y.at = getelementptr i8, ptr %x.at, i64 4
+  %x = load float, ptr %x.at
+  %y = load float, ptr %y.at
+  store float %y, ptr %x.at
+  store float %x, ptr %y.at
+  ret void
+}
+
+; The load stops at the last byte it needs, and the store leaves the gaps alone.
+; CHECK-LABEL: @gaps(
+; CHECK: @llvm.masked.load.v8i32.p0({{.*}}, <8 x i1> <i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 true, i1 false>
+; CHECK: @llvm.masked.scatter
+define void @gaps(ptr %p, ptr %q, i64 "spmd-consecutive" %id) {
+  %from = getelementptr [2 x i32], ptr %p, i64 %id
+  %value = load i32, ptr %from
+  %to = getelementptr [2 x i32], ptr %q, i64 %id
+  store i32 %value, ptr %to
+  ret void
+}
+
+; CHECK-LABEL: @index_that_may_wrap(
+; CHECK: icmp ule i32
+; CHECK: regular:
+; CHECK-NEXT: store <4 x i32> zeroinitializer
+; CHECK: irregular:
+; CHECK: zext <4 x i32>
+; CHECK: @llvm.masked.scatter
+define void @index_that_may_wrap(ptr %p, i32 %k, i32 "spmd-consecutive" %id) {
+  %sum = add i32 %id, %k
+  %index = zext i32 %sum to i64
+  %to = getelementptr i32, ptr %p, i64 %index
+  store i32 0, ptr %to
+  ret void
+}
+
+; CHECK-LABEL: @private_array(
+; CHECK: alloca [256 x i8]
+; CHECK-NOT: gather
+; CHECK: store <4 x i32>
+; CHECK-NOT: gather
+; CHECK: load <4 x i32>
+define void @private_array(ptr %p, i64 %j, i64 %k, i32 "spmd-lane" %lane) {
+  %array = alloca [16 x i32]
+  %to = getelementptr i32, ptr %array, i64 %j
+  store i32 %lane, ptr %to
+  %from = getelementptr i32, ptr %array, i64 %k
+  %value = load i32, ptr %from
+  store i32 %value, ptr %p
+  ret void
+}
