@@ -2,6 +2,7 @@
 
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/lower/cpu/entry.hpp"
+#include "compiler/lower/cpu/inline_math.hpp"
 #include "compiler/lower/cpu/memory_model.hpp"
 #include "compiler/lower/cpu/processor.hpp"
 #include "compiler/lower/cpu/scalar_collectives.hpp"
@@ -72,6 +73,7 @@ public:
   /// Without a module if the kernel has to stay scalar; the remark is then the reason.
   image vector() {
     const item_function item = simplified_item(true);
+    inline_math(*item.function);
     const unsigned lanes = item.linear_batches ? item.facts.sub_group_size() : m_how.lanes;
     if (may_have_tail(item.facts, item.linear_batches))
       item.function->addParamAttr(

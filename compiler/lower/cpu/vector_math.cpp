@@ -8,29 +8,35 @@ using namespace llvm;
 namespace sheaf::lower::cpu {
 namespace {
 
-/// The functions of glibc 2.35 whose vector forms keep SYCL's ULP limits.
-constexpr StringLiteral accurate_enough[] = {
-    "acos",  "acosh", "asin", "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos",
-    "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "hypot", "log",
-    "log10", "log1p", "log2", "pow",   "sin",   "sinh",  "tan",   "tanh"};
+/// The functions of glibc 2.35 whose vector forms keep SYCL's ULP limits. `cbrtf` and `logf` exceed
+/// them, and `exp` and `expm1` of a double come too close to be trusted.
+bool is_accurate_enough(StringRef name, bool is_float) {
+  static constexpr StringLiteral both[] = {
+      "acos",  "acosh", "asin",  "asinh", "atan",  "atan2", "atanh", "cos", "cosh", "erf", "erfc",
+      "exp10", "exp2",  "hypot", "log10", "log1p", "log2",  "pow",   "sin", "sinh", "tan", "tanh"};
+  return is_contained(both, name) || name == (is_float ? "expm1" : "cbrt");
+}
 
 } // namespace
 
-std::optional<spmd::vector_function> find_vector_math(const CallInst &call, unsigned lanes,
-                                                      unsigned register_bits) {
+StringRef math_function_name(const CallInst &call) {
   const Function *callee = call.getCalledFunction();
   const bool is_float = call.getType()->isFloatTy();
   if (!callee || !call.doesNotAccessMemory() || (!is_float && !call.getType()->isDoubleTy()))
-    return std::nullopt;
-
+    return "";
   StringRef name = callee->getName();
-  if (name.consume_front("llvm."))
-    name = name.split('.').first;
-  else if (is_float)
-    name.consume_back("f");
+  if (name.consume_front("llvm.")) return name.split('.').first;
+  if (is_float) name.consume_back("f");
+  return name;
+}
+
+std::optional<spmd::vector_function> find_vector_math(const CallInst &call, unsigned lanes,
+                                                      unsigned register_bits) {
+  const StringRef name = math_function_name(call);
+  const bool is_float = call.getType()->isFloatTy();
   const unsigned element_bits = is_float ? 32 : 64;
   const unsigned bits = std::min(register_bits, lanes * element_bits);
-  if (!is_contained(accurate_enough, name) || bits < 128) return std::nullopt;
+  if (!is_accurate_enough(name, is_float) || bits < 128) return std::nullopt;
 
   // The x86-64 vector function ABI: instruction set, unmasked, lanes, one `v` for each argument.
   const char instruction_set = bits == 512 ? 'e' : bits == 256 ? 'd' : 'b';

@@ -1,0 +1,112 @@
+#include "compiler/lower/cpu/inline_math.hpp"
+
+#include "compiler/lower/cpu/vector_math.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+
+#include <cmath>
+#include <numbers>
+
+using namespace llvm;
+
+namespace sheaf::lower::cpu {
+namespace {
+
+class formula_builder : public IRBuilder<> {
+public:
+  explicit formula_builder(CallInst &call)
+      : IRBuilder<>(&call), m_real(call.getType()), m_is_float(m_real->isFloatTy()),
+        m_integer(getIntNTy(m_is_float ? 32 : 64)), m_fraction_bits(m_is_float ? 23 : 52),
+        m_bias(m_is_float ? 127 : 1023) {}
+
+  /// exp(x) = 2^n exp(r), with |r| at most ln(2) / 2.
+  Value *exp(Value *x) {
+    // Beyond this the result is 0 or infinite anyway. A NaN fails both tests and stays.
+    const double limit = (m_bias + m_fraction_bits + 2) * std::numbers::ln2;
+    x = CreateSelect(CreateFCmpOLT(real(limit), x), real(limit), x);
+    x = CreateSelect(CreateFCmpOGT(real(-limit), x), real(-limit), x);
+
+    // Adding this rounds to an integer, and leaves that integer in the low bits.
+    Value *rounder = real(std::ldexp(1.5, m_fraction_bits));
+    Value *rounded = fma(x, real(std::numbers::log2e), rounder);
+    Value *minus_n = CreateFSub(rounder, rounded);
+    Value *r = fma(minus_n, ln2_rest(), fma(minus_n, ln2(), x));
+    Value *result = series(r, m_is_float ? 8 : 14, [](int k) { return 1 / std::tgamma(k + 1); });
+
+    // Two factors, since 2^n itself may be out of range where the result is not.
+    Value *exponents = CreateAdd(bits(rounded), CreateSub(integer(2 * m_bias), bits(rounder)));
+    Value *half = CreateLShr(exponents, 1);
+    for (Value *exponent : {half, CreateSub(exponents, half)})
+      result = CreateFMul(result, CreateBitCast(CreateShl(exponent, m_fraction_bits), m_real));
+    return result;
+  }
+
+  /// log(2^n (1 + f)) = n ln(2) + 2 atanh(s), with s = f / (2 + f) and 1 + f near 1.
+  Value *log(Value *x) {
+    const double shifter = std::ldexp(1.0, m_fraction_bits);
+    Value *is_tiny = CreateFCmpOLT(x, real(std::ldexp(1.0, 1 - m_bias)));
+    Value *normal = CreateSelect(is_tiny, CreateFMul(x, real(shifter)), x);
+    Value *lowest = bits(real(std::numbers::sqrt2 / 2));
+    Value *centred = CreateAdd(bits(normal), CreateSub(bits(real(1)), lowest));
+    Value *fraction = CreateAnd(centred, (std::uint64_t{1} << m_fraction_bits) - 1);
+    Value *f = CreateFSub(CreateBitCast(CreateAdd(fraction, lowest), m_real), real(1));
+
+    Value *exponent = CreateOr(CreateLShr(centred, m_fraction_bits), bits(real(shifter)));
+    Value *excess =
+        CreateSelect(is_tiny, real(shifter + m_bias + m_fraction_bits), real(shifter + m_bias));
+    Value *n = CreateFSub(CreateBitCast(exponent, m_real), excess);
+
+    // 2s = f - sf, so the leading term is exact and the rounding of s weighs little.
+    Value *s = CreateFDiv(f, CreateFAdd(f, real(2)));
+    Value *square = CreateFMul(s, s);
+    Value *tail = series(square, m_is_float ? 4 : 10, [](int k) { return 2.0 / (2 * k + 3); });
+    Value *near_one = fma(s, fma(square, tail, CreateFNeg(f)), f);
+    Value *result = fma(n, ln2(), fma(n, ln2_rest(), near_one));
+
+    Value *at_or_below_zero = CreateSelect(CreateFCmpOEQ(x, real(0)), real(-INFINITY), real(NAN));
+    result = CreateSelect(CreateFCmpOLT(x, real(INFINITY)), result, x);
+    return CreateSelect(CreateFCmpOLE(x, real(0)), at_or_below_zero, result);
+  }
+
+private:
+  Value *series(Value *x, int terms, function_ref<double(int)> coefficient) {
+    Value *sum = real(coefficient(terms - 1));
+    for (int k = terms - 2; k >= 0; --k) sum = fma(sum, x, real(coefficient(k)));
+    return sum;
+  }
+
+  Value *ln2() { return real(std::numbers::ln2); }
+  /// What rounding took from `ln2()`.
+  Value *ln2_rest() {
+    return real(m_is_float ? std::numbers::ln2 - std::numbers::ln2_v<float>
+                           : 2.3190468138462996e-17);
+  }
+
+  Value *fma(Value *a, Value *b, Value *c) { return CreateFMA(a, b, c); }
+  Value *real(double value) { return ConstantFP::get(m_real, value); }
+  Value *integer(std::uint64_t value) { return ConstantInt::get(m_integer, value); }
+  Value *bits(Value *number) { return CreateBitCast(number, m_integer); }
+
+  Type *m_real;
+  bool m_is_float;
+  Type *m_integer;
+  int m_fraction_bits;
+  int m_bias;
+};
+
+} // namespace
+
+void inline_math(Function &item) {
+  for (Instruction &instruction : make_early_inc_range(instructions(item))) {
+    auto *call = dyn_cast<CallInst>(&instruction);
+    const StringRef name = call ? math_function_name(*call) : "";
+    if (name != "exp" && name != "log") continue;
+    formula_builder b(*call);
+    Value *x = call->getArgOperand(0);
+    call->replaceAllUsesWith(name == "exp" ? b.exp(x) : b.log(x));
+    call->eraseFromParent();
+  }
+}
+
+} // namespace sheaf::lower::cpu
