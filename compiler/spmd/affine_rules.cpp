@@ -185,7 +185,7 @@ private:
     const auto &compare = cast<ICmpInst>(m_operation);
     if (compare.getOperand(0)->getType()->isPointerTy() || !m_operands[other_operand()].is_flat())
       return {};
-    if (!compare.isEquality()) return under_guard(affine_rule::same_step, 0, compare.isSigned());
+    if (!compare.isEquality()) return under_guard(affine_rule::same_side, 0, compare.isSigned());
     return stride(strided_operand()) == 1 ? under_guard(affine_rule::never_equal, 0, false)
                                           : derivation{};
   }

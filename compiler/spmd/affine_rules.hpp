@@ -31,6 +31,8 @@ enum class affine_rule {
   within_period,
   /// Minimum or maximum with a bound that no lane reaches.
   unclamped,
+  /// An inequality on which the first and last lanes agree.
+  same_side,
   /// An equality that no lane meets.
   never_equal,
   /// A select between values of one stride, or one that takes its strided side.

@@ -34,6 +34,7 @@ private:
     case affine_rule::same_base: return same_base();
     case affine_rule::no_wrap: require_no_wrap(); return apply_to(first());
     case affine_rule::same_step: return same_step();
+    case affine_rule::same_side: return same_side();
     case affine_rule::within_period: return within_period();
     case affine_rule::unclamped:
       require_no_wrap();
@@ -67,6 +68,30 @@ private:
     Value *result = apply_to(first());
     require(b.CreateICmpEQ(result, apply_to(last())));
     return result;
+  }
+
+  /// If the lane that is least likely to pass does, all do. If the likeliest fails, all fail.
+  Value *same_side() {
+    const auto &compare = cast<ICmpInst>(m_operation);
+    CmpInst::Predicate order =
+        m_how.strided_operand == 0 ? compare.getPredicate() : compare.getSwappedPredicate();
+    Value *other = m_operation.getOperand(1 - m_how.strided_operand);
+    const shape form = b.shapes[strided()];
+    Value *from = first();
+    Value *to = last();
+    Value *bound = b.first_lane(other);
+    if (from->getType()->getIntegerBitWidth() < 64 && form.is_exact(m_how.as_signed)) {
+      from = b.base(strided());
+      to = b.CreateAdd(from, b.getInt64(form.stride * (b.lanes - 1)));
+      bound = b.wide_base(other, m_how.as_signed);
+      order = ICmpInst::getSignedPredicate(order);
+    } else {
+      require_no_wrap();
+    }
+    if ((ICmpInst::isLT(order) || ICmpInst::isLE(order)) != (form.stride > 0)) std::swap(from, to);
+    Value *all_pass = b.CreateICmp(order, to, bound);
+    require(b.CreateOr(all_pass, b.CreateICmp(CmpInst::getInversePredicate(order), from, bound)));
+    return all_pass;
   }
 
   Value *within_period() {

@@ -6,6 +6,7 @@
 #include "compiler/lower/cpu/memory_model.hpp"
 #include "compiler/lower/cpu/processor.hpp"
 #include "compiler/lower/cpu/scalar_collectives.hpp"
+#include "compiler/lower/cpu/wide_masks.hpp"
 #include "compiler/spmd/barriers.hpp"
 #include "compiler/spmd/parameters.hpp"
 #include "compiler/spmd/vectorise.hpp"
@@ -108,6 +109,10 @@ private:
     Function &entry = build_entry(item, m_image.lanes, m_image.frame_bytes, m_how.entry_name);
     make_private_atomics_plain(entry);
     m_passes.run(entry, pipeline);
+    if (m_image.lanes > 1 && !describe_processor(m_how.level).has_mask_registers) {
+      widen_masks(entry);
+      m_passes.run(entry, "instsimplify,adce");
+    }
     for (Function &function : make_early_inc_range(*m_image.module))
       if (function.isDeclaration() && function.use_empty()) function.eraseFromParent();
     return std::move(m_image);
