@@ -36,6 +36,8 @@ properties read_properties(const Function &entry) {
   read_numbers(entry, "sheaf-closure", {&facts.closure_size, &facts.closure_alignment});
   read_numbers(entry, "sheaf-group-size", {&x, &y, &z});
   read_numbers(entry, "sheaf-sub-group-size", {&facts.required_sub_group_size});
+  facts.declared_aspects = entry.getFnAttributeAsParsedInteger("sheaf-aspects");
+  facts.name = entry.getFnAttribute("sheaf-name").getValueAsString();
   return facts;
 }
 
@@ -45,6 +47,8 @@ void write_properties(Function &entry, const properties &facts) {
   write_numbers(entry, "sheaf-closure", {facts.closure_size, facts.closure_alignment});
   write_numbers(entry, "sheaf-group-size", facts.required_group_size);
   write_numbers(entry, "sheaf-sub-group-size", {facts.required_sub_group_size});
+  if (facts.declared_aspects) entry.addFnAttr("sheaf-aspects", utostr(facts.declared_aspects));
+  if (!facts.name.empty()) entry.addFnAttr("sheaf-name", facts.name);
 }
 
 } // namespace sheaf::kernel

@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <array>
+#include <string>
 
 namespace llvm {
 class Function;
@@ -17,9 +18,13 @@ namespace sheaf::kernel {
 
 inline constexpr llvm::StringLiteral entry_name = "sheaf.kernel";
 
+/// Binaries hold neutral kernels, so each carries the version of the contract as a module flag.
+inline constexpr llvm::StringLiteral version_flag = "sheaf.version";
+inline constexpr unsigned format_version = 1;
+
 /// Facts about a kernel that its instructions do not show. They are stored as string attributes of
 /// the entry: "sheaf-kind", "sheaf-dimensions", "sheaf-closure" (size,alignment),
-/// "sheaf-group-size" (by axis) and "sheaf-sub-group-size".
+/// "sheaf-group-size" (by axis), "sheaf-sub-group-size", "sheaf-aspects" and "sheaf-name".
 struct properties {
   abi::kernel_kind kind = abi::kernel_kind::single_task;
   unsigned dimensions = 1;
@@ -29,6 +34,10 @@ struct properties {
   std::array<unsigned, 3> required_group_size{};
   /// Zero if the kernel requires none.
   unsigned required_sub_group_size = 0;
+  /// As in `abi::kernel_descriptor`.
+  std::uint64_t declared_aspects = 0;
+  /// For people.
+  std::string name;
 
   unsigned sub_group_size() const {
     return required_sub_group_size ? required_sub_group_size : abi::default_sub_group_size;

@@ -1,0 +1,58 @@
+#include "compiler/kernel/needs.hpp"
+
+#include "compiler/kernel/builtins.hpp"
+
+#include <sheaf/abi/kernel.hpp>
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+using namespace llvm;
+
+namespace sheaf::kernel {
+namespace {
+
+bool is_printf(const User *user) {
+  const auto *call = dyn_cast<CallInst>(user);
+  return call && call->getCalledOperand()->getName() == "printf";
+}
+
+bool computes(const Instruction &instruction) {
+  // C promotes the floats that printf is given.
+  if (isa<FPExtInst>(instruction)) return !all_of(instruction.users(), is_printf);
+  if (isa<BitCastInst>(instruction) || is_printf(&instruction)) return false;
+  return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, CallInst, AtomicRMWInst>(
+      instruction);
+}
+
+std::uint32_t feature_of(const Type *type) {
+  if (type->getScalarType()->isHalfTy()) return abi::feature_fp16;
+  return type->getScalarType()->isDoubleTy() ? std::uint32_t{abi::feature_fp64} : 0;
+}
+
+bool is_64_bit_atomic(const Instruction &instruction) {
+  const Type *accessed = instruction.isAtomic() ? instruction.getAccessType() : nullptr;
+  return accessed && (accessed->isPointerTy() || accessed->getScalarSizeInBits() == 64);
+}
+
+} // namespace
+
+std::uint32_t features_used(const Function &entry) {
+  std::uint32_t features = 0;
+  for (const Instruction &instruction : instructions(entry)) {
+    if (is_64_bit_atomic(instruction)) features |= abi::feature_atomic64;
+    if (!computes(instruction)) continue;
+    features |= feature_of(instruction.getType());
+    for (const Value *operand : instruction.operands()) features |= feature_of(operand->getType());
+  }
+  return features;
+}
+
+std::uint64_t group_memory_bytes(Function &entry) {
+  std::uint64_t end = 0;
+  for (const CallInst *site : calls_to(entry, builtin::group_memory))
+    end = alignTo(end, constant_argument(*site, 1)) + constant_argument(*site, 0);
+  return end;
+}
+
+} // namespace sheaf::kernel

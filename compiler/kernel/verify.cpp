@@ -1,0 +1,223 @@
+#include "compiler/kernel/verify.hpp"
+
+#include "compiler/kernel/builtins.hpp"
+#include "compiler/kernel/kernel.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallSet.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace sheaf::kernel {
+namespace {
+
+constexpr StringLiteral math_names[] = {
+    "acos",     "acosh",     "asin",      "asinh",     "atan",   "atan2",  "atanh",  "cbrt",
+    "ceil",     "copysign",  "cos",       "cosh",      "erf",    "erfc",   "exp",    "exp10",
+    "exp2",     "expm1",     "fabs",      "fdim",      "floor",  "fma",    "fmax",   "fmin",
+    "fmod",     "frexp",     "hypot",     "ilogb",     "ldexp",  "lgamma", "llrint", "llround",
+    "log",      "log10",     "log1p",     "log2",      "logb",   "lrint",  "lround", "modf",
+    "pow",      "nearbyint", "nextafter", "remainder", "remquo", "rint",   "round",  "roundeven",
+    "scalbn",   "sin",       "sincos",    "sinh",      "sqrt",   "tan",    "tanh",   "tgamma",
+    "trunc",    "j0",        "j1",        "jn",        "y0",     "y1",     "yn",     "lgamma_r",
+    "lgammaf_r"};
+
+constexpr StringLiteral scope_names[] = {"", "singlethread", "subgroup", "workgroup", "device"};
+
+bool is_wide_float(const Type *type) {
+  return type->isX86_FP80Ty() || type->isFP128Ty() || any_of(type->subtypes(), is_wide_float);
+}
+
+bool is_for_any_kernel(builtin which) {
+  return is_contained({builtin::items_run_in_order, builtin::global_id, builtin::global_size,
+                       builtin::global_offset, builtin::launch_scratch, builtin::rsqrt_f32,
+                       builtin::rsqrt_f64},
+                      which);
+}
+
+/// The bound of a builtin's constant arguments, or zero if its arguments may vary.
+std::uint64_t constant_limit(builtin which) {
+  switch (which) {
+  case builtin::global_id:
+  case builtin::global_size:
+  case builtin::global_offset:
+  case builtin::local_id:
+  case builtin::local_size:
+  case builtin::group_id:
+  case builtin::group_count: return 3;
+  case builtin::group_barrier:
+  case builtin::sub_group_barrier: return 5;
+  case builtin::group_memory: return std::uint64_t{1} << 32;
+  default: return 0;
+  }
+}
+
+class verifier {
+public:
+  explicit verifier(const Module &kernel) : kernel(kernel) {}
+
+  std::vector<violation> run() && {
+    const Function *entry = kernel.getFunction(entry_name);
+    if (!entry || entry->isDeclaration() || entry->arg_size() != 1 ||
+        !entry->getArg(0)->getType()->isPointerTy() || !entry->getReturnType()->isVoidTy()) {
+      report(fault::malformed, "the module must define void @sheaf.kernel(ptr)");
+      return std::move(found);
+    }
+    check_module(*entry);
+    for (const Instruction &instruction : instructions(entry)) check(instruction);
+    return std::move(found);
+  }
+
+private:
+  void report(fault kind, StringRef rule, const Value *subject = nullptr) {
+    found.push_back({kind, current, subject, rule});
+  }
+
+  void require(bool holds, StringRef rule, const Value *subject = nullptr) {
+    if (!holds) report(fault::malformed, rule, subject);
+  }
+
+  void check_module(const Function &entry) {
+    const auto *version = mdconst::dyn_extract_or_null<ConstantInt>( //
+        kernel.getModuleFlag(version_flag));
+    require(version && version->equalsInt(format_version), "the format version must be 1");
+    for (const Function &function : kernel)
+      require(function.isDeclaration() || &function == &entry, "only the entry may be defined",
+              &function);
+
+    const properties facts = read_properties(entry);
+    is_nd_range = facts.kind == abi::kernel_kind::nd_range;
+    require(entry.hasFnAttribute("sheaf-kind") && entry.hasFnAttribute("sheaf-closure") &&
+                facts.dimensions >= 1 && facts.dimensions <= 3 &&
+                isPowerOf2_32(facts.closure_alignment),
+            "the entry must carry valid properties");
+    require(!entry.hasFnAttribute("target-cpu") && !entry.hasFnAttribute("target-features") &&
+                !entry.hasOptNone(),
+            "the entry must have no host attributes");
+    require(only_reads_closure(entry), "the closure must only be read, and must not escape");
+  }
+
+  void check(const Instruction &instruction) {
+    current = &instruction;
+    require(!instruction.isEHPad() && !isa<InvokeInst, ResumeInst>(instruction),
+            "there must be no exception handling");
+    if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
+      if (!variable->isStaticAlloca())
+        report(fault::dynamic_alloca, "an alloca must have a fixed size, in the entry block");
+    }
+    if (instruction.isAtomic()) {
+      const auto scope =
+          kernel.getContext().getSyncScopeName(getAtomicSyncScopeID(&instruction).value_or(0));
+      require(scope && is_contained(scope_names, *scope), "an atomic must have a known scope");
+    }
+
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    if (call) check_call(*call);
+    bool has_wide_float = is_wide_float(instruction.getType());
+    for (const Use &operand : call ? call->args() : instruction.operands()) {
+      const Type *type = operand->getType();
+      has_wide_float |= is_wide_float(type);
+      require(!type->isPointerTy() || type->getPointerAddressSpace() == 0,
+              "pointers must be in address space 0");
+      if (const auto *constant = dyn_cast<Constant>(operand)) check_constant(*constant);
+    }
+    if (has_wide_float) report(fault::wide_float, "there must be no x86_fp80 or fp128");
+  }
+
+  void check_constant(const Constant &constant) {
+    if (isa<ConstantData>(constant) || !seen.insert(&constant).second) return;
+    if (const auto *global = dyn_cast<GlobalVariable>(&constant)) {
+      if (!global->isConstant() || !global->hasInitializer() || !global->hasPrivateLinkage())
+        return report(fault::variable_global, "a global must be a private constant", global);
+    } else if (isa<GlobalValue, BlockAddress>(constant)) {
+      return report(fault::function_address, "functions may only be called", &constant);
+    }
+    for (const Value *part : constant.operands()) check_constant(*cast<Constant>(part));
+  }
+
+  void check_call(const CallBase &call) {
+    if (call.isInlineAsm()) return report(fault::inline_assembly, "there must be no assembly");
+    const Function *callee = call.getCalledFunction();
+    if (!callee) return report(fault::indirect_call, "calls must be direct");
+    if (const auto which = builtin_declared_by(*callee)) return check_builtin(call, *which);
+
+    if (callee->isTargetIntrinsic())
+      report(fault::target_intrinsic, "intrinsics must be target-independent", callee);
+    else if (is_math_function(*callee))
+      require(callee->onlyAccessesArgMemory(), "math functions must not set errno", callee);
+    else if (!callee->isIntrinsic() && callee->getName() != "printf" &&
+             callee->getName() != "__assert_fail")
+      report(fault::forbidden_call, "the function is not one that kernels may call", callee);
+  }
+
+  void check_builtin(const CallBase &call, builtin which) {
+    const Value *callee = call.getCalledOperand();
+    if (!is_nd_range && !is_for_any_kernel(which))
+      report(fault::needs_nd_range, "only nd_range kernels have groups", callee);
+
+    const std::uint64_t limit = constant_limit(which);
+    if (limit == 0) return;
+    const auto is_valid = [&](const Value *argument) {
+      return isa<ConstantInt>(argument) && cast<ConstantInt>(argument)->getValue().ult(limit);
+    };
+    if (!all_of(call.args(), is_valid) ||
+        (which == builtin::group_memory &&
+         !isPowerOf2_64(constant_argument(cast<CallInst>(call), 1))))
+      report(fault::variable_argument, "axes, sizes and scopes must be valid constants", callee);
+    else if (which == builtin::group_memory)
+      require(sites.insert(constant_argument(cast<CallInst>(call), 2)).second,
+              "each group_memory call must have a site of its own");
+  }
+
+  const Module &kernel;
+  const Instruction *current = nullptr;
+  bool is_nd_range = false;
+  SmallPtrSet<const Constant *, 16> seen;
+  SmallSet<std::uint64_t, 4> sites;
+  std::vector<violation> found;
+};
+
+} // namespace
+
+std::string violation::describe() const {
+  std::string text;
+  raw_string_ostream out(text);
+  out << rule;
+  if (where)
+    out << ':' << *where;
+  else if (subject)
+    out << ": @" << subject->getName();
+  return text;
+}
+
+std::vector<violation> verify(const Module &kernel) { return verifier(kernel).run(); }
+
+bool is_math_function(const Function &function) {
+  StringRef name = function.getName();
+  const auto is_real = [](const Type *type) { return type->isFloatTy() || type->isDoubleTy(); };
+  return any_of(function.getFunctionType()->params(), is_real) &&
+         (is_contained(math_names, name) ||
+          (name.consume_back("f") && is_contained(math_names, name)));
+}
+
+bool only_reads_closure(const Function &entry) {
+  SmallSetVector<const Value *, 16> addresses;
+  addresses.insert(entry.getArg(0));
+  for (std::size_t next = 0; next < addresses.size(); ++next)
+    for (const Use &use : addresses[next]->uses()) {
+      const User *user = use.getUser();
+      const auto *copy = dyn_cast<MemTransferInst>(user);
+      if (isa<GetElementPtrInst, PHINode, SelectInst>(user))
+        addresses.insert(user);
+      else if (const auto *load = dyn_cast<LoadInst>(user); load && !load->isAtomic())
+        continue;
+      else if (!isa<ICmpInst>(user) && !(copy && &use == &copy->getRawSourceUse()))
+        return false;
+    }
+  return true;
+}
+
+} // namespace sheaf::kernel
