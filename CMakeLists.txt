@@ -14,6 +14,7 @@ include(cmake/LLVMLibraries.cmake)
 enable_testing()
 
 add_subdirectory(compiler)
+add_subdirectory(devicelib)
 add_subdirectory(driver)
 add_subdirectory(runtime)
 add_subdirectory(tools)

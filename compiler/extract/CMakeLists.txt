@@ -1,0 +1,13 @@
+sheaf_compiler_library(sheaf_extract
+  SOURCES annotations.cpp atomics.cpp diagnose.cpp embed.cpp finish.cpp flatten.cpp
+          host_habits.cpp import.cpp link_record.cpp names.cpp settings.cpp simplify.cpp
+  DEPENDS sheaf_kernel sheaf_lower_cpu sheaf_lower_ptx)
+
+add_library(sheaf_passes MODULE attributes.cpp extract.cpp host_builtins.cpp plugin.cpp)
+target_link_libraries(sheaf_passes PRIVATE sheaf_extract)
+target_compile_definitions(sheaf_passes PRIVATE SHEAF_VERSION="${PROJECT_VERSION}")
+target_link_options(sheaf_passes PRIVATE LINKER:-z,defs)
+set_target_properties(sheaf_passes PROPERTIES
+  PREFIX "" OUTPUT_NAME passes LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/sheaf"
+  INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS sheaf_passes DESTINATION lib/sheaf)

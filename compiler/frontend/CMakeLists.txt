@@ -1,0 +1,7 @@
+add_library(sheaf_frontend MODULE attributes.cpp device_macros.cpp plugin.cpp)
+# Clang's own symbols come from the process that loads the plugin.
+target_link_libraries(sheaf_frontend PRIVATE sheaf_llvm)
+set_target_properties(sheaf_frontend PROPERTIES
+  PREFIX "" OUTPUT_NAME frontend LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/sheaf"
+  CXX_VISIBILITY_PRESET hidden INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS sheaf_frontend DESTINATION lib/sheaf)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sycl/backend.hpp>
+#include <sycl/detail/attributes.hpp>
 #include <sycl/detail/core.hpp>
 #include <sycl/detail/kernel_language.hpp>
 #include <sycl/reduction.hpp>

@@ -1,0 +1,105 @@
+#include "compiler/extract/attributes.hpp"
+
+#include "compiler/extract/diagnose.hpp"
+#include "compiler/extract/names.hpp"
+#include "compiler/kernel/needs.hpp"
+
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/InstrTypes.h>
+
+using namespace llvm;
+
+namespace sheaf::extract {
+namespace {
+
+struct feature_row {
+  abi::kernel_feature bit;
+  StringLiteral aspect;
+};
+
+/// The front end starts the arguments of `device_has` with the values of these aspects.
+constexpr feature_row feature_aspects[] = {
+    {abi::feature_fp16, "fp16"}, {abi::feature_fp64, "fp64"}, {abi::feature_atomic64, "atomic64"}};
+
+/// The user's call operators that library code calls, in order. Besides the kernel itself, these
+/// can be a reduction's combiners. Attributes on functions that the user calls do not count.
+void find_user_operators(Function &function, SmallPtrSetImpl<Function *> &seen,
+                         SmallVectorImpl<Function *> &found) {
+  for (Instruction &instruction : instructions(function)) {
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    Function *callee = call ? call->getCalledFunction() : nullptr;
+    if (!callee || callee->isDeclaration() || !seen.insert(callee).second) continue;
+    if (is_library_symbol(callee->getName()))
+      find_user_operators(*callee, seen, found);
+    else if (is_call_operator(callee->getName()))
+      found.push_back(callee);
+  }
+}
+
+bool are_sizes(ArrayRef<std::int64_t> values, std::size_t most) {
+  return !values.empty() && values.size() <= most &&
+         all_of(values, [](std::int64_t value) { return value > 0 && value <= INT32_MAX; });
+}
+
+/// What is wrong with the attribute, or nothing.
+StringRef apply(const annotation &attribute, kernel::properties &facts, kernel_source &source) {
+  constexpr StringLiteral conflict = "is given twice, with different arguments";
+  const ArrayRef values = attribute.arguments;
+
+  if (attribute.name == "reqd_sub_group_size") {
+    if (!are_sizes(values, 1)) return "takes one positive integer";
+    const unsigned earlier = std::exchange(facts.required_sub_group_size, values[0]);
+    if (earlier != 0 && earlier != values[0]) return conflict;
+  } else if (attribute.name == "reqd_work_group_size" || attribute.name == "work_group_size_hint") {
+    if (!are_sizes(values, 3)) return "takes one to three positive integers";
+    if (attribute.name == "work_group_size_hint") return "";
+    std::array<unsigned, 3> by_axis{1, 1, 1};
+    copy(reverse(values), by_axis.begin());
+    const auto earlier = std::exchange(facts.required_group_size, by_axis);
+    if (earlier[0] != 0 && earlier != by_axis) return conflict;
+  } else if (attribute.name == "device_has") {
+    std::uint32_t allowed = source.allowed_features.value_or(0);
+    for (const std::int64_t aspect : values.drop_front(std::size(feature_aspects))) {
+      if (aspect < 0 || aspect >= 64) return "takes values of sycl::aspect";
+      facts.declared_aspects |= std::uint64_t{1} << aspect;
+      for (const auto [index, feature] : enumerate(feature_aspects))
+        if (values[index] == aspect) allowed |= feature.bit;
+    }
+    source.allowed_features = allowed;
+  }
+  return "";
+}
+
+} // namespace
+
+kernel_source apply_attributes(Function &entry, const annotation_map &annotations,
+                               kernel::properties &facts) {
+  SmallPtrSet<Function *, 32> seen;
+  SmallVector<Function *, 2> operators;
+  find_user_operators(entry, seen, operators);
+
+  kernel_source source;
+  if (!operators.empty()) source.body = operators.front();
+  facts.name = kernel_name(entry, source.body);
+  for (Function *function : operators)
+    for (const annotation &attribute : annotations.lookup(function))
+      if (const StringRef flaw = apply(attribute, facts, source); !flaw.empty())
+        report(entry, function->getSubprogram(),
+               "the attribute '" + attribute.name + "' of the kernel '" + facts.name + "' " + flaw);
+  return source;
+}
+
+void check_allowed_features(const Module &kernel, const kernel_source &source) {
+  if (!source.allowed_features) return;
+  const Function &entry = kernel::entry_of(kernel);
+  const std::uint32_t unlisted = kernel::features_used(entry) & ~*source.allowed_features;
+  for (const feature_row &feature : feature_aspects)
+    if (unlisted & feature.bit)
+      report(entry, source.body->getSubprogram(),
+             "the kernel '" + kernel::read_properties(entry).name + "' uses the aspect '" +
+                 feature.aspect + "', which its 'device_has' attribute does not list",
+             DS_Warning);
+}
+
+} // namespace sheaf::extract

@@ -1,0 +1,270 @@
+#include "compiler/extract/embed.hpp"
+
+#include "compiler/extract/diagnose.hpp"
+#include "compiler/extract/import.hpp"
+#include "compiler/kernel/kernel.hpp"
+#include "compiler/kernel/needs.hpp"
+#include "compiler/lower/ptx/lower.hpp"
+
+#include <sheaf/abi/cpu.hpp>
+#include <sheaf/abi/ptx.hpp>
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/TimeProfiler.h>
+#include <llvm/Support/xxhash.h>
+
+using namespace llvm;
+
+namespace sheaf::extract {
+namespace {
+
+constexpr const char *remark_name = "sheaf-vectorize";
+
+// The structures below are written out field by field.
+static_assert(sizeof(abi::kernel_descriptor) == 80 && sizeof(abi::kernel_image) == 40 &&
+              sizeof(abi::cpu_image) == 24);
+
+/// While it lives, only errors reach the user. The remarks and warnings of a lowering's own
+/// optimiser would come once for each image, about code that the user did not write.
+class errors_only {
+public:
+  explicit errors_only(LLVMContext &context)
+      : context(context), users(context.getDiagnosticHandler()) {
+    context.setDiagnosticHandler(std::make_unique<filter>(*users));
+  }
+  ~errors_only() { context.setDiagnosticHandler(std::move(users)); }
+
+private:
+  struct filter : DiagnosticHandler {
+    explicit filter(DiagnosticHandler &next) : next(next) {}
+    bool handleDiagnostics(const DiagnosticInfo &info) override {
+      return info.getSeverity() != DS_Error || next.handleDiagnostics(info);
+    }
+    DiagnosticHandler &next;
+  };
+
+  LLVMContext &context;
+  std::unique_ptr<DiagnosticHandler> users;
+};
+
+void exempt_from_sanitizers(GlobalVariable &global) {
+  GlobalValue::SanitizerMetadata exemption;
+  exemption.NoAddress = true;
+  exemption.NoHWAddress = true;
+  global.setSanitizerMetadata(exemption);
+}
+
+GlobalVariable &add_constant(Module &host, Constant *value, const Twine &name) {
+  auto *global =
+      new GlobalVariable(host, value->getType(), true, GlobalValue::PrivateLinkage, value, name);
+  global->setAlignment(Align(8));
+  exempt_from_sanitizers(*global);
+  return *global;
+}
+
+/// What profilers and debuggers show.
+std::string cpu_symbol(StringRef kernel_name, unsigned level) {
+  std::string symbol = ("sheaf_kernel_" + kernel_name.take_front(100) + "_v" + Twine(level)).str();
+  std::ranges::replace_if(symbol, [](char c) { return !isAlnum(c); }, '_');
+  return symbol;
+}
+
+class embedder {
+public:
+  embedder(GlobalVariable &descriptor, const Module &kernel)
+      : descriptor(descriptor), host(*descriptor.getParent()), context(host.getContext()),
+        entry(kernel::entry_of(kernel)), facts(kernel::read_properties(entry)) {}
+
+  void add_images(Module &kernel, const settings &how, const DISubprogram *place) {
+    const bool has_lines = emits_debug_info(kernel);
+    if (!has_lines && !context.getDiagHandlerPtr()->isAnyRemarkEnabled(remark_name))
+      StripDebugInfo(kernel);
+    features = kernel::features_used(entry);
+    group_memory = std::min<std::uint64_t>(kernel::group_memory_bytes(entry), UINT32_MAX);
+
+    const std::string bitcode = to_bitcode(kernel);
+    add_image(abi::image_format::neutral, 0, bitcode);
+
+    // A kernel that asks for a size that a target lacks gets no image there. Programs often build
+    // variants that they never launch, so the refusal is left to the launch.
+    const unsigned sub_group_size = facts.sub_group_size();
+    if (is_contained({8U, 16U, 32U}, sub_group_size))
+      for (const unsigned level : how.cpu_levels) add_cpu_image(kernel, how, level, bitcode, place);
+    if (sub_group_size == abi::ptx_sub_group_size)
+      for (const unsigned architecture : how.cuda_architectures)
+        add_ptx_image(kernel, {architecture, how.cuda_toolkit, has_lines}, place);
+  }
+
+  void define_descriptor() {
+    Constant *null = ConstantPointerNull::get(PointerType::getUnqual(context));
+    Constant *table = null;
+    if (!images.empty()) {
+      auto *type = ArrayType::get(images.front()->getType(), images.size());
+      table = own(add_constant(host, ConstantArray::get(type, images), "sheaf.images"));
+    }
+    const auto [x, y, z] = facts.required_group_size;
+    descriptor.replaceInitializer(ConstantStruct::getAnon(
+        {u32(abi::descriptor_version), u32(static_cast<unsigned>(facts.kind)),
+         u32(facts.dimensions), u32(facts.closure_size), u32(facts.closure_alignment),
+         u32(features), u64(facts.declared_aspects), u32(x), u32(y), u32(z),
+         u32(facts.required_sub_group_size), u32(group_memory), u32(images.size()), table,
+         own(add_bytes(host, facts.name + '\0', "sheaf.name")), null}));
+    exempt_from_sanitizers(descriptor);
+  }
+
+private:
+  Constant *u32(std::uint64_t value) { return ConstantInt::get(Type::getInt32Ty(context), value); }
+  Constant *u64(std::uint64_t value) { return ConstantInt::get(Type::getInt64Ty(context), value); }
+
+  /// The linker keeps or discards `part` together with the descriptor.
+  Constant *own(GlobalObject &part) {
+    part.setComdat(descriptor.getComdat());
+    return &part;
+  }
+
+  void add_image(abi::image_format format, unsigned target, Constant *data, std::uint64_t size,
+                 StringRef content) {
+    const XXH128_hash_t hash = xxh3_128bits(arrayRefFromStringRef(content));
+    images.push_back(ConstantStruct::getAnon({u32(static_cast<unsigned>(format)), u32(target), data,
+                                              u64(size), u64(hash.low64), u64(hash.high64)}));
+  }
+
+  void add_image(abi::image_format format, unsigned target, StringRef bytes) {
+    add_image(format, target, own(add_bytes(host, bytes, "sheaf.image")), bytes.size(), bytes);
+  }
+
+  void add_ptx_image(const Module &kernel, const lower::ptx::options &how,
+                     const DISubprogram *place) {
+    const TimeTraceScope timer("SheafLowerPtx", facts.name);
+    Expected<std::string> text = (errors_only(context), lower::ptx::lower(kernel, how));
+    if (text)
+      add_image(abi::image_format::ptx, how.architecture, *text + '\0');
+    else
+      report(entry, place,
+             "cannot compile the kernel '" + facts.name +
+                 "' for NVIDIA GPUs: " + toString(text.takeError()));
+  }
+
+  void add_cpu_image(const Module &kernel, const settings &how, unsigned level,
+                     const std::string &bitcode, const DISubprogram *place) {
+    const TimeTraceScope timer("SheafLowerCpu", facts.name);
+    lower::cpu::options options = how.cpu;
+    options.level = level;
+    options.entry_name = cpu_symbol(facts.name, level);
+    const lower::cpu::image image = (errors_only(context), lower::cpu::lower(kernel, options));
+    if (level == *how.cpu_levels.rbegin()) remark(image, place);
+
+    Function *code = image.module->getFunction(options.entry_name);
+    adopt(*image.module);
+    Constant *record =
+        ConstantStruct::getAnon({code, u32(image.lanes), u32(image.flags), u64(image.frame_bytes)});
+    add_image(abi::image_format::cpu, level, own(add_constant(host, record, "sheaf.cpu_image")),
+              sizeof(abi::cpu_image), bitcode + utostr(level) + "," + utostr(image.lanes));
+  }
+
+  void remark(const lower::cpu::image &image, const DISubprogram *place) {
+    DebugLoc start;
+    if (place)
+      start = DILocation::get(context, place->getLine(), 1, const_cast<DISubprogram *>(place));
+    const std::string text = "kernel '" + facts.name + "': " + image.remark;
+    const BasicBlock *block = &entry.getEntryBlock();
+    if (image.lanes > 1)
+      context.diagnose(OptimizationRemark(remark_name, "Vectorised", start, block) << text);
+    else
+      context.diagnose(OptimizationRemarkMissed(remark_name, "Scalar", start, block) << text);
+  }
+
+  /// Moves a CPU image's contents into the host module. The two share a context, so this costs far
+  /// less than linking would, and no module flags can clash.
+  void adopt(Module &image) {
+    if (emits_debug_info(host)) {
+      DebugInfoFinder finder;
+      finder.processModule(image);
+      for (DISubprogram *subprogram : finder.subprograms())
+        if (subprogram->isDefinition()) subprogram->replaceUnit(*host.debug_compile_units_begin());
+    } else {
+      StripDebugInfo(image);
+    }
+
+    for (GlobalVariable &constant : make_early_inc_range(image.globals())) {
+      constant.removeFromParent();
+      host.insertGlobalVariable(&constant);
+      exempt_from_sanitizers(constant);
+      own(constant);
+    }
+    for (Function &function : make_early_inc_range(image)) {
+      Function *known = function.isDeclaration() ? host.getFunction(function.getName()) : nullptr;
+      if (known && known->hasLocalLinkage()) {
+        known->setName(known->getName() + ".local");
+      } else if (known) {
+        function.replaceAllUsesWith(known);
+        continue;
+      }
+      function.removeFromParent();
+      host.getFunctionList().push_back(&function);
+      if (!function.isDeclaration()) settle_in_host(function);
+    }
+  }
+
+  void settle_in_host(Function &function) {
+    function.setLinkage(GlobalValue::InternalLinkage);
+    function.setUWTableKind(UWTableKind::Default);
+    function.addFnAttr(Attribute::DisableSanitizerInstrumentation);
+    function.addFnAttr(Attribute::NoSanitizeCoverage);
+    function.addFnAttr(Attribute::NoProfile);
+    own(function);
+  }
+
+  GlobalVariable &descriptor;
+  Module &host;
+  LLVMContext &context;
+  Function &entry;
+  kernel::properties facts;
+  std::uint32_t features = 0;
+  std::uint32_t group_memory = 0;
+  SmallVector<Constant *> images;
+};
+
+} // namespace
+
+GlobalVariable &declare_descriptor(Module &host, const Twine &symbol) {
+  Type *bytes = ArrayType::get(Type::getInt8Ty(host.getContext()), sizeof(abi::kernel_descriptor));
+  auto *descriptor =
+      new GlobalVariable(host, bytes, false, GlobalValue::ExternalLinkage, nullptr, symbol);
+  descriptor->setVisibility(GlobalValue::HiddenVisibility);
+  descriptor->setAlignment(Align(alignof(abi::kernel_descriptor)));
+  return *descriptor;
+}
+
+void embed(GlobalVariable &descriptor, Module &kernel, const settings &how,
+           const DISubprogram *place) {
+  embedder writer(descriptor, kernel);
+  writer.add_images(kernel, how, place);
+  writer.define_descriptor();
+}
+
+void embed_placeholder(GlobalVariable &descriptor, const Module &kernel) {
+  embedder(descriptor, kernel).define_descriptor();
+}
+
+GlobalVariable &add_bytes(Module &host, StringRef bytes, const Twine &name) {
+  return add_constant(host, ConstantDataArray::getString(host.getContext(), bytes, false), name);
+}
+
+std::string to_bitcode(const Module &module) {
+  // Unlike WriteBitcodeToFile, this leaves out the symbol table, which only linkers read.
+  SmallVector<char, 0> buffer;
+  {
+    BitcodeWriter writer(buffer);
+    writer.writeModule(module);
+    writer.writeStrtab();
+  }
+  return {buffer.begin(), buffer.end()};
+}
+
+} // namespace sheaf::extract

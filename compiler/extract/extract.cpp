@@ -1,0 +1,243 @@
+#include "compiler/extract/extract.hpp"
+
+#include "compiler/extract/attributes.hpp"
+#include "compiler/extract/diagnose.hpp"
+#include "compiler/extract/embed.hpp"
+#include "compiler/extract/finish.hpp"
+#include "compiler/extract/flatten.hpp"
+#include "compiler/extract/host_builtins.hpp"
+#include "compiler/extract/link_record.hpp"
+#include "compiler/kernel/verify.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/xxhash.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace sheaf::extract {
+namespace {
+
+constexpr StringLiteral describe_name = "__sheaf_describe_kernel";
+
+/// The C library functions that kernels may call. Most files need none, so it is read on demand.
+class device_library {
+public:
+  device_library(LLVMContext &context, std::string path)
+      : context(context), path(std::move(path)) {}
+
+  Function *find(const Function &wanted) {
+    const StringRef name = wanted.getName();
+    if (name.starts_with("__sheaf_") || kernel::is_math_function(wanted)) return nullptr;
+    if (!path.empty()) load(std::exchange(path, ""));
+    Function *found = module ? module->getFunction(name) : nullptr;
+    const bool matches = found && found->getFunctionType() == wanted.getFunctionType();
+    return matches && !found->isDeclaration() ? found : nullptr;
+  }
+
+private:
+  void load(const std::string &file) {
+    auto bytes = errorOrToExpected(MemoryBuffer::getFile(file));
+    auto parsed = bytes ? parseBitcodeFile(**bytes, context) : bytes.takeError();
+    if (parsed)
+      module = std::move(*parsed);
+    else
+      context.emitError("cannot read '" + file + "': " + toString(parsed.takeError()));
+  }
+
+  LLVMContext &context;
+  std::string path;
+  std::unique_ptr<Module> module;
+};
+
+/// In the order of the file, so that messages are too.
+SmallVector<CallInst *> find_descriptions(Module &host) {
+  SmallVector<CallInst *> calls;
+  const Function *describe = host.getFunction(describe_name);
+  if (!describe) return calls;
+  SmallPtrSet<const Function *, 16> callers;
+  for (const User *user : describe->users())
+    if (const auto *call = dyn_cast<CallInst>(user)) callers.insert(call->getFunction());
+  for (Function &function : host) {
+    if (!callers.contains(&function)) continue;
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<CallInst>(&instruction);
+          call && call->getCalledOperand() == describe)
+        calls.push_back(call);
+  }
+  return calls;
+}
+
+/// Marks every SYCL_EXTERNAL function, and returns those that other files can call.
+SmallVector<Function *> mark_external_functions(Module &host, const annotation_map &annotations) {
+  SmallVector<Function *> defined;
+  const auto is_external = [](const annotation &each) { return each.name == "external"; };
+  for (Function &function : host) {
+    if (none_of(annotations.lookup(&function), is_external)) continue;
+    if (function.isDeclaration())
+      function.addFnAttr(external_attribute);
+    else if (!function.hasLocalLinkage())
+      defined.push_back(&function);
+  }
+  return defined;
+}
+
+std::optional<kernel::properties> read_description(const CallInst &call) {
+  const auto *entry = dyn_cast<Function>(call.getArgOperand(0));
+  if (!entry || entry->isDeclaration() || entry->arg_size() != 1 || call.arg_size() != 5 ||
+      !all_of(drop_begin(call.args()), IsaPred<ConstantInt>))
+    return std::nullopt;
+  const auto number = [&](unsigned index) -> unsigned {
+    return cast<ConstantInt>(call.getArgOperand(index))->getZExtValue();
+  };
+  if (number(1) > static_cast<unsigned>(abi::kernel_kind::nd_range) || !isPowerOf2_32(number(4)))
+    return std::nullopt;
+  kernel::properties facts;
+  facts.kind = static_cast<abi::kernel_kind>(number(1));
+  facts.dimensions = number(2);
+  facts.closure_size = number(3);
+  facts.closure_alignment = number(4);
+  return facts;
+}
+
+bool calls_external_function(const Module &kernel) {
+  return any_of(kernel,
+                [](const Function &each) { return each.hasFnAttribute(external_attribute); });
+}
+
+class extractor {
+public:
+  extractor(Module &host, extraction &state, const annotation_map &annotations)
+      : host(host), state(state), annotations(annotations),
+        library(host.getContext(), state.how.device_library),
+        flat(host, [this](const Function &wanted) { return library.find(wanted); }) {}
+
+  void extract_external_functions(ArrayRef<Function *> functions) {
+    if (functions.empty()) return;
+    state.external_functions = flat.isolate(functions);
+    // Callers ask for a constructor or destructor by a name that is only an alias here.
+    for (const GlobalAlias &alias : host.aliases()) {
+      const GlobalObject *target = alias.getAliaseeObject();
+      if (is_contained(functions, target))
+        GlobalAlias::create(alias.getName(),
+                            state.external_functions->getFunction(target->getName()));
+    }
+  }
+
+  void replace_description(CallInst &call) {
+    Constant *descriptor = PoisonValue::get(call.getType());
+    if (auto facts = read_description(call)) {
+      auto *entry = cast<Function>(call.getArgOperand(0));
+      Constant *&known = descriptors[{entry, call.getArgOperand(1), call.getArgOperand(2)}];
+      if (!known) known = &extract_kernel(*entry, *facts);
+      descriptor = known;
+    } else {
+      report(*call.getFunction(), call.getFunction()->getSubprogram(),
+             describe_name + " takes a defined function and valid constants");
+    }
+    call.replaceAllUsesWith(descriptor);
+    call.eraseFromParent();
+  }
+
+private:
+  GlobalVariable &extract_kernel(Function &entry, kernel::properties &facts) {
+    const kernel_source source = apply_attributes(entry, annotations, facts);
+    extracted_kernel result;
+    result.place = source.body ? source.body->getSubprogram() : nullptr;
+    result.is_local = entry.hasLocalLinkage();
+
+    std::unique_ptr<Module> unfinished = flat.isolate(&entry);
+    Function &copy = *unfinished->getFunction(entry.getName());
+    copy.setName(kernel::entry_name);
+    kernel::write_properties(copy, facts);
+
+    // Finishing needs the whole kernel, so the link starts again from the unfinished one. What is
+    // wrong with this file's part is still reported now.
+    result.module = calls_external_function(*unfinished) ? CloneModule(*unfinished)
+                                                         : std::exchange(unfinished, nullptr);
+    finish(*result.module);
+    const bool is_sound = check_kernel(*result.module, stage::compile);
+    check_allowed_features(*result.module, source);
+
+    std::string symbol = ("__sheaf_kernel." + entry.getName()).str();
+    result.waits_for_link = unfinished && calls_external_function(*result.module);
+    if (result.waits_for_link) {
+      result.module = std::move(unfinished);
+      // The link must be able to name the descriptor, even if two files use one name for it.
+      if (result.is_local)
+        symbol +=
+            "." + utohexstr(xxh3_64bits(to_bitcode(*result.module) + join(state.how.words, " ")));
+    }
+    GlobalVariable &descriptor = declare_descriptor(host, symbol);
+    result.descriptor_symbol = descriptor.getName();
+    if (is_sound) state.kernels.push_back(std::move(result));
+    return descriptor;
+  }
+
+  Module &host;
+  extraction &state;
+  const annotation_map &annotations;
+  device_library library;
+  flattener flat;
+  DenseMap<std::tuple<Function *, Value *, Value *>, Constant *> descriptors;
+};
+
+void embed_kernel(Module &host, extracted_kernel &kernel, const settings &how) {
+  GlobalVariable *descriptor = host.getNamedGlobal(kernel.descriptor_symbol);
+  if (!descriptor || descriptor->use_empty()) return;
+
+  if (kernel.waits_for_link) {
+    descriptor->setLinkage(GlobalValue::WeakAnyLinkage);
+    embed_placeholder(*descriptor, *kernel.module);
+    write_waiting_kernel(*kernel.module, {kernel.descriptor_symbol, how.words});
+    add_link_record(host, abi::waiting_kernels_section, *kernel.module);
+    return;
+  }
+  descriptor->setLinkage(kernel.is_local ? GlobalValue::InternalLinkage
+                                         : GlobalValue::LinkOnceODRLinkage);
+  if (!kernel.is_local) descriptor->setComdat(host.getOrInsertComdat(descriptor->getName()));
+  embed(*descriptor, *kernel.module, how, kernel.place);
+}
+
+} // namespace
+
+PreservedAnalyses extract_pass::run(Module &host, ModuleAnalysisManager &analyses) {
+  Expected<settings> how = parse_settings(state->setting_words);
+  if (!how) {
+    host.getContext().emitError(toString(how.takeError()));
+    return PreservedAnalyses::all();
+  }
+  state->how = std::move(*how);
+
+  const annotation_map annotations = take_annotations(host);
+  const SmallVector<Function *> external_functions = mark_external_functions(host, annotations);
+  const SmallVector<CallInst *> descriptions = find_descriptions(host);
+  if (!descriptions.empty() || !external_functions.empty()) {
+    extractor from_host(host, *state, annotations);
+    for (CallInst *call : descriptions) from_host.replace_description(*call);
+    from_host.extract_external_functions(external_functions);
+  }
+
+  // The entries are dead now. Even at -O0 they must go: they mention functions that need not exist
+  // on the host, and compiling them would take time.
+  lower_builtins_for_host(host);
+  analyses.invalidate(host, PreservedAnalyses::none());
+  GlobalDCEPass().run(host, analyses);
+  return PreservedAnalyses::none();
+}
+
+PreservedAnalyses embed_pass::run(Module &host, ModuleAnalysisManager &) {
+  for (extracted_kernel &kernel : std::exchange(state->kernels, {}))
+    embed_kernel(host, kernel, state->how);
+  if (const auto functions = std::exchange(state->external_functions, nullptr))
+    add_link_record(host, abi::external_functions_section, *functions);
+  return PreservedAnalyses::none();
+}
+
+} // namespace sheaf::extract

@@ -1,0 +1,51 @@
+// The two passes that put kernels into a host module.
+//
+// `extract_pass` runs first of all, on clang's unoptimised output. It copies each kernel out and
+// leaves a declaration of its descriptor:
+//   %d = call ptr @__sheaf_describe_kernel(ptr @entry, ...)   becomes   @__sheaf_kernel.entry
+//
+// `embed_pass` runs last, lowers the kernels and defines the descriptors. In between, the host's
+// optimiser and instrumentation never see device code, and kernels that they find dead are never
+// lowered.
+#pragma once
+
+#include "compiler/extract/settings.hpp"
+
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PassManager.h>
+
+namespace sheaf::extract {
+
+struct extracted_kernel {
+  std::unique_ptr<llvm::Module> module;
+  std::string descriptor_symbol;
+  bool is_local = false;
+  bool waits_for_link = false;
+  /// The user's function, for messages. May be null.
+  const llvm::DISubprogram *place = nullptr;
+};
+
+/// What the first pass hands to the second.
+struct extraction {
+  std::vector<std::string> setting_words;
+  settings how;
+  std::vector<extracted_kernel> kernels;
+  /// Null if the file defines no SYCL_EXTERNAL function.
+  std::unique_ptr<llvm::Module> external_functions;
+};
+
+struct extract_pass : llvm::PassInfoMixin<extract_pass> {
+  explicit extract_pass(std::shared_ptr<extraction> state) : state(std::move(state)) {}
+  llvm::PreservedAnalyses run(llvm::Module &host, llvm::ModuleAnalysisManager &analyses);
+  static bool isRequired() { return true; }
+  std::shared_ptr<extraction> state;
+};
+
+struct embed_pass : llvm::PassInfoMixin<embed_pass> {
+  explicit embed_pass(std::shared_ptr<extraction> state) : state(std::move(state)) {}
+  llvm::PreservedAnalyses run(llvm::Module &host, llvm::ModuleAnalysisManager &analyses);
+  static bool isRequired() { return true; }
+  std::shared_ptr<extraction> state;
+};
+
+} // namespace sheaf::extract

@@ -1,0 +1,101 @@
+#include "compiler/extract/flatten.hpp"
+
+#include "compiler/extract/host_habits.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace sheaf::extract {
+namespace {
+
+/// Inlining can turn a call through a pointer into a direct one, which takes another round. Only a
+/// function that is handed its own address goes on for ever.
+constexpr unsigned max_rounds = 64;
+
+constexpr std::size_t max_instructions = 1'000'000;
+
+constexpr StringLiteral recursion = "recursion is not allowed";
+
+void refuse(CallInst &call, const Twine &why) {
+  call.addFnAttr(Attribute::get(call.getContext(), refused_attribute, why.str()));
+}
+
+/// Such as `sheaf::on_device()`. Answering these first spares us copying the host's side.
+bool may_be_a_query(const Function &function) {
+  return function.arg_empty() && function.getReturnType()->isIntegerTy(1);
+}
+
+} // namespace
+
+flattener::flattener(const Module &model, definition_finder find)
+    : workshop("workshop", model.getContext()), imports(workshop, model, std::move(find)) {}
+
+std::unique_ptr<Module> flattener::isolate(ArrayRef<Function *> functions) {
+  auto result = std::make_unique<Module>("kernel", workshop.getContext());
+  importer into_result(*result, workshop);
+  for (Function *source : functions) {
+    Function &flat = imports.declare(*source);
+    flatten(flat);
+    Function &copy = into_result.declare(flat);
+    into_result.define(copy);
+    copy.setName(source->getName());
+  }
+  return result;
+}
+
+void flattener::flatten(Function &copy) {
+  if (!imports.define(copy)) return;
+  in_progress.insert(&copy);
+  drop_host_habits(copy);
+  if (inline_calls(copy, may_be_a_query)) simplify.run(copy);
+
+  const auto any = [](const Function &) { return true; };
+  inline_calls(copy, any);
+  unsigned round = 0;
+  do simplify.run(copy);
+  while (inline_calls(copy, any, ++round < max_rounds));
+  in_progress.erase(&copy);
+}
+
+bool flattener::inline_calls(Function &caller, function_ref<bool(const Function &)> wanted,
+                             bool may_continue) {
+  SmallVector<CallInst *> calls;
+  std::size_t size = 0;
+  for (Instruction &instruction : instructions(caller)) {
+    ++size;
+    auto *call = dyn_cast<CallInst>(&instruction);
+    const Function *callee = call ? call->getCalledFunction() : nullptr;
+    if (callee && callee->getName().starts_with(defined_prefix) && wanted(*callee) &&
+        !call->hasFnAttr(refused_attribute))
+      calls.push_back(call);
+  }
+
+  bool changed = false;
+  for (CallInst *call : calls) {
+    Function &callee = *call->getCalledFunction();
+    if (in_progress.contains(&callee) || !may_continue) {
+      refuse(*call, recursion);
+      continue;
+    }
+    flatten(callee);
+    size += callee.getInstructionCount();
+    InlineFunctionInfo info;
+    if (callee.isDeclaration())
+      refuse(*call, "it takes the address of a label");
+    else if (callee.isVarArg())
+      refuse(*call, "it takes a variable number of arguments");
+    else if (size > max_instructions)
+      refuse(*call, "inlining it would take the kernel beyond a million instructions");
+    else if (const InlineResult result = InlineFunction(*call, info); !result.isSuccess())
+      refuse(*call, Twine("it cannot be inlined (") + result.getFailureReason() + ")");
+    else
+      changed = true;
+  }
+  return changed;
+}
+
+} // namespace sheaf::extract

@@ -1,0 +1,38 @@
+// Makes a function self-contained by inlining everything that it calls.
+//
+// It works from the leaves up and simplifies each function before that is inlined, so a helper is
+// dealt with once for all the kernels of a file, and code behind a dead branch is gone before it
+// can multiply. Source modules are never changed.
+//
+// Leaves: only calls that cannot be inlined, for the verifier to judge.
+#pragma once
+
+#include "compiler/extract/import.hpp"
+#include "compiler/extract/simplify.hpp"
+
+#include <llvm/IR/Module.h>
+
+namespace sheaf::extract {
+
+/// Marks a call that was left in place for good. Its value completes "a kernel cannot call f:".
+inline constexpr llvm::StringLiteral refused_attribute = "sheaf-refused";
+
+class flattener {
+public:
+  flattener(const llvm::Module &model, definition_finder find);
+
+  /// A new module with flat copies of `functions`, under their own names.
+  std::unique_ptr<llvm::Module> isolate(llvm::ArrayRef<llvm::Function *> functions);
+
+private:
+  void flatten(llvm::Function &copy);
+  bool inline_calls(llvm::Function &caller, llvm::function_ref<bool(const llvm::Function &)> wanted,
+                    bool may_continue = true);
+
+  llvm::Module workshop;
+  importer imports;
+  simplifier simplify;
+  llvm::SmallPtrSet<const llvm::Function *, 16> in_progress;
+};
+
+} // namespace sheaf::extract

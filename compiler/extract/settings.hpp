@@ -1,0 +1,34 @@
+// How kernels are to be lowered. The driver says so in `key=value` words, and a kernel that waits
+// for the device link takes the same words with it.
+#pragma once
+
+#include "compiler/lower/cpu/lower.hpp"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/Support/Error.h>
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace sheaf::extract {
+
+struct settings {
+  /// `cpu-level=N`, repeated. Holds level 1, and this machine's if no word names another.
+  std::set<unsigned> cpu_levels{1};
+  /// `vectorize=never|cost|always` and `lanes=N`.
+  lower::cpu::options cpu;
+  /// `cuda-arch=N`, repeated.
+  std::set<unsigned> cuda_architectures;
+  /// `cuda-path=DIRECTORY`
+  std::string cuda_toolkit;
+  /// `devicelib=FILE`: bitcode with the C library functions that kernels may call.
+  std::string device_library;
+
+  /// The words that give these settings on any machine.
+  std::vector<std::string> words;
+};
+
+llvm::Expected<settings> parse_settings(llvm::ArrayRef<std::string> words);
+
+} // namespace sheaf::extract

@@ -1,0 +1,149 @@
+// sheaf-device-link LINKED OBJECT: finishes the kernels that wait for SYCL_EXTERNAL functions.
+//
+// LINKED is a file in which the system's linker has gathered the link records. OBJECT gets the
+// kernels' images, and descriptors that override the weak placeholders of the original objects.
+
+#include "compiler/extract/diagnose.hpp"
+#include "compiler/extract/embed.hpp"
+#include "compiler/extract/finish.hpp"
+#include "compiler/extract/flatten.hpp"
+#include "compiler/extract/link_record.hpp"
+#include "compiler/kernel/kernel.hpp"
+
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Support/WithColor.h>
+#include <llvm/Target/TargetMachine.h>
+
+using namespace llvm;
+
+namespace sheaf::extract {
+namespace {
+
+const ExitOnError or_exit("sheaf++: error: device link: ");
+
+using modules = std::vector<std::unique_ptr<Module>>;
+
+/// Prints messages as clang does.
+struct printer : DiagnosticHandler {
+  bool handleDiagnostics(const DiagnosticInfo &info) override {
+    if (info.getSeverity() != DS_Error) return true;
+    if (const auto *ours = dyn_cast<DiagnosticInfoUnsupported>(&info)) {
+      if (ours->isLocationAvailable()) errs() << ours->getLocationStr() << ": ";
+      WithColor::error() << ours->getMessage() << '\n';
+    } else {
+      DiagnosticPrinterRawOStream stream(WithColor::error());
+      info.print(stream);
+      stream << "\n";
+    }
+    return true;
+  }
+};
+
+modules read_section(const object::ObjectFile &file, StringRef name, LLVMContext &context) {
+  modules found;
+  for (const object::SectionRef &section : file.sections())
+    if (or_exit(section.getName()) == name)
+      for (auto &module : or_exit(read_link_records(or_exit(section.getContents()), context)))
+        found.push_back(std::move(module));
+  return found;
+}
+
+/// The first definition of each name, since all of an inline function's are alike.
+StringMap<Function *> index_definitions(const modules &libraries) {
+  StringMap<Function *> index;
+  for (const auto &library : libraries)
+    for (GlobalValue &symbol : library->global_values())
+      if (auto *function = dyn_cast<Function>(symbol.getAliaseeObject());
+          function && !function->isDeclaration())
+        index.try_emplace(symbol.getName(), function);
+  return index;
+}
+
+/// Starts the object's debug information when the first kernel that was compiled with -g needs it.
+void start_debug_info(Module &object, const Module &kernel) {
+  if (emits_debug_info(object) || !emits_debug_info(kernel)) return;
+  object.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
+  DIBuilder builder(object);
+  builder.createCompileUnit(dwarf::DW_LANG_C_plus_plus_14,
+                            kernel.debug_compile_units_begin()->getFile(), "Sheaf", true, "", 0, "",
+                            DICompileUnit::LineTablesOnly);
+  builder.finalize();
+}
+
+void link_kernel(Module &object, Module &waiting, const StringMap<Function *> &definitions) {
+  const waiting_kernel facts = read_waiting_kernel(waiting);
+  if (object.getNamedGlobal(facts.descriptor_symbol)) return;
+
+  flattener flat(waiting, [&](const Function &wanted) {
+    return wanted.hasFnAttribute(external_attribute) ? definitions.lookup(wanted.getName())
+                                                     : nullptr;
+  });
+  const std::unique_ptr<Module> kernel = flat.isolate(&kernel::entry_of(waiting));
+  finish(*kernel);
+  GlobalVariable &descriptor = declare_descriptor(object, facts.descriptor_symbol);
+  if (!check_kernel(*kernel, stage::link)) return;
+
+  // The result of -fsycl-link may meet a later device link's.
+  descriptor.setComdat(object.getOrInsertComdat(facts.descriptor_symbol));
+  start_debug_info(object, *kernel);
+  embed(descriptor, *kernel, or_exit(parse_settings(facts.setting_words)), nullptr);
+}
+
+std::unique_ptr<TargetMachine> make_host_machine() {
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  const Triple triple("x86_64-pc-linux-gnu");
+  std::string problem;
+  const Target *target = TargetRegistry::lookupTarget(triple, problem);
+  if (!target) or_exit(createStringError(problem));
+  return std::unique_ptr<TargetMachine>(
+      target->createTargetMachine(triple, "x86-64", "", TargetOptions(), Reloc::PIC_));
+}
+
+void write_object(Module &object, TargetMachine &machine, StringRef path) {
+  SmallString<0> bytes;
+  raw_svector_ostream stream(bytes);
+  legacy::PassManager passes;
+  machine.addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile);
+  passes.run(object);
+  or_exit(writeToOutput(path, [&](raw_ostream &file) {
+    file << bytes;
+    return Error::success();
+  }));
+}
+
+int link(StringRef input, StringRef output) {
+  LLVMContext context;
+  context.setDiagnosticHandler(std::make_unique<printer>());
+  const auto file = or_exit(object::ObjectFile::createObjectFile(input));
+  const modules kernels = read_section(*file.getBinary(), abi::waiting_kernels_section, context);
+  const modules libraries =
+      read_section(*file.getBinary(), abi::external_functions_section, context);
+  const StringMap<Function *> definitions = index_definitions(libraries);
+
+  const std::unique_ptr<TargetMachine> machine = make_host_machine();
+  Module object("sheaf-kernels", context);
+  object.setTargetTriple(machine->getTargetTriple());
+  object.setDataLayout(machine->createDataLayout());
+  object.setPICLevel(PICLevel::BigPIC);
+  for (const auto &kernel : kernels) link_kernel(object, *kernel, definitions);
+
+  if (!context.getDiagHandlerPtr()->HasErrors) write_object(object, *machine, output);
+  return context.getDiagHandlerPtr()->HasErrors ? 1 : 0;
+}
+
+} // namespace
+} // namespace sheaf::extract
+
+int main(int argc, char **argv) {
+  const InitLLVM crash_reports(argc, argv);
+  if (argc == 3) return sheaf::extract::link(argv[1], argv[2]);
+  errs() << "usage: sheaf-device-link LINKED OBJECT\n";
+  return 2;
+}

@@ -1,0 +1,15 @@
+# Unoptimised bitcode, from which extraction inlines what a kernel calls.
+set(bitcode "${PROJECT_BINARY_DIR}/lib/sheaf/devicelib.bc")
+set(parts)
+foreach(name IN ITEMS complex libc)
+  add_custom_command(OUTPUT ${name}.bc DEPENDS ${name}.cpp VERBATIM
+    COMMAND "${SHEAF_LLVM_BIN}/clang++" -std=c++20 -Wall -Wextra -O2 -fno-builtin -fno-math-errno
+            -fno-exceptions -ffp-contract=off -Xclang -disable-llvm-passes -emit-llvm
+            -c "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp" -o ${name}.bc)
+  list(APPEND parts ${name}.bc)
+endforeach()
+
+add_custom_command(OUTPUT "${bitcode}" DEPENDS ${parts} VERBATIM
+  COMMAND "${SHEAF_LLVM_BIN}/llvm-link" ${parts} -o "${bitcode}")
+add_custom_target(sheaf_devicelib ALL DEPENDS "${bitcode}")
+install(FILES "${bitcode}" DESTINATION lib/sheaf)
