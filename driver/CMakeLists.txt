@@ -1,0 +1,17 @@
+add_library(sheaf_driver STATIC
+  clang_command.cpp elf.cpp options.cpp process.cpp response_files.cpp targets.cpp)
+target_compile_definitions(sheaf_driver PUBLIC
+  SHEAF_VERSION="${PROJECT_VERSION}" SHEAF_LLVM_BIN="${SHEAF_LLVM_BIN}")
+
+add_executable(sheaf++ main.cpp)
+target_link_libraries(sheaf++ PRIVATE sheaf_driver)
+install(TARGETS sheaf++ DESTINATION bin)
+
+add_executable(sheaf-ld linker.cpp)
+target_link_libraries(sheaf-ld PRIVATE sheaf_driver)
+set_target_properties(sheaf-ld PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/sheaf")
+install(TARGETS sheaf-ld DESTINATION lib/sheaf)
+
+# Building sheaf++ alone gives a compiler that works.
+add_dependencies(sheaf++ sheaf-ld sheaf-device-link sheaf_devicelib sheaf_frontend sheaf_passes)

@@ -1,0 +1,89 @@
+#include "driver/clang_command.hpp"
+
+#include "driver/error.hpp"
+#include "driver/linker.hpp"
+
+namespace sheaf::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+void append(arguments &command, const arguments &more) {
+  command.insert(command.end(), more.begin(), more.end());
+}
+
+/// Searches as clang would have, had it not been given sheaf-ld.
+std::string find_linker(const options &asked) {
+  if (!asked.linker_path.empty()) return asked.linker_path;
+  const std::string &flavour = asked.linker_flavour;
+  if (flavour.starts_with('/')) return flavour;
+  std::string name = flavour.empty() || flavour == "ld" ? "ld" : "ld." + flavour;
+  arguments directories = asked.program_directories;
+  directories.emplace_back(SHEAF_LLVM_BIN);
+  for (const std::string &directory : directories)
+    if (fs::exists(fs::path(directory) / name)) return fs::path(directory) / name;
+  return name;
+}
+
+arguments compile_flags(const options &asked, const fs::path &root) {
+  arguments flags;
+  // Naming a standard folder again would move it ahead of libstdc++'s, and break #include_next.
+  if (root != "/usr" && root != "/usr/local") append(flags, {"-isystem", root / "include"});
+  if (!asked.sycl) return flags;
+
+  const fs::path parts = root / "lib" / "sheaf";
+  append(flags, {"-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__=1", "-D__SHEAF__=1",
+                 "-fplugin=" + (parts / "frontend.so").string(),
+                 "-fpass-plugin=" + (parts / "passes.so").string()});
+  if (!asked.chooses_standard) flags.emplace_back("-std=c++17");
+  if (!asked.chooses_optimisation && !asked.debug_info) flags.emplace_back("-O2");
+
+  arguments settings = asked.lowering;
+  settings.push_back("devicelib=" + (parts / "devicelib.bc").string());
+  for (const unsigned architecture : asked.devices.cuda_architectures())
+    settings.push_back("cuda-arch=" + std::to_string(architecture));
+  // A plain -mllvm would also reach the assembler and the linker, which do not load the plugin.
+  for (const std::string &word : settings)
+    append(flags, {"-Xclang", "-mllvm", "-Xclang", "-sheaf=" + word});
+  return flags;
+}
+
+arguments link_flags(const options &asked, const fs::path &root) {
+  if (asked.sycl && asked.static_link)
+    throw error(
+        "a SYCL program cannot be linked with -static: Sheaf's runtime is a shared library");
+
+  const fs::path libraries = root / "lib";
+  arguments flags{"--ld-path=" + (libraries / "sheaf" / "sheaf-ld").string()};
+  arguments for_linker{std::string(real_linker_flag) + find_linker(asked)};
+  if (asked.device_link_only) {
+    flags.emplace_back("-r");
+    for_linker.emplace_back(device_only_flag);
+  } else if (!asked.partial_link && !asked.static_link) {
+    // Even without -fsycl, which build systems often leave out of the link step.
+    append(for_linker, {"--push-state", "--as-needed", libraries / "libsheaf.so", "--pop-state",
+                        "-rpath", libraries});
+  }
+  // -Wl would split a path at its commas.
+  for (const std::string &word : for_linker) append(flags, {"-Xlinker", word});
+  return flags;
+}
+
+} // namespace
+
+std::string find_clang() {
+  constexpr const char *built_with = SHEAF_LLVM_BIN "/clang++";
+  return fs::exists(built_with) ? built_with : "clang++-22";
+}
+
+arguments clang_command(const options &asked, const fs::path &root) {
+  // Defaults come first, so that the user's flags override them. No job needs all of them.
+  arguments command{find_clang(), "--start-no-unused-arguments"};
+  append(command, compile_flags(asked, root));
+  command.emplace_back("--end-no-unused-arguments");
+  append(command, asked.forwarded);
+  if (asked.has_input && !asked.stops_before_link) append(command, link_flags(asked, root));
+  return command;
+}
+
+} // namespace sheaf::driver

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace sheaf::driver {
+
+/// False too if `path` is not a 64-bit ELF file. Reads only the section table.
+bool has_section(const std::string &path, std::string_view name);
+
+} // namespace sheaf::driver

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace sheaf::driver {
+
+/// Its text is a sentence for the user.
+struct error : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+} // namespace sheaf::driver

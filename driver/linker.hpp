@@ -1,0 +1,14 @@
+// The arguments that sheaf++ sends through clang to sheaf-ld.
+#pragma once
+
+#include <string_view>
+
+namespace sheaf::driver {
+
+/// Followed by the linker that does the work.
+inline constexpr std::string_view real_linker_flag = "--sheaf-linker=";
+
+/// The output is to be the device link's object alone.
+inline constexpr std::string_view device_only_flag = "--sheaf-device-only";
+
+} // namespace sheaf::driver

@@ -1,0 +1,61 @@
+// sheaf++: clang with Sheaf's headers, plugins and library. It does not link LLVM, and it hands its
+// process over to clang, so it adds about a millisecond to a compilation.
+
+#include "driver/clang_command.hpp"
+#include "driver/process.hpp"
+
+#include <cstdio>
+
+namespace {
+
+constexpr const char *help = R"(Usage: sheaf++ -fsycl [options] file...
+
+Compiles and links SYCL 2020 programs for x86-64 CPUs and NVIDIA GPUs.
+Every option of clang 22 works too: 'clang++-22 --help' lists those.
+
+SYCL
+  -fsycl                   Compile kernels. Implies -std=c++17, and -O2 unless -g is given
+  -fsycl-targets=LIST      Add code for nvptx64-nvidia-cuda (sm_75 and later) or for
+                           nvidia_gpu_sm_NN. Code for the CPU is always there
+  -Xsycl-target-backend --cuda-gpu-arch=sm_NN
+                           The oldest NVIDIA architecture to run on
+  --cuda-path=DIRECTORY    The CUDA toolkit to take libdevice from
+  -ffp-model=MODEL         precise (the default), fast or strict. Also spelt -fp-model
+  -fsycl-link              Do only the device link, and write an object for another linker
+
+CPU code
+  -fsheaf-cpu-levels=LIST  x86-64 levels to add to level 1: 3 is AVX2, 4 is AVX-512.
+                           The default is this machine's
+  -fsheaf-vectorize=WHEN   never, cost (the default) or always
+  -fsheaf-lanes=N          Run 4, 8, 16 or 32 work-items at once
+  -Rpass=sheaf-vectorize   Say how each kernel was vectorised
+  -Rpass-missed=sheaf-vectorize
+                           Say why a kernel stayed scalar
+
+Other
+  @FILE                    Read more arguments from FILE
+  -###                     Show the commands instead of running them
+  --help, --version
+
+DPC++'s options that have no meaning here, such as -fsycl-device-code-split=, are accepted and
+ignored. docs/compiler.md lists them.
+)";
+
+} // namespace
+
+int main(int argc, char **argv) try {
+  using namespace sheaf::driver;
+  const options asked = parse_options(expand_response_files({argv + 1, argv + argc}));
+  if (asked.help) return std::fputs(help, stdout) < 0;
+  if (asked.version) {
+    std::puts("Sheaf " SHEAF_VERSION ", a SYCL 2020 compiler");
+    std::fflush(stdout);
+    become({find_clang(), "--version"});
+  }
+  for (const std::string &warning : asked.warnings)
+    std::fprintf(stderr, "sheaf++: warning: %s\n", warning.c_str());
+  become(clang_command(asked, own_directory().parent_path()));
+} catch (const std::exception &failure) {
+  std::fprintf(stderr, "sheaf++: error: %s\n", failure.what());
+  return 1;
+}

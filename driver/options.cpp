@@ -1,0 +1,307 @@
+#include "driver/options.hpp"
+
+#include "driver/error.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+#include <span>
+
+namespace sheaf::driver {
+namespace {
+
+using std::string_view;
+
+// DPC++'s flags that choose between things which Sheaf does not distinguish.
+constexpr string_view ignored_switches[] = {"sycl-unnamed-lambda",
+                                            "sycl-id-queries-fit-in-int",
+                                            "sycl-dead-args-optimization",
+                                            "sycl-early-optimizations",
+                                            "sycl-instrument-device-code",
+                                            "sycl-device-code-split-esimd",
+                                            "sycl-rdc",
+                                            "sycl-libspirv",
+                                            "sycl-use-footer",
+                                            "sycl-force-inline-kernel-lambda",
+                                            "sycl-remove-unused-external-funcs",
+                                            "sycl-fp32-prec-sqrt",
+                                            "sycl-link-huge-device-code",
+                                            "link-huge-device-code",
+                                            "offload-fp32-prec-div",
+                                            "offload-fp32-prec-sqrt",
+                                            "preview-breaking-changes"};
+constexpr string_view ignored_prefixes[] = {
+    "-fsycl-max-parallel-link-jobs=", "-fsycl-device-lib=", "-fno-sycl-device-lib=",
+    "-fsycl-libspirv-path=", "-ftarget-register-alloc-mode="};
+
+// DPC++'s flags that hand the next argument to a tool which Sheaf does not run.
+constexpr string_view ignored_tools[] = {"-Xs", "-Xsycl-target-frontend", "-Xsycl-target-linker",
+                                         "-Xspirv-translator", "-Xcuda-ptxas"};
+
+// Clang's flags whose value is the next argument, which must not be read as a flag or an input.
+constexpr string_view takes_next[] = {"-o",
+                                      "-I",
+                                      "-D",
+                                      "-U",
+                                      "-L",
+                                      "-T",
+                                      "-u",
+                                      "-z",
+                                      "-e",
+                                      "-MF",
+                                      "-MT",
+                                      "-MQ",
+                                      "-MJ",
+                                      "-include",
+                                      "-imacros",
+                                      "-include-pch",
+                                      "-isystem",
+                                      "-iquote",
+                                      "-idirafter",
+                                      "-iprefix",
+                                      "-iwithprefix",
+                                      "-isysroot",
+                                      "--sysroot",
+                                      "-target",
+                                      "-Xclang",
+                                      "-mllvm",
+                                      "-Xlinker",
+                                      "-Xassembler",
+                                      "-Xpreprocessor",
+                                      "-Xanalyzer",
+                                      "--param",
+                                      "-rpath",
+                                      "--output",
+                                      "--config",
+                                      "--serialize-diagnostics"};
+
+constexpr string_view stops_early[] = {
+    "-c", "-S", "-E", "-M", "-MM", "--compile", "--precompile", "--analyze", "-fsyntax-only"};
+
+constexpr string_view old_standards[] = {"98", "03", "0x", "11", "1y", "14"};
+
+bool is_one_of(string_view word, std::span<const string_view> list) {
+  return std::ranges::find(list, word) != list.end();
+}
+
+std::string quoted(string_view text) { return "'" + std::string(text) + "'"; }
+
+arguments split_list(string_view list) {
+  arguments parts(1);
+  for (const char c : list)
+    if (c == ',')
+      parts.emplace_back();
+    else
+      parts.back() += c;
+  return parts;
+}
+
+class parser {
+public:
+  explicit parser(const arguments &given) : given(given) {}
+
+  options run() && {
+    while (next < given.size()) {
+      flag = given[next++];
+      if (!take_mode() && !take_target() && !take_tuning() && !take_synonym() && !take_ignored())
+        forward();
+    }
+    if (result.sycl && !old_standard.empty())
+      throw error("SYCL 2020 needs C++17 or later, not " + quoted(old_standard));
+    if (const std::string &target = result.devices.without_image(); !target.empty())
+      result.warnings.push_back("no SPIR-V image is made for the target " + quoted(target) +
+                                " yet: its kernels run on Sheaf's own CPU device");
+    if (silent) result.warnings.clear();
+    return std::move(result);
+  }
+
+private:
+  string_view next_argument() {
+    if (next == given.size()) throw error("the argument to " + quoted(flag) + " is missing");
+    return given[next++];
+  }
+
+  std::optional<string_view> after(string_view prefix) const {
+    return flag.starts_with(prefix) ? std::optional(flag.substr(prefix.size())) : std::nullopt;
+  }
+
+  /// The value of `name=value` or of `name value`.
+  std::optional<string_view> value_of(string_view name) {
+    return flag == name ? next_argument() : after(std::string(name) + '=');
+  }
+
+  /// The value of `-Xvalue` or of `-X value`.
+  std::optional<string_view> joined_value_of(string_view name) {
+    return flag == name ? next_argument() : after(name);
+  }
+
+  std::string choice(string_view value, std::initializer_list<string_view> allowed) const {
+    if (is_one_of(value, allowed)) return std::string(value);
+    std::string list;
+    for (const string_view each : allowed) list += (list.empty() ? "" : ", ") + std::string(each);
+    throw error("invalid value " + quoted(value) + " for " +
+                quoted(flag.substr(0, flag.find('='))) + ": expected one of " + list);
+  }
+
+  bool take_mode() {
+    if (flag == "--help" || flag == "-help")
+      result.help = true;
+    else if (flag == "--version")
+      result.version = true;
+    else if (flag == "-fsycl" || flag == "-fno-sycl")
+      result.sycl = flag == "-fsycl";
+    else if (flag == "-fsycl-link")
+      result.device_link_only = true;
+    else
+      return false;
+    return true;
+  }
+
+  /// Other options for a back end belong to DPC++'s device compilers, and are dropped.
+  void take_backend_options(string_view text) {
+    const arguments words = split_words(text);
+    for (const string_view word : words)
+      if (word.starts_with("--cuda-gpu-arch=") || word.starts_with("--offload-arch="))
+        add_architectures(word.substr(word.find('=') + 1));
+  }
+
+  void add_architectures(string_view list) {
+    for (const std::string &name : split_list(list)) result.devices.add_architecture(name);
+  }
+
+  bool take_target() {
+    if (const auto list = after("-fsycl-targets="))
+      for (const std::string &name : split_list(*list)) result.devices.add_target(name);
+    else if (flag == "-Xsycl-target-backend" || after("-Xsycl-target-backend="))
+      take_backend_options(next_argument());
+    else if (after("--cuda-gpu-arch=") || after("--offload-arch="))
+      take_backend_options(flag);
+    else if (const auto path = value_of("--cuda-path"))
+      result.lowering.push_back("cuda-path=" + std::string(*path));
+    else
+      return false;
+    return true;
+  }
+
+  bool take_tuning() {
+    if (const auto levels = after("-fsheaf-cpu-levels=")) {
+      std::erase_if(result.lowering,
+                    [](string_view word) { return word.starts_with("cpu-level"); });
+      for (const std::string &level : split_list(*levels))
+        result.lowering.push_back("cpu-level=" + choice(level, {"1", "2", "3", "4"}));
+    } else if (const auto mode = after("-fsheaf-vectorize=")) {
+      result.lowering.push_back("vectorize=" + choice(*mode, {"never", "cost", "always"}));
+    } else if (const auto lanes = after("-fsheaf-lanes=")) {
+      result.lowering.push_back("lanes=" + choice(*lanes, {"4", "8", "16", "32"}));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  std::string floating_point_model(string_view name) const {
+    choice(name, {"precise", "source", "consistent", "strict", "fast", "fast=1", "fast=2"});
+    if (name == "fast=2") return "aggressive";
+    if (name == "strict") return "strict";
+    return name.starts_with("fast") ? "fast" : "precise";
+  }
+
+  /// Intel's spellings of clang's flags.
+  bool take_synonym() {
+    arguments &out = result.forwarded;
+    if (flag == "-qopenmp" || flag == "-fiopenmp") {
+      out.emplace_back("-fopenmp");
+    } else if (flag == "-qopenmp-simd") {
+      out.emplace_back("-fopenmp-simd");
+    } else if (flag == "-xHost" || flag == "-xhost") {
+      out.emplace_back("-march=native");
+    } else if (const auto model =
+                   after("-ffp-model=fast=") ? after("-ffp-model=") : value_of("-fp-model")) {
+      out.push_back("-ffp-model=" + floating_point_model(*model));
+      if (model == "consistent") out.emplace_back("-ffp-contract=off");
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool take_ignored() {
+    const string_view name = flag.substr(0, flag.find('='));
+    if (is_one_of(name, ignored_tools))
+      next_argument();
+    else if (name == "-fsycl-device-code-split")
+      choice(after("-fsycl-device-code-split=").value_or("auto"),
+             {"auto", "off", "per_kernel", "per_source"});
+    else if (const auto standard = after("-sycl-std="))
+      choice(*standard, {"2020"});
+    else if (name == "-qmkl")
+      result.warnings.push_back(quoted(flag) + " is ignored: Sheaf does not come with oneMKL");
+    else
+      return flag == "--gcc-toolchain=" || after("-Xs") ||
+             is_one_of(after("-fno-").value_or(after("-f").value_or("")), ignored_switches) ||
+             std::ranges::any_of(ignored_prefixes,
+                                 [&](string_view each) { return flag.starts_with(each); });
+    return true;
+  }
+
+  void forward() {
+    // Clang has SYCL flags of its own, which start a kind of compilation that Sheaf does not use.
+    if (after("-fsycl") || after("-fno-sycl") || after("-fsheaf-"))
+      throw error("unsupported option " + quoted(flag) + "; 'sheaf++ --help' lists the options");
+
+    const std::size_t first = next - 1;
+    if (is_one_of(flag, takes_next)) {
+      next_argument();
+    } else if (const auto library = joined_value_of("-l")) {
+      result.has_input = true;
+      if (library == "sycl") return;
+    } else if (const auto language = joined_value_of("-x")) {
+      // C has no use for the default standard, and clang would reject it.
+      if (language == "c" || language == "c-header") result.chooses_standard = true;
+    } else if (const auto directory = joined_value_of("-B")) {
+      result.program_directories.emplace_back(*directory);
+    } else if (const auto path = after("--ld-path=")) {
+      result.linker_path = *path;
+      return;
+    } else {
+      observe();
+    }
+    for (std::size_t index = first; index < next; ++index) result.forwarded.push_back(given[index]);
+  }
+
+  void observe() {
+    if (flag == "-" || !flag.starts_with('-')) {
+      result.has_input = true;
+    } else if (is_one_of(flag, stops_early)) {
+      result.stops_before_link = true;
+    } else if (after("-O")) {
+      result.chooses_optimisation = true;
+    } else if (flag == "-g" || flag == "-g0" || flag == "-g1" || flag == "-g2" || flag == "-g3" ||
+               after("-ggdb") || after("-gdwarf")) {
+      result.debug_info = !flag.ends_with('0');
+    } else if (after("-std=") || after("--std")) {
+      result.chooses_standard = true;
+      const bool is_old = flag.find("++") != string_view::npos &&
+                          is_one_of(flag.substr(flag.size() - 2), old_standards);
+      old_standard = is_old ? flag : "";
+    } else if (const auto flavour = after("-fuse-ld=")) {
+      result.linker_flavour = *flavour;
+    }
+    result.partial_link |= flag == "-r";
+    result.static_link |= flag == "-static" || flag == "-static-pie";
+    silent |= flag == "-w";
+  }
+
+  const arguments &given;
+  std::size_t next = 0;
+  string_view flag;
+  string_view old_standard;
+  bool silent = false;
+  options result;
+};
+
+} // namespace
+
+options parse_options(const arguments &given) { return parser(given).run(); }
+
+} // namespace sheaf::driver

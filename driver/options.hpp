@@ -1,0 +1,41 @@
+// Reads sheaf++'s command line. Sheaf's and DPC++'s flags are taken out; the rest is clang's, and
+// is only looked at to learn what kind of job this is.
+#pragma once
+
+#include "driver/response_files.hpp"
+#include "driver/targets.hpp"
+
+namespace sheaf::driver {
+
+struct options {
+  bool help = false;
+  bool version = false;
+  bool sycl = false;
+  /// -fsycl-link: the output is an object with the kernels that waited for the device link.
+  bool device_link_only = false;
+
+  /// For clang, in their order.
+  arguments forwarded;
+  /// For the pass plugin: see compiler/extract/settings.hpp.
+  arguments lowering;
+  targets devices;
+  arguments warnings;
+
+  bool has_input = false;
+  bool stops_before_link = false;
+  bool partial_link = false;
+  bool static_link = false;
+  bool chooses_optimisation = false;
+  bool chooses_standard = false;
+  bool debug_info = false;
+
+  /// From --ld-path=, -fuse-ld= and -B.
+  std::string linker_path;
+  std::string linker_flavour;
+  arguments program_directories;
+};
+
+/// Throws `error` at a flag that is malformed or unsupported.
+options parse_options(const arguments &given);
+
+} // namespace sheaf::driver

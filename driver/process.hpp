@@ -1,0 +1,19 @@
+// Running other programs. A command's first word is looked up in PATH unless it has a slash.
+#pragma once
+
+#include "driver/response_files.hpp"
+
+#include <filesystem>
+
+namespace sheaf::driver {
+
+/// The folder of this executable, with symbolic links resolved.
+std::filesystem::path own_directory();
+
+/// Replaces this process, so that signals and the exit status need no forwarding.
+[[noreturn]] void become(arguments command);
+
+/// The exit status, in the shell's encoding.
+int run(arguments command);
+
+} // namespace sheaf::driver
