@@ -81,16 +81,17 @@ inline constexpr bool
     is_complex_v<T, std::void_t<typename T::value_type, decltype(std::declval<T>().imag())>> = true;
 
 template <class T> constexpr bool has_identity(operation which) {
+  constexpr bool is_real = std::is_arithmetic_v<T> || is_narrow_float_v<T>;
   switch (which) {
   case operation::plus:
-  case operation::multiplies: return is_number_v<T> || is_complex_v<T>;
+  case operation::multiplies: return is_real || is_complex_v<T>;
   case operation::bit_and:
   case operation::bit_or:
   case operation::bit_xor: return std::is_integral_v<T>;
   case operation::logical_and:
   case operation::logical_or: return std::is_same_v<T, bool>;
   case operation::minimum:
-  case operation::maximum: return is_number_v<T>;
+  case operation::maximum: return is_real;
   default: return false;
   }
 }

@@ -10,6 +10,13 @@
 
 namespace sycl {
 
+class half;
+
+namespace detail {
+/// Whether `T` is a class that holds a floating-point number narrower than float.
+template <class T> inline constexpr bool is_narrow_float_v = std::is_same_v<T, half>;
+} // namespace detail
+
 class half {
   /// With a floating-point operand the result is that type. With an integer it is half.
   template <class T>
@@ -24,6 +31,9 @@ public:
   template <class T,
             std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, _Float16>, int> = 0>
   constexpr half(T value) noexcept : m_value(static_cast<_Float16>(value)) {}
+  template <class T,
+            std::enable_if_t<detail::is_narrow_float_v<T> && !std::is_same_v<T, half>, int> = 0>
+  constexpr half(const T &value) noexcept : half(static_cast<float>(value)) {}
 
   constexpr operator float() const noexcept { return static_cast<float>(m_value); }
 

@@ -7,11 +7,15 @@
 
 namespace sycl::detail {
 
+/// Whether `A` is a vector that `B` fits. Lookup brings many other types here, such as iterators
+/// over vectors, and nothing is asked of those.
+template <class A, class B, bool = is_vector_v<A>> inline constexpr bool leads_v = false;
+template <class A, class B> inline constexpr bool leads_v<A, B, true> = fits_v<B, value_t<A>>;
+
 /// The vector type in which a binary operation takes place, if there is one.
-template <class A, class B, bool IsLeft = is_vector_v<A> && fits_v<B, value_t<A>>,
-          bool IsRight = is_vector_v<B> && fits_v<A, value_t<B>>>
-using common_vector_t =
-    std::enable_if_t<IsLeft || IsRight, value_t<std::conditional_t<IsLeft, A, B>>>;
+template <class A, class B>
+using common_vector_t = std::enable_if_t<leads_v<A, B> || leads_v<B, A>,
+                                         value_t<std::conditional_t<leads_v<A, B>, A, B>>>;
 
 // Which elements an operator takes.
 template <class T> inline constexpr bool has_arithmetic = !std::is_same_v<T, std::byte>;
@@ -37,8 +41,7 @@ struct enabled {};
 #define SHEAF_VECTOR_ARITHMETIC(op, takes)                                                         \
   SHEAF_VECTOR_BINARY(op, V, takes, generate)                                                      \
   template <class A, class V = value_t<std::decay_t<A>>, class B = V,                              \
-            std::enable_if_t<is_vector_v<V> && fits_v<B, V> && takes<element_t<V>> &&              \
-                                 std::is_assignable_v<A &, V>,                                     \
+            std::enable_if_t<leads_v<V, B> && takes<element_t<V>> && std::is_assignable_v<A &, V>, \
                              int> = 0>                                                             \
   constexpr A &operator op## = (A && a, const B &b) {                                              \
     a = a op b;                                                                                    \
