@@ -1,0 +1,91 @@
+"""How each compiler builds a benchmark, and the environment in which the result runs."""
+import hashlib
+import os
+import shlex
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .programs import BENCH, BenchError, inputs_of
+
+INSTALL_DPCPP = ("micromamba create -y -p PREFIX -c conda-forge "
+                 "dpcpp_linux-64=2025.3.2 intel-opencl-rt")
+
+
+@dataclass
+class Toolchain:
+    name: str
+    source_name: str
+    command: list[str]
+    folder: Path
+    selector: str
+    # A change to any of these makes every program out of date.
+    own_files: list[Path] = field(default_factory=list)
+    variables: dict[str, str] = field(default_factory=dict)
+
+    def binary(self, program: Path) -> Path:
+        return self.folder / program.name
+
+    def environment(self, select_device: bool = True) -> dict[str, str]:
+        variables = {**os.environ, **self.variables, "ONEAPI_DEVICE_SELECTOR": self.selector}
+        if not select_device:
+            del variables["ONEAPI_DEVICE_SELECTOR"]
+        return variables
+
+    def compile(self, program: Path) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        command = [*self.command, "-std=c++17", f"-I{BENCH}", str(program / self.source_name),
+                   "-o", str(self.binary(program))]
+        try:
+            done = subprocess.run(command, text=True, capture_output=True)
+        except OSError as error:
+            raise BenchError(f"cannot run {command[0]}: {error.strerror}") from error
+        if done.returncode != 0:
+            raise BenchError(f"{shlex.join(command)}\n{done.stdout}{done.stderr}")
+
+    def build(self, program: Path) -> None:
+        """Compiles a program, unless the last build had the same command and inputs."""
+        inputs = sorted({*inputs_of(program), *self.own_files})
+        state = [self.command, [(str(path), path.stat().st_mtime_ns) for path in inputs]]
+        digest = hashlib.sha256(repr(state).encode()).hexdigest()
+        stamp = self.folder / f"{program.name}.stamp"
+        if self.binary(program).exists() and stamp.exists() and stamp.read_text() == digest:
+            return
+        stamp.unlink(missing_ok=True)
+        self.compile(program)
+        stamp.write_text(digest)
+
+
+def sycl_flags(fp_model: str) -> list[str]:
+    return ["-fsycl", "-O3", f"-ffp-model={fp_model}"]
+
+
+def sheaf(prefix: Path, out: Path, fp_model: str, flags: list[str], on_gpu: bool) -> Toolchain:
+    targets = ["-fsycl-targets=nvptx64-nvidia-cuda"] if on_gpu else []
+    own_files = [*prefix.glob("bin/sheaf*"), *prefix.glob("lib/sheaf/*"),
+                 *(prefix / "include").rglob("*.hpp")]
+    # Programs that were built on another machine name that machine's prefix.
+    libraries = os.pathsep.join(filter(None, [str(prefix / "lib"), os.getenv("LD_LIBRARY_PATH")]))
+    command = [str(prefix / "bin" / "sheaf++"), *sycl_flags(fp_model), *targets, *flags]
+    back_end = "cuda" if on_gpu else "native_cpu"
+    return Toolchain("Sheaf", "sycl.cpp", command, out / f"sheaf-{back_end}", f"{back_end}:*",
+                     own_files, {"LD_LIBRARY_PATH": libraries})
+
+
+def dpcpp(prefix: Path | None, out: Path, fp_model: str) -> Toolchain:
+    if prefix is None or not (prefix / "bin" / "icpx").exists():
+        raise BenchError(f"DPC++ was not found. Install it with\n  {INSTALL_DPCPP}\n"
+                         "and name PREFIX with --dpcpp or DPCPP_PREFIX.")
+    # The system's C++ library, which Sheaf uses too, in place of the one that conda brings.
+    libgcc = subprocess.check_output(["g++", "-print-libgcc-file-name"], text=True).strip()
+    library = prefix / "lib"
+    command = [str(prefix / "bin" / "icpx"), *sycl_flags(fp_model),
+               f"--gcc-install-dir={Path(libgcc).parent}", f"-L{library}",
+               f"-Wl,--disable-new-dtags,-rpath,{library}"]
+    return Toolchain("DPC++", "sycl.cpp", command, out / "dpcpp", "opencl:cpu")
+
+
+def nvcc(program: str, out: Path, fp_model: str, architecture: str) -> Toolchain:
+    fast = ["--use_fast_math"] if fp_model == "fast" else []
+    command = [program, "-O3", f"-arch={architecture}", *fast]
+    return Toolchain("nvcc", "cuda.cu", command, out / "nvcc", "cuda:*")
