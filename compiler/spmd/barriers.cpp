@@ -7,8 +7,10 @@
 
 #include <sheaf/abi/cpu.hpp>
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
@@ -68,14 +70,21 @@ public:
     m_points.push_back({resume, state, DenseMap<Value *, Value *>()});
   }
 
-  std::uint64_t run() {
+  resumable run() {
     move_variables_to_frame();
     const auto crossing = find_crossing_values();
     for (const auto &[value, points] : crossing)
       for (resume_point *point : points) restore(value, *point);
     for (const auto &[value, points] : crossing) rename_uses(*value, points);
     cut_edges();
-    return alignTo(m_size, m_alignment);
+
+    resumable result{alignTo(m_size, m_alignment), {}, 0};
+    for (const resume_point &point : m_points) result.states.push_back(point.state);
+    for (const BasicBlock *first : successors(&m_item.getEntryBlock()))
+      for (const BasicBlock *block : depth_first(first))
+        result.growth_if_separated += block->size();
+    result.growth_if_separated /= m_item.getInstructionCount();
+    return result;
   }
 
 private:
@@ -210,17 +219,17 @@ private:
   std::vector<resume_point> m_points;
   SmallVector<AllocaInst *> m_temporaries;
   DenseMap<const Instruction *, std::uint64_t> m_slots;
-  std::uint64_t m_size = sizeof(std::uint32_t);
+  std::uint64_t m_size = frame_header_bytes;
   Align m_alignment = Align::Of<std::uint32_t>();
 };
 
 } // namespace
 
-std::uint64_t split_at_barriers(Function &item, pass_runner &passes) {
+resumable split_at_barriers(Function &item, pass_runner &passes) {
   const auto barriers = [&](kernel::builtin kind) { return kernel::calls_to(item, kind); };
   if (barriers(kernel::builtin::group_barrier).empty() &&
       barriers(kernel::builtin::sub_group_barrier).empty())
-    return 0;
+    return {};
   drop_item_markers(item);
   // With exit phis, what an inner loop computes is saved once, after the loop.
   passes.run(item, "unreachableblockelim,lcssa");

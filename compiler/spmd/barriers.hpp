@@ -18,6 +18,7 @@
 #include "compiler/spmd/pass_runner.hpp"
 
 #include <cstdint>
+#include <vector>
 
 namespace sheaf::spmd {
 
@@ -26,8 +27,20 @@ namespace sheaf::spmd {
 inline constexpr std::uint32_t state_finished = 0;
 inline constexpr std::uint32_t state_start = 1;
 
-/// Returns the size of a frame, which is 0 if there are no barriers and nothing was done.
+/// What follows the state, up to this offset, is left to the caller.
+inline constexpr std::uint64_t frame_header_bytes = 24;
+
+struct resumable {
+  /// 0 if there are no barriers, and nothing was done.
+  std::uint64_t frame_bytes = 0;
+  /// The states at barriers.
+  std::vector<std::uint32_t> states;
+  /// The size of one copy of the function for each state, over the function's own size. A block
+  /// that several states reach without a barrier counts for each.
+  double growth_if_separated = 1;
+};
+
 /// `item` has the parameters `frame` and `state`. Frames are aligned as <sheaf/abi/cpu.hpp> says.
-std::uint64_t split_at_barriers(llvm::Function &item, pass_runner &passes);
+resumable split_at_barriers(llvm::Function &item, pass_runner &passes);
 
 } // namespace sheaf::spmd

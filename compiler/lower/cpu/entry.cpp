@@ -1,10 +1,9 @@
 #include "compiler/lower/cpu/entry.hpp"
 
-#include "compiler/spmd/barriers.hpp"
+#include "compiler/lower/cpu/flow_builder.hpp"
 
 #include <sheaf/abi/cpu.hpp>
 
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -18,15 +17,20 @@ namespace {
 /// The parameters of `abi::cpu_entry`.
 enum entry_parameter : unsigned { closure_in, launch_in, first_in, last_in, local_in, frames_in };
 
-using loop_body = function_ref<void(Value *index)>;
+/// What a frame's header tells about its batch: one i32 each. The same for every group.
+enum header_field : unsigned { state_field, active_field, linear_id_field, local_id_field };
+static_assert((local_id_field + 3) * sizeof(std::uint32_t) <= spmd::frame_header_bytes);
+
+/// A loop for each state spares the dispatch for each batch, but may copy code.
+constexpr double largest_growth = 2.5;
 
 class entry_builder {
 public:
-  entry_builder(const item_function &item, unsigned lanes, std::uint64_t frame_bytes,
+  entry_builder(const item_function &item, unsigned lanes, const spmd::resumable &split,
                 StringRef name)
-      : b(item.function->getContext()), m_item(item), m_lanes(lanes), m_frame_bytes(frame_bytes) {
+      : b(item.function->getContext()), m_item(item), m_lanes(lanes), m_split(split) {
     declare(name);
-    b.SetInsertPoint(new_block("start"));
+    b.SetInsertPoint(BasicBlock::Create(b.getContext(), "start", m_entry));
     for (const Argument &parameter : item.function->args())
       m_arguments.push_back(Constant::getNullValue(parameter.getType()));
     read_launch();
@@ -45,8 +49,9 @@ public:
       });
       break;
     case abi::kernel_kind::nd_range:
+      if (m_split.frame_bytes) write_frame_headers();
       for_each_row(group_count, group_id, [&](Value *from, Value *to) {
-        repeat(from, to, 1, [&](Value *x) {
+        b.repeat(from, to, 1, [&](Value *x) {
           m_arguments[group_id] = x;
           run_group();
         });
@@ -104,7 +109,7 @@ private:
     m_arguments[closure] = m_entry->getArg(closure_in);
     m_arguments[local_memory] = m_entry->getArg(local_in);
     if (m_item.group_memory_bytes) {
-      AllocaInst *memory = variable(ArrayType::get(b.getInt8Ty(), m_item.group_memory_bytes));
+      AllocaInst *memory = b.variable(ArrayType::get(b.getInt8Ty(), m_item.group_memory_bytes));
       memory->setAlignment(m_item.group_memory_alignment);
       m_arguments[group_memory] = memory;
     }
@@ -119,7 +124,7 @@ private:
 
     Value *width = m_arguments[counts];
     Value *last_row = b.CreateUDiv(b.CreateSub(last, b.getInt64(1)), width);
-    repeat(b.CreateUDiv(first, width), b.CreateAdd(last_row, b.getInt64(1)), 1, [&](Value *row) {
+    b.repeat(b.CreateUDiv(first, width), b.CreateAdd(last_row, b.getInt64(1)), 1, [&](Value *row) {
       m_arguments[coordinates + 1] = row;
       if (m_item.facts.dimensions == 3) {
         m_arguments[coordinates + 1] = b.CreateURem(row, m_arguments[counts + 1]);
@@ -132,13 +137,12 @@ private:
   }
 
   /// Whole batches and the tail get a call each, so that the loop holds no code for the tail.
-  /// With barriers there is one call, since both kinds share the code that resumes them.
   void for_each_batch(Value *from, Value *to, loop_body body) {
     const auto set_active = [&](Value *count) {
       m_arguments[active_lanes] = b.CreateTrunc(count, b.getInt32Ty());
     };
-    if (m_lanes == 1 || m_frame_bytes)
-      return repeat(from, to, m_lanes, [&](Value *index) {
+    if (m_lanes == 1 || m_split.frame_bytes)
+      return b.repeat(from, to, m_lanes, [&](Value *index) {
         set_active(
             b.CreateBinaryIntrinsic(Intrinsic::umin, b.CreateSub(to, index), b.getInt64(m_lanes)));
         body(index);
@@ -147,9 +151,9 @@ private:
     Value *leftover = b.CreateAnd(b.CreateSub(to, from), m_lanes - 1);
     Value *whole_end = b.CreateSub(to, leftover);
     set_active(b.getInt64(m_lanes));
-    only_if(b.CreateICmpNE(from, whole_end), [&] { repeat(from, whole_end, m_lanes, body); });
+    b.only_if(b.CreateICmpNE(from, whole_end), [&] { b.repeat(from, whole_end, m_lanes, body); });
     set_active(leftover);
-    only_if(b.CreateIsNotNull(leftover), [&] { body(whole_end); });
+    b.only_if(b.CreateIsNotNull(leftover), [&] { body(whole_end); });
   }
 
   void set_position(unsigned axis, Value *position) {
@@ -164,90 +168,178 @@ private:
   }
 
   void run_group() {
-    if (!m_frame_bytes) return walk_batches([&] { call_item(); });
+    if (!m_split.frame_bytes) return walk_batches([&] { call_item(); });
 
-    m_next_frame = variable(b.getPtrTy());
-    m_states_seen = variable(b.getInt32Ty());
-    b.CreateStore(m_entry->getArg(frames_in), m_next_frame);
-    walk_batches([&] { b.CreateStore(b.getInt32(spmd::state_start), take_frame()); });
-    do_while([&] {
-      b.CreateStore(m_entry->getArg(frames_in), m_next_frame);
-      b.CreateStore(b.getInt32(spmd::state_finished), m_states_seen);
-      if (m_item.linear_batches && m_lanes == 1)
-        give_turns_by_sub_group();
-      else
-        walk_batches([&] { give_turn(m_states_seen); });
-      return b.CreateIsNotNull(read(m_states_seen));
+    Value *frames = m_entry->getArg(frames_in);
+    AllocaInst *states_seen = b.variable(b.getInt32Ty());
+    const bool by_sub_group = m_item.linear_batches && m_lanes == 1;
+    const bool by_state = m_lanes > 1 && m_split.growth_if_separated <= largest_growth;
+    b.CreateStore(b.getInt32(spmd::state_finished), states_seen);
+    for_each_frame(frames, m_frames_end, [&](Value *current) {
+      if (by_state) return give_turn(current, b.getInt32(spmd::state_start), states_seen);
+      b.CreateStore(b.getInt32(spmd::state_start), current);
+      b.CreateStore(b.getInt32(spmd::state_start), states_seen);
+    });
+    b.only_if(b.CreateIsNotNull(b.read(states_seen)), [&] {
+      b.do_while([&] {
+        b.CreateStore(b.getInt32(spmd::state_finished), states_seen);
+        if (by_state)
+          give_turns_by_state(states_seen);
+        else if (by_sub_group)
+          give_turns_by_sub_group(states_seen);
+        else
+          give_turns(frames, m_frames_end, states_seen);
+        return b.CreateIsNotNull(b.read(states_seen));
+      });
     });
   }
 
   /// Every batch of the group, in order of linear id.
   void walk_batches(function_ref<void()> body) {
     Value *zero = b.getInt64(0);
-    if (m_item.linear_batches) return walk_linear_batches(zero, group_size(), body);
-    repeat(zero, m_arguments[local_size + 2], 1, [&](Value *z) {
+    if (m_item.linear_batches)
+      return for_each_batch(zero, group_size(), [&](Value *linear) {
+        for (unsigned axis = 0; axis < 3; ++axis)
+          set_local_id(axis, axis == 0 && m_item.facts.dimensions == 1 ? linear : zero);
+        set_linear_id(linear);
+        body();
+      });
+    b.repeat(zero, m_arguments[local_size + 2], 1, [&](Value *z) {
       set_local_id(2, z);
-      repeat(zero, m_arguments[local_size + 1], 1, [&](Value *y) {
+      b.repeat(zero, m_arguments[local_size + 1], 1, [&](Value *y) {
         set_local_id(1, y);
         Value *row = b.CreateNUWAdd(b.CreateNUWMul(z, m_arguments[local_size + 1]), y);
         Value *row_start = b.CreateNUWMul(row, m_arguments[local_size]);
         for_each_batch(zero, m_arguments[local_size], [&](Value *x) {
           set_local_id(0, x);
-          m_arguments[local_linear_id] = b.CreateNUWAdd(row_start, x);
+          set_linear_id(b.CreateNUWAdd(row_start, x));
           body();
         });
       });
     });
   }
 
-  void walk_linear_batches(Value *from, Value *to, function_ref<void()> body) {
-    const unsigned size = m_item.facts.sub_group_size();
-    for_each_batch(from, to, [&](Value *linear) {
-      for (unsigned axis = 0; axis < 3; ++axis)
-        set_local_id(axis, axis == 0 && m_item.facts.dimensions == 1 ? linear : b.getInt64(0));
-      m_arguments[local_linear_id] = linear;
-      Value *narrow = b.CreateTrunc(linear, b.getInt32Ty());
-      m_arguments[sub_group_id] = b.CreateUDiv(narrow, b.getInt32(size));
-      if (m_lanes == 1) m_arguments[lane] = b.CreateURem(narrow, b.getInt32(size));
-      body();
+  void set_linear_id(Value *linear) {
+    m_arguments[local_linear_id] = linear;
+    if (!m_item.linear_batches) return;
+    Value *narrow = b.CreateTrunc(linear, b.getInt32Ty());
+    Value *size = b.getInt32(m_item.facts.sub_group_size());
+    m_arguments[sub_group_id] = b.CreateUDiv(narrow, size);
+    if (m_lanes == 1) m_arguments[lane] = b.CreateURem(narrow, size);
+  }
+
+  void write_frame_headers() {
+    AllocaInst *next = b.variable(b.getPtrTy());
+    b.CreateStore(m_entry->getArg(frames_in), next);
+    walk_batches([&] {
+      Value *current = b.read(next);
+      const auto write = [&](unsigned field, unsigned parameter) {
+        b.CreateStore(b.CreateTrunc(m_arguments[parameter], b.getInt32Ty()),
+                      header_at(current, field));
+      };
+      write(active_field, active_lanes);
+      write(linear_id_field, local_linear_id);
+      for (unsigned axis = 0; axis < m_item.facts.dimensions; ++axis)
+        write(local_id_field + axis, local_id + axis);
+      b.CreateStore(frame_after(current), next);
     });
+    m_frames_end = b.read(next);
+  }
+
+  void give_turns(Value *from, Value *to, AllocaInst *seen) {
+    for_each_frame(from, to, [&](Value *current) {
+      Value *resume = read_header(current, state_field);
+      b.only_if(b.CreateICmpNE(resume, b.getInt32(spmd::state_finished)),
+                [&] { give_turn(current, resume, seen); });
+    });
+  }
+
+  /// Neighbouring batches nearly always wait at the same barrier, so each state has a loop.
+  void give_turns_by_state(AllocaInst *seen) {
+    AllocaInst *cursor = b.variable(b.getPtrTy());
+    b.CreateStore(m_entry->getArg(frames_in), cursor);
+    BasicBlock *dispatch = b.start_block("dispatch");
+    BasicBlock *done = b.new_block("round_done");
+    const auto advance = [&] {
+      Value *next = frame_after(b.read(cursor));
+      b.CreateStore(next, cursor);
+      BasicBlock *more = b.new_block("next_frame");
+      b.CreateCondBr(b.CreateICmpEQ(next, m_frames_end), done, more);
+      b.SetInsertPoint(more);
+      return next;
+    };
+
+    BasicBlock *finished = b.new_block("finished");
+    SwitchInst *choice = b.CreateSwitch(read_header(b.read(cursor), state_field), finished);
+    for (const std::uint32_t number : m_split.states) {
+      ConstantInt *resume = b.getInt32(number);
+      BasicBlock *loop = b.new_block("state");
+      choice->addCase(resume, loop);
+      b.SetInsertPoint(loop);
+      give_turn(b.read(cursor), resume, seen);
+      b.CreateCondBr(b.CreateICmpEQ(read_header(advance(), state_field), resume), loop, dispatch);
+    }
+    b.SetInsertPoint(finished);
+    advance();
+    b.CreateBr(dispatch);
+    b.SetInsertPoint(done);
   }
 
   /// In scalar code a sub-group's work-items take turns until all have reached a group barrier.
-  void give_turns_by_sub_group() {
+  void give_turns_by_sub_group(AllocaInst *seen) {
     const unsigned size = m_item.facts.sub_group_size();
-    AllocaInst *seen_here = variable(b.getInt32Ty());
+    AllocaInst *seen_here = b.variable(b.getInt32Ty());
     Value *items = group_size();
-    repeat(b.getInt64(0), items, size, [&](Value *first) {
+    const auto frame_of = [&](Value *item) {
+      return b.CreatePtrAdd(m_entry->getArg(frames_in),
+                            b.CreateMul(item, b.getInt64(m_split.frame_bytes)));
+    };
+    b.repeat(b.getInt64(0), items, size, [&](Value *first) {
       Value *end =
           b.CreateBinaryIntrinsic(Intrinsic::umin, b.CreateAdd(first, b.getInt64(size)), items);
-      Value *first_frame = read(m_next_frame);
-      do_while([&] {
-        b.CreateStore(first_frame, m_next_frame);
+      b.do_while([&] {
         b.CreateStore(b.getInt32(spmd::state_finished), seen_here);
-        walk_linear_batches(first, end, [&] { give_turn(seen_here); });
-        return b.CreateTrunc(read(seen_here), b.getInt1Ty());
+        give_turns(frame_of(first), frame_of(end), seen_here);
+        return b.CreateTrunc(b.read(seen_here), b.getInt1Ty());
       });
-      b.CreateStore(b.CreateOr(read(m_states_seen), read(seen_here)), m_states_seen);
+      b.CreateStore(b.CreateOr(b.read(seen), b.read(seen_here)), seen);
     });
   }
 
-  /// Runs the next batch up to its next barrier, and adds the bits of its new state to `seen`.
-  void give_turn(AllocaInst *seen) {
-    m_arguments[frame] = take_frame();
-    m_arguments[state] = b.CreateLoad(b.getInt32Ty(), m_arguments[frame]);
-    only_if(b.CreateICmpNE(m_arguments[state], b.getInt32(spmd::state_finished)), [&] {
-      call_item();
-      Value *next = b.CreateLoad(b.getInt32Ty(), m_arguments[frame]);
-      b.CreateStore(b.CreateOr(read(seen), next), seen);
+  /// Runs a batch up to its next barrier, and adds the bits of its new state to `seen`.
+  void give_turn(Value *current, Value *resume, AllocaInst *seen) {
+    const auto id = [&](unsigned field) {
+      return b.CreateZExt(read_header(current, field), b.getInt64Ty());
+    };
+    m_arguments[frame] = current;
+    m_arguments[state] = resume;
+    m_arguments[active_lanes] = read_header(current, active_field);
+    set_linear_id(id(linear_id_field));
+    for (unsigned axis = 0; axis < m_item.facts.dimensions; ++axis)
+      set_local_id(axis, id(local_id_field + axis));
+    call_item();
+    b.CreateStore(b.CreateOr(b.read(seen), read_header(current, state_field)), seen);
+  }
+
+  void for_each_frame(Value *from, Value *to, loop_body body) {
+    AllocaInst *cursor = b.variable(b.getPtrTy());
+    b.CreateStore(from, cursor);
+    b.do_while([&] {
+      Value *current = b.read(cursor);
+      body(current);
+      b.CreateStore(frame_after(current), cursor);
+      return b.CreateICmpNE(b.read(cursor), to);
     });
   }
 
-  Value *take_frame() {
-    Value *current = read(m_next_frame);
-    b.CreateStore(b.CreateConstInBoundsGEP1_64(b.getInt8Ty(), current, m_frame_bytes),
-                  m_next_frame);
-    return current;
+  Value *frame_after(Value *current) {
+    return b.CreateConstInBoundsGEP1_64(b.getInt8Ty(), current, m_split.frame_bytes);
+  }
+  Value *header_at(Value *current, unsigned field) {
+    return b.CreateConstInBoundsGEP1_32(b.getInt32Ty(), current, field);
+  }
+  Value *read_header(Value *current, unsigned field) {
+    return b.CreateLoad(b.getInt32Ty(), header_at(current, field));
   }
 
   Value *group_size() {
@@ -269,66 +361,22 @@ private:
     m_item.function->eraseFromParent();
   }
 
-  /// A loop that runs at least once.
-  void repeat(Value *from, Value *to, unsigned step, loop_body body) {
-    if (isa<ConstantInt>(to) && cast<ConstantInt>(to)->getZExtValue() <= step) return body(from);
-    AllocaInst *counter = variable(b.getInt64Ty());
-    b.CreateStore(from, counter);
-    do_while([&] {
-      Value *index = read(counter);
-      body(index);
-      Value *next = b.CreateAdd(index, b.getInt64(step), "", true, true);
-      b.CreateStore(next, counter);
-      return b.CreateICmpULT(next, to);
-    });
-  }
-
-  void do_while(function_ref<Value *()> body) {
-    BasicBlock *top = new_block("repeat");
-    b.CreateBr(top);
-    b.SetInsertPoint(top);
-    Value *again = body();
-    BasicBlock *after = new_block("repeated");
-    b.CreateCondBr(again, top, after);
-    b.SetInsertPoint(after);
-  }
-
-  void only_if(Value *condition, function_ref<void()> body) {
-    BasicBlock *then = new_block("then");
-    BasicBlock *after = new_block("after");
-    b.CreateCondBr(condition, then, after);
-    b.SetInsertPoint(then);
-    body();
-    b.CreateBr(after);
-    b.SetInsertPoint(after);
-  }
-
-  BasicBlock *new_block(StringRef name) {
-    return BasicBlock::Create(b.getContext(), name, m_entry);
-  }
-  AllocaInst *variable(Type *type) {
-    BasicBlock &start = m_entry->getEntryBlock();
-    return IRBuilder<>(&start, start.begin()).CreateAlloca(type);
-  }
-  Value *read(AllocaInst *slot) { return b.CreateLoad(slot->getAllocatedType(), slot); }
-
-  IRBuilder<> b;
+  flow_builder b;
   const item_function &m_item;
   unsigned m_lanes;
-  std::uint64_t m_frame_bytes;
+  const spmd::resumable &m_split;
   Function *m_entry = nullptr;
   /// What the next call of the item function will be passed.
   SmallVector<Value *, item_parameter_count> m_arguments;
   SmallVector<CallInst *, 2> m_calls;
-  AllocaInst *m_next_frame = nullptr;
-  AllocaInst *m_states_seen = nullptr;
+  Value *m_frames_end = nullptr;
 };
 
 } // namespace
 
-Function &build_entry(const item_function &item, unsigned lanes, std::uint64_t frame_bytes,
+Function &build_entry(const item_function &item, unsigned lanes, const spmd::resumable &split,
                       StringRef name) {
-  return entry_builder(item, lanes, frame_bytes, name).run();
+  return entry_builder(item, lanes, split, name).run();
 }
 
 } // namespace sheaf::lower::cpu

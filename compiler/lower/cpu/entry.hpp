@@ -3,11 +3,12 @@
 #pragma once
 
 #include "compiler/lower/cpu/item_function.hpp"
+#include "compiler/spmd/barriers.hpp"
 
 namespace sheaf::lower::cpu {
 
-/// Consumes the item function. `frame_bytes` is 0 if it has no barriers.
-llvm::Function &build_entry(const item_function &item, unsigned lanes, std::uint64_t frame_bytes,
+/// Consumes the item function.
+llvm::Function &build_entry(const item_function &item, unsigned lanes, const spmd::resumable &split,
                             llvm::StringRef name);
 
 } // namespace sheaf::lower::cpu

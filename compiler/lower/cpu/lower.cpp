@@ -105,8 +105,9 @@ private:
 
   image finish(const item_function &item, StringRef pipeline) {
     m_image.flags = item.needs_int_ids ? abi::cpu_needs_int_ids : 0U;
-    m_image.frame_bytes = spmd::split_at_barriers(*item.function, m_passes);
-    Function &entry = build_entry(item, m_image.lanes, m_image.frame_bytes, m_how.entry_name);
+    const spmd::resumable split = spmd::split_at_barriers(*item.function, m_passes);
+    m_image.frame_bytes = split.frame_bytes;
+    Function &entry = build_entry(item, m_image.lanes, split, m_how.entry_name);
     make_private_atomics_plain(entry);
     m_passes.run(entry, pipeline);
     if (m_image.lanes > 1 && !describe_processor(m_how.level).has_mask_registers) {

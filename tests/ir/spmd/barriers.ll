@@ -5,7 +5,7 @@
 ; CHECK: switch i32 %state, label
 ; CHECK-NEXT: i32 2, label %resume
 ; CHECK: %value = load i32, ptr %at
-; CHECK-NEXT: %[[SLOT:.*]] = getelementptr inbounds i8, ptr %frame, i64 4
+; CHECK-NEXT: %[[SLOT:.*]] = getelementptr inbounds i8, ptr %frame, i64 24
 ; CHECK-NEXT: store i32 %value, ptr %[[SLOT]]
 ; CHECK-NEXT: store i32 2, ptr %frame
 ; CHECK-NEXT: ret void
