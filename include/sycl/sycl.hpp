@@ -4,6 +4,7 @@
 #include <sycl/detail/attributes.hpp>
 #include <sycl/detail/core.hpp>
 #include <sycl/detail/kernel_language.hpp>
+#include <sycl/ext/oneapi/backend/cuda.hpp>
 #include <sycl/reduction.hpp>
 #include <sycl/usm.hpp>
 
