@@ -2,6 +2,8 @@
 
 It is built once for each `// BUILD: flags` line (default: -O2), and run on every device present.
 Exit status 77 means that the device lacks an aspect.
+
+With `-D pack=FOLDER`, and perhaps `-D pack_flags=FLAGS`, lit only builds, for another machine.
 """
 import os
 import re
@@ -31,8 +33,27 @@ def run(command, environment):
     return done.returncode, f"$ {shlex.join(command)}\n{done.stdout}exit {done.returncode}\n"
 
 
+def compile_commands(test, more_flags):
+    source = test.getSourcePath()
+    return [["sheaf++", *COMMON_FLAGS, *more_flags, *flags, source]
+            for flags in builds_of(source, getattr(test.config, "builds", ["-O2"]))]
+
+
+def pack(test, folder, flags):
+    name = ".".join(test.path_in_suite[1:]).removesuffix(".cpp")
+    for number, command in enumerate(compile_commands(test, shlex.split(flags))):
+        program = os.path.join(folder, f"{name}.{number}")
+        status, output = run([*command, "-o", program], test.config.environment)
+        if status != 0:
+            return lit.Test.Result(lit.Test.FAIL, output)
+    return lit.Test.Result(lit.Test.PASS)
+
+
 class ProgramTest(lit.formats.FileBasedTest):
     def execute(self, test, lit_config):
+        if "pack" in lit_config.params:
+            return pack(test, lit_config.params["pack"], lit_config.params.get("pack_flags", ""))
+
         environment = test.config.environment
         _, listing = run(["sycl-ls"], environment)
         devices = re.findall(r"\[(\w+:\d+)\]", listing)
@@ -41,13 +62,11 @@ class ProgramTest(lit.formats.FileBasedTest):
         has_cuda = any(device.startswith("cuda") for device in devices)
         targets = ["-fsycl-targets=nvptx64-nvidia-cuda"] if has_cuda else []
 
-        source = test.getSourcePath()
         os.makedirs(os.path.dirname(test.getExecPath()), exist_ok=True)
         log, ran = "", False
-        for number, flags in enumerate(builds_of(source, getattr(test.config, "builds", ["-O2"]))):
+        for number, command in enumerate(compile_commands(test, targets)):
             program = f"{test.getExecPath()}.{number}.exe"
-            status, output = run(
-                ["sheaf++", *COMMON_FLAGS, *targets, *flags, source, "-o", program], environment)
+            status, output = run([*command, "-o", program], environment)
             log += output
             if status != 0:
                 return lit.Test.Result(lit.Test.FAIL, log)
