@@ -38,6 +38,7 @@ constexpr step steps[] = {
     {{}, "sheaf-ptx-math", lower_math},
     {{}, "sheaf-ptx-closure-pointers", mark_closure_pointers},
     {{}, "sheaf-ptx-read-only-loads", mark_read_only_loads},
+    {{}, "sheaf-ptx-strides", mark_local_strides},
     {{}, "sheaf-ptx-select-shuffles", select_shuffles},
     {{}, "sheaf-ptx-select-atomics", select_atomics},
     {{}, "sheaf-ptx-int128", expand_int128_conversions},
@@ -52,7 +53,7 @@ constexpr StringLiteral before_libdevice =
     "instcombine<no-verify-fixpoint>,simplifycfg,sheaf-ptx-math,sheaf-ptx-read-only-loads)";
 
 constexpr StringLiteral after_libdevice =
-    "default<O3>,function(sheaf-ptx-closure-pointers,infer-address-spaces,"
+    "default<O3>,function(sheaf-ptx-closure-pointers,infer-address-spaces,sheaf-ptx-strides,"
     "sheaf-ptx-select-shuffles,sheaf-ptx-select-atomics,sheaf-ptx-int128)";
 
 void register_steps(PassBuilder &builder) {

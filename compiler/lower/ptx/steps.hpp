@@ -37,6 +37,7 @@ void mark_read_only_loads(llvm::Function &entry);
 llvm::Error link_libdevice(llvm::Module &module, const std::string &toolkit, unsigned architecture);
 
 // On each entry, after optimisation.
+void mark_local_strides(llvm::Function &entry);
 void select_shuffles(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
 void expand_int128_conversions(llvm::Function &entry);

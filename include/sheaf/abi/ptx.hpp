@@ -25,6 +25,10 @@ inline constexpr std::uint32_t ptx_format_version = 1;
 inline constexpr char ptx_narrow_entry[] = "sheaf_kernel";
 inline constexpr char ptx_wide_entry[] = "sheaf_kernel_wide";
 
+/// Ends a `mov` whose source is a field of the closure, and is followed by the field's offset and
+/// size. The runtime may write the field's value in place of the source, for launches that have it.
+inline constexpr char ptx_stride_mark[] = "; // sheaf-stride ";
+
 inline constexpr std::uint32_t ptx_max_group_size = 1024;
 inline constexpr std::uint32_t ptx_sub_group_size = 32;
 

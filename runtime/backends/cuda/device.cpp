@@ -138,7 +138,7 @@ std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &desc
         &programs_.try_emplace({image.hash[0], image.hash[1]}, gpu_, limits_, image).first->second;
   }
   // Now, so that the submission itself reports PTX that the driver refuses.
-  loaded->code->function_for(false, 1);
+  loaded->code->general().function_for(false, 1);
   return loaded;
 }
 

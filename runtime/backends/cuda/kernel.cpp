@@ -1,7 +1,6 @@
 #include "runtime/backends/cuda/kernel.hpp"
 
 #include "runtime/backends/cuda/launch_shape.hpp"
-#include "runtime/backends/cuda/ptx_image.hpp"
 
 #include <bit>
 
@@ -59,17 +58,13 @@ function_handle compile(context &gpu, const std::string &ptx, const char *entry,
   return handle;
 }
 
-program::program(context &gpu, const kernel_limits &limits, const abi::kernel_image &image)
-    : gpu_(gpu), limits_(limits), ptx_(static_cast<const char *>(image.data)),
-      reserved_bytes_(reserved_local_bytes(ptx_)) {}
-
-const function &program::function_for(bool wide, unsigned threads) {
+const function &ptx_module::function_for(bool wide, unsigned threads) {
   const function &unlimited = variant_for(wide, 0);
   if (threads <= unlimited.max_threads) return unlimited;
   return variant_for(wide, static_cast<unsigned>(divide_rounding_up(threads, threads_step)));
 }
 
-const function &program::variant_for(bool wide, unsigned steps) {
+const function &ptx_module::variant_for(bool wide, unsigned steps) {
   variant &wanted = variants_[wide][steps];
   if (wanted.ready.load(std::memory_order_acquire)) return wanted.code;
   const std::lock_guard lock(building_);
@@ -80,7 +75,7 @@ const function &program::variant_for(bool wide, unsigned steps) {
   return wanted.code;
 }
 
-function program::build(bool wide, unsigned steps) {
+function ptx_module::build(bool wide, unsigned steps) {
   const unsigned registers = steps ? limits_.registers_per_block / (steps * threads_step) : 0;
   function code;
   code.handle =
@@ -95,6 +90,38 @@ function program::build(bool wide, unsigned steps) {
   gpu_.call(gpu_.api.function_set, code.handle, function_attribute::max_dynamic_shared_bytes,
             static_cast<int>(code.max_dynamic_shared_bytes));
   return code;
+}
+
+program::program(context &gpu, const kernel_limits &limits, const abi::kernel_image &image)
+    : gpu_(gpu), limits_(limits), general_(gpu, limits, static_cast<const char *>(image.data)),
+      reserved_bytes_(reserved_local_bytes(general_.ptx())),
+      strides_(find_strides(general_.ptx())) {}
+
+ptx_module *program::find(const void *closure, std::size_t among) {
+  const auto agrees = [&](const stride_field &field, std::uint64_t value) {
+    return field.value_in(closure) == value;
+  };
+  for (const specialisation &known : std::span(specialisations_, among))
+    if (std::equal(strides_.begin(), strides_.end(), known.strides.begin(), agrees))
+      return known.code.get();
+  return among == max_specialisations ? &general_ : nullptr;
+}
+
+ptx_module &program::specialised_for(const void *closure) {
+  if (strides_.empty()) return general_;
+  if (ptx_module *known = find(closure, count_.load(std::memory_order_acquire))) return *known;
+  const std::lock_guard lock(adding_);
+  const std::size_t count = count_.load();
+  if (ptx_module *known = find(closure, count)) return *known;
+
+  specialisation fresh{
+      {},
+      std::make_unique<ptx_module>(gpu_, limits_,
+                                   with_constant_strides(general_.ptx(), strides_, closure))};
+  for (const stride_field &field : strides_) fresh.strides.push_back(field.value_in(closure));
+  specialisations_[count] = std::move(fresh);
+  count_.store(count + 1, std::memory_order_release);
+  return *specialisations_[count].code;
 }
 
 } // namespace sheaf::cuda

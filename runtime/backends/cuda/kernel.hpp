@@ -3,8 +3,7 @@
 
 #include "runtime/backend/device.hpp"
 #include "runtime/backends/cuda/context.hpp"
-
-#include <sheaf/abi/ptx.hpp>
+#include "runtime/backends/cuda/ptx_image.hpp"
 
 namespace sheaf::cuda {
 
@@ -26,17 +25,18 @@ struct function {
   std::size_t max_dynamic_shared_bytes = 0;
 };
 
-/// One PTX image on one device. Thread-safe, and never destroyed while work may use it.
-class program {
+/// One PTX text on one device. Thread-safe.
+class ptx_module {
 public:
-  program(context &gpu, const kernel_limits &limits, const abi::kernel_image &image);
+  ptx_module(context &gpu, const kernel_limits &limits, std::string ptx)
+      : gpu_(gpu), limits_(limits), ptx_(std::move(ptx)) {}
 
   /// A function that can run blocks of `threads`; each is compiled on first use. ptxas takes the
   /// registers that it likes, which may be too many for a large block. It is then run again with
   /// a limit, so that every size that the device allows works for every kernel.
   const function &function_for(bool wide, unsigned threads);
 
-  std::size_t reserved_bytes() const { return reserved_bytes_; }
+  const std::string &ptx() const { return ptx_; }
 
 private:
   /// Registers are handed out to four warps at a time.
@@ -55,9 +55,43 @@ private:
   kernel_limits limits_;
   /// A copy, since the library that holds the image may be unloaded.
   std::string ptx_;
-  std::size_t reserved_bytes_;
   std::mutex building_;
   variant variants_[2][abi::ptx_max_group_size / threads_step + 1];
+};
+
+/// One image on one device. Thread-safe, and never destroyed while work may use it.
+class program {
+public:
+  program(context &gpu, const kernel_limits &limits, const abi::kernel_image &image);
+
+  /// Runs any launch.
+  ptx_module &general() { return general_; }
+  /// Has this closure's local-memory strides as constants, if there are any and they are among the
+  /// first few seen. Otherwise `general()`.
+  ptx_module &specialised_for(const void *closure);
+
+  std::size_t reserved_bytes() const { return reserved_bytes_; }
+
+private:
+  /// Each costs a compilation, so strides that keep changing must not keep making them.
+  static constexpr std::size_t max_specialisations = 4;
+
+  struct specialisation {
+    std::vector<std::uint64_t> strides;
+    std::unique_ptr<ptx_module> code;
+  };
+
+  ptx_module *find(const void *closure, std::size_t among);
+
+  context &gpu_;
+  kernel_limits limits_;
+  ptx_module general_;
+  std::size_t reserved_bytes_;
+  std::vector<stride_field> strides_;
+
+  std::mutex adding_;
+  std::atomic<std::size_t> count_ = 0;
+  specialisation specialisations_[max_specialisations];
 };
 
 struct kernel final : backend::kernel {

@@ -3,12 +3,26 @@
 #include "runtime/backend/error.hpp"
 
 #include <charconv>
+#include <cstring>
 #include <span>
 
 namespace sheaf::cuda {
+namespace {
 
 using backend::error;
 using backend::failure;
+
+/// Takes a number, and the character after it, from the front of `text`.
+std::size_t read_number(std::string_view &text) {
+  std::size_t number = 0;
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (problem != std::errc() || end == text.data() + text.size())
+    throw error(failure::build, "the kernel's PTX is damaged");
+  text.remove_prefix(end - text.data() + 1);
+  return number;
+}
+
+} // namespace
 
 const abi::kernel_image &choose_image(const abi::kernel_descriptor &kernel, unsigned capability,
                                       const std::string &device_name) {
@@ -35,22 +49,39 @@ const abi::kernel_image &choose_image(const abi::kernel_descriptor &kernel, unsi
 }
 
 std::size_t reserved_local_bytes(std::string_view ptx) {
-  const auto read_number = [&] {
-    std::size_t number = 0;
-    const auto [end, problem] = std::from_chars(ptx.data(), ptx.data() + ptx.size(), number);
-    if (problem != std::errc() || end == ptx.data() + ptx.size())
-      throw error(failure::build, "the kernel's PTX has a damaged header");
-    ptx.remove_prefix(end - ptx.data() + 1);
-    return number;
-  };
   const std::string_view header = abi::ptx_header;
   if (!ptx.starts_with(header)) throw error(failure::build, "the kernel's PTX has no header");
   ptx.remove_prefix(header.size());
-  if (const std::size_t version = read_number(); version != abi::ptx_format_version)
+  if (const std::size_t version = read_number(ptx); version != abi::ptx_format_version)
     throw error(failure::kernel_not_supported,
                 "the kernel's PTX has Sheaf's format " + std::to_string(version) +
                     ", and this libsheaf reads format " + std::to_string(abi::ptx_format_version));
-  return read_number();
+  return read_number(ptx);
+}
+
+std::uint64_t stride_field::value_in(const void *closure) const {
+  std::uint64_t value = 0;
+  std::memcpy(&value, static_cast<const std::byte *>(closure) + offset, bytes);
+  return value;
+}
+
+std::vector<stride_field> find_strides(std::string_view ptx) {
+  const std::string_view mark = abi::ptx_stride_mark;
+  std::vector<stride_field> strides;
+  for (std::size_t at = ptx.find(mark); at != ptx.npos; at = ptx.find(mark, at + 1)) {
+    std::string_view numbers = ptx.substr(at + mark.size());
+    const std::size_t operand = ptx.rfind(' ', at) + 1;
+    strides.push_back({read_number(numbers), read_number(numbers), operand, at - operand});
+  }
+  return strides;
+}
+
+std::string with_constant_strides(std::string ptx, const std::vector<stride_field> &strides,
+                                  const void *closure) {
+  for (auto stride = strides.rbegin(); stride != strides.rend(); ++stride)
+    ptx.replace(stride->operand_start, stride->operand_length,
+                std::to_string(stride->value_in(closure)));
+  return ptx;
 }
 
 std::string without_entry(std::string ptx, std::string_view entry) {

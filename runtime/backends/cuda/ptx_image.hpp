@@ -5,6 +5,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sheaf::cuda {
 
@@ -15,6 +16,22 @@ const abi::kernel_image &choose_image(const abi::kernel_descriptor &kernel, unsi
 
 /// The dynamic shared memory that comes before the local accessors. Throws on another format.
 std::size_t reserved_local_bytes(std::string_view ptx);
+
+/// A field of the closure that is the length of a row in local memory.
+struct stride_field {
+  std::size_t offset, bytes;
+  /// Where the text names the register that holds it.
+  std::size_t operand_start, operand_length;
+
+  std::uint64_t value_in(const void *closure) const;
+};
+
+/// In the order of the text.
+std::vector<stride_field> find_strides(std::string_view ptx);
+
+/// PTX that is right only for closures with the same strides as this one.
+std::string with_constant_strides(std::string ptx, const std::vector<stride_field> &strides,
+                                  const void *closure);
 
 /// The driver compiles every entry of a module, so it is given only the one that is wanted.
 std::string without_entry(std::string ptx, std::string_view entry);

@@ -16,17 +16,20 @@ struct launch_plan {
   dimensions block;
 };
 
-launch_plan plan(program &code, abi::kernel_kind kind, const abi::launch_geometry &shape,
+launch_plan plan(program &code, abi::kernel_kind kind, const backend::kernel_launch &launch,
                  unsigned multiprocessors) {
-  if (kind == abi::kernel_kind::single_task) return {&code.function_for(false, 1), {1, 1, 1}};
+  const abi::launch_geometry &shape = launch.geometry;
+  if (kind == abi::kernel_kind::single_task)
+    return {&code.general().function_for(false, 1), {1, 1, 1}};
   const bool wide = needs_wide_entry(shape);
   if (kind == abi::kernel_kind::range) {
-    const function &entry = code.function_for(wide, 1);
+    const function &entry = code.general().function_for(wide, 1);
     return {&entry, choose_block(shape.global_size, entry.best_threads, multiprocessors)};
   }
   dimensions block{};
   std::copy_n(shape.local_size, block.size(), block.begin());
-  return {&code.function_for(wide, block[0] * block[1] * block[2]), block};
+  ptx_module &chosen = wide ? code.general() : code.specialised_for(launch.closure);
+  return {&chosen.function_for(wide, block[0] * block[1] * block[2]), block};
 }
 
 } // namespace
@@ -90,7 +93,7 @@ void stream::launch(const backend::kernel_launch &launch) {
   const abi::kernel_descriptor &facts = *loaded.descriptor;
   const abi::launch_geometry &shape = launch.geometry;
   const auto [code, block] =
-      plan(*loaded.code, facts.kind, shape, owner_.properties().compute_units);
+      plan(*loaded.code, facts.kind, launch, owner_.properties().compute_units);
 
   const std::size_t shared_bytes = loaded.code->reserved_bytes() + launch.local_bytes;
   if (shared_bytes > code->max_dynamic_shared_bytes)

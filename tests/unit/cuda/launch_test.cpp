@@ -52,7 +52,8 @@ TEST_F(cuda_launch, says_why_a_kernel_cannot_be_loaded) {
   EXPECT_TRUE(refuses(source, failure::kernel_not_supported, "=nvptx64-nvidia-cuda"));
   EXPECT_TRUE(refuses(described_kernel("k", nd_range, "// sheaf-ptx 2 0\n"),
                       failure::kernel_not_supported, "format 2, and this libsheaf reads format 1"));
-  EXPECT_TRUE(refuses(described_kernel("k", nd_range, "// sheaf-ptx 1"), failure::build, "header"));
+  EXPECT_TRUE(
+      refuses(described_kernel("k", nd_range, "// sheaf-ptx 1"), failure::build, "damaged"));
   EXPECT_TRUE(refuses(described_kernel("k", nd_range, "// sheaf-ptx 1 0\n"), failure::build,
                       "\nline 1: no .version"));
   control().failures["cuModuleLoadDataEx"] = status::unsupported_ptx_version;
@@ -139,6 +140,24 @@ TEST_F(cuda_launch, a_kernel_with_many_registers_runs_at_every_size) {
   EXPECT_EQ(control().launches.size(), 1024U);
   // 256 threads fit as it is. Each further 128 need a lower limit.
   EXPECT_EQ(control().modules.size(), 7U);
+}
+
+TEST_F(cuda_launch, the_first_few_strides_become_constants) {
+  const described_kernel source("k", nd_range,
+                                ptx_with("[8]") + "mov.b32 %r2, %r1; // sheaf-stride 4 4\n");
+  const auto code = gpu().load(source.descriptor);
+  for (const std::uint64_t stride : {16, 33, 16, 1, 2, 3, 4, 33}) {
+    closure = stride << 32 | control().launches.size();
+    stream().launch(launch_of(*code, {1, 1, 1}));
+  }
+  std::vector<std::string> operands;
+  for (const test_driver::launch &seen : control().launches) {
+    const std::string &ptx = control().modules.at(seen.module);
+    const std::size_t start = ptx.find("%r2, ") + 5;
+    operands.push_back(ptx.substr(start, ptx.find(';', start) - start));
+  }
+  EXPECT_EQ(operands, (std::vector<std::string>{"16", "33", "16", "1", "2", "%r1", "%r1", "33"}));
+  EXPECT_EQ(control().modules.size(), 5U);
 }
 
 TEST_F(cuda_launch, local_memory_goes_up_to_the_cards_limit) {

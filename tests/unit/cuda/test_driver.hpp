@@ -35,6 +35,8 @@ struct launch {
   sheaf::abi::ptx_launch parameters;
   /// The second parameter.
   std::vector<std::byte> closure;
+  /// An index into `controls::modules`.
+  std::size_t module = 0;
 };
 
 /// Set and read these only while no other thread is in the driver.

@@ -71,7 +71,8 @@ status cuModuleLoadDataEx(module_handle *module, const void *image, unsigned cou
     }
     const auto limit = static_cast<unsigned>(number(jit_option::max_registers));
     control().modules.push_back(ptx);
-    the_state().loaded.push_back({ptx, std::min(control().registers, limit ? limit : 255)});
+    the_state().loaded.push_back(
+        {ptx, std::min(control().registers, limit ? limit : 255), control().modules.size() - 1});
     *module = &the_state().loaded.back();
     return status::success;
   });
@@ -83,7 +84,8 @@ status cuModuleGetFunction(function_handle *function, module_handle module, cons
       return violate("the module has no such entry", status::not_found);
     const unsigned fixed = control().static_shared_bytes;
     the_state().functions.push_back({current_context(), name, closure_bytes(module->ptx, name),
-                                     module->registers, fixed, default_shared_limit - fixed});
+                                     module->registers, fixed, default_shared_limit - fixed,
+                                     module->index});
     *function = &the_state().functions.back();
     return status::success;
   });
@@ -130,6 +132,7 @@ status cuLaunchKernel(function_handle function, unsigned grid_x, unsigned grid_y
       return result;
     if (function->entry == "sheaf_fill") return enqueue_fill(stream, parameters);
 
+    request.module = function->module;
     request.parameters = parameter<sheaf::abi::ptx_launch>(parameters, 0);
     const auto *closure = static_cast<const std::byte *>(parameters[1]);
     request.closure.assign(closure, closure + function->closure_bytes);

@@ -37,11 +37,13 @@ struct opaque_function {
   unsigned registers;
   unsigned static_shared_bytes;
   unsigned max_dynamic_shared_bytes;
+  std::size_t module;
 };
 
 struct opaque_module {
   std::string ptx;
   unsigned registers;
+  std::size_t index;
 };
 
 } // namespace sheaf::cuda
