@@ -19,5 +19,6 @@ add_subdirectory(driver)
 add_subdirectory(runtime)
 add_subdirectory(tools)
 add_subdirectory(tests)
+add_subdirectory(scripts/support)
 
 install(DIRECTORY include/ DESTINATION include)

@@ -84,7 +84,7 @@ bool is_one_of(string_view word, std::span<const string_view> list) {
   return std::ranges::find(list, word) != list.end();
 }
 
-std::string quoted(string_view text) { return "'" + std::string(text) + "'"; }
+std::string in_quotes(string_view text) { return "'" + std::string(text) + "'"; }
 
 arguments split_list(string_view list) {
   arguments parts(1);
@@ -107,9 +107,9 @@ public:
         forward();
     }
     if (result.sycl && !old_standard.empty())
-      throw error("SYCL 2020 needs C++17 or later, not " + quoted(old_standard));
+      throw error("SYCL 2020 needs C++17 or later, not " + in_quotes(old_standard));
     if (const std::string &target = result.devices.without_image(); !target.empty())
-      result.warnings.push_back("no SPIR-V image is made for the target " + quoted(target) +
+      result.warnings.push_back("no SPIR-V image is made for the target " + in_quotes(target) +
                                 " yet: its kernels run on Sheaf's own CPU device");
     if (silent) result.warnings.clear();
     return std::move(result);
@@ -117,7 +117,7 @@ public:
 
 private:
   string_view next_argument() {
-    if (next == given.size()) throw error("the argument to " + quoted(flag) + " is missing");
+    if (next == given.size()) throw error("the argument to " + in_quotes(flag) + " is missing");
     return given[next++];
   }
 
@@ -139,8 +139,8 @@ private:
     if (is_one_of(value, allowed)) return std::string(value);
     std::string list;
     for (const string_view each : allowed) list += (list.empty() ? "" : ", ") + std::string(each);
-    throw error("invalid value " + quoted(value) + " for " +
-                quoted(flag.substr(0, flag.find('='))) + ": expected one of " + list);
+    throw error("invalid value " + in_quotes(value) + " for " +
+                in_quotes(flag.substr(0, flag.find('='))) + ": expected one of " + list);
   }
 
   bool take_mode() {
@@ -235,7 +235,7 @@ private:
     else if (const auto standard = after("-sycl-std="))
       choice(*standard, {"2020"});
     else if (name == "-qmkl")
-      result.warnings.push_back(quoted(flag) + " is ignored: Sheaf does not come with oneMKL");
+      result.warnings.push_back(in_quotes(flag) + " is ignored: Sheaf does not come with oneMKL");
     else
       return flag == "--gcc-toolchain=" || after("-Xs") ||
              is_one_of(after("-fno-").value_or(after("-f").value_or("")), ignored_switches) ||
@@ -247,7 +247,7 @@ private:
   void forward() {
     // Clang has SYCL flags of its own, which start a kind of compilation that Sheaf does not use.
     if (after("-fsycl") || after("-fno-sycl") || after("-fsheaf-"))
-      throw error("unsupported option " + quoted(flag) + "; 'sheaf++ --help' lists the options");
+      throw error("unsupported option " + in_quotes(flag) + "; 'sheaf++ --help' lists the options");
 
     const std::size_t first = next - 1;
     if (is_one_of(flag, takes_next)) {

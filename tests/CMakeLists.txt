@@ -4,12 +4,10 @@ find_program(SHEAF_LIT lit HINTS "${SHEAF_LLVM_BIN}" NO_DEFAULT_PATH)
 
 if(Python3_FOUND AND SHEAF_LIT)
   configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
-  foreach(suite IN ITEMS ir driver cuda e2e)
-    add_test(NAME ${suite} COMMAND Python3::Interpreter "${SHEAF_LIT}" -sv --show-unsupported
-                                   "${CMAKE_CURRENT_BINARY_DIR}/${suite}")
-  endforeach()
+  add_test(NAME lit COMMAND Python3::Interpreter "${SHEAF_LIT}" -sv --show-unsupported
+                            "${CMAKE_CURRENT_BINARY_DIR}")
 else()
-  message(STATUS "lit was not found (Debian: llvm-22-tools): skipping the ir, driver and e2e tests")
+  message(STATUS "lit was not found (Debian: llvm-22-tools): only unit tests will run")
 endif()
 
 add_subdirectory(unit)
