@@ -1,5 +1,7 @@
 #include "compiler/extract/annotations.hpp"
 
+#include <sheaf/abi/annotations.hpp>
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -21,6 +23,7 @@ std::optional<annotation> decode(const User &record) {
       const auto *number = dyn_cast<ConstantInt>(element);
       result.arguments.push_back(number ? number->getValue().trySExtValue().value_or(-1) : -1);
     }
+    erase(result.arguments, abi::attribute_padding);
   }
   return result;
 }

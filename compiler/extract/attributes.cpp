@@ -5,6 +5,7 @@
 #include "compiler/kernel/needs.hpp"
 
 #include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstrTypes.h>
 
@@ -22,17 +23,24 @@ struct feature_row {
 constexpr feature_row feature_aspects[] = {
     {abi::feature_fp16, "fp16"}, {abi::feature_fp64, "fp64"}, {abi::feature_atomic64, "atomic64"}};
 
+/// The symbol is only a second source, since LLVM cannot demangle every generic lambda's.
+bool is_call_operator(const Function &function) {
+  const DISubprogram *source = function.getSubprogram();
+  return source ? source->getName().starts_with("operator()")
+                : extract::is_call_operator(function.getName());
+}
+
 /// The user's call operators that library code calls, in order. Besides the kernel itself, these
 /// can be a reduction's combiners. Attributes on functions that the user calls do not count.
-void find_user_operators(Function &function, SmallPtrSetImpl<Function *> &seen,
-                         SmallVectorImpl<Function *> &found) {
+void find_user_operators(Function &function, const annotation_map &annotations,
+                         SmallPtrSetImpl<Function *> &seen, SmallVectorImpl<Function *> &found) {
   for (Instruction &instruction : instructions(function)) {
     const auto *call = dyn_cast<CallBase>(&instruction);
     Function *callee = call ? call->getCalledFunction() : nullptr;
-    if (!callee || callee->isDeclaration() || !seen.insert(callee).second) continue;
-    if (is_library_symbol(callee->getName()))
-      find_user_operators(*callee, seen, found);
-    else if (is_call_operator(callee->getName()))
+    if (!callee || !seen.insert(callee).second) continue;
+    if (is_library_symbol(callee->getName()) && !annotations.contains(callee))
+      find_user_operators(*callee, annotations, seen, found);
+    else if (is_call_operator(*callee))
       found.push_back(callee);
   }
 }
@@ -77,7 +85,7 @@ kernel_source apply_attributes(Function &entry, const annotation_map &annotation
                                kernel::properties &facts) {
   SmallPtrSet<Function *, 32> seen;
   SmallVector<Function *, 2> operators;
-  find_user_operators(entry, seen, operators);
+  find_user_operators(entry, annotations, seen, operators);
 
   kernel_source source;
   if (!operators.empty()) source.body = operators.front();

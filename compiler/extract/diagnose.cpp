@@ -47,6 +47,7 @@ complaint about_call(const CallBase &call, const Function &callee) {
   const std::string subject = "call '" + full_name(symbol) + "': ";
   if (call.hasFnAttr(refused_attribute))
     return {subject + call.getFnAttr(refused_attribute).getValueAsString().str()};
+  if (symbol == virtual_slot_name) return {"call a virtual function"};
   if (throws(symbol)) return {"throw an exception"};
   if (allocates(symbol))
     return {"allocate or free memory", "allocate on the host, and pass the kernel a pointer"};
@@ -67,7 +68,8 @@ complaint about_global(const GlobalVariable &global) {
   const StringRef symbol = global.getName();
   if (symbol.starts_with("_ZTI")) return {"use run-time type information"};
   if (starts_with_any(symbol, {"_ZTV", "_ZTT", "_ZTC"}))
-    return {"create an object with virtual functions or bases: it needs the " + full_name(symbol)};
+    return {"create this polymorphic object: this file does not define the " + full_name(symbol),
+            "define the class's virtual functions inside the class"};
   if (symbol.starts_with("_ZGV")) return {"use a static variable that is initialised at run time"};
 
   const std::string name = "'" + full_name(symbol) + "'";
@@ -86,12 +88,16 @@ complaint about(const violation &found) {
   case fault::forbidden_call: return about_call(*call, *cast<Function>(found.subject));
   case fault::variable_global: return about_global(*cast<GlobalVariable>(found.subject));
   case fault::indirect_call:
-    if (call->hasFnAttr(virtual_attribute)) return {"call a virtual function"};
+    if (call->hasFnAttr(virtual_attribute) ||
+        call->getCalledOperand()->getName() == virtual_slot_name)
+      return {"call a virtual function"};
     return {"call through a function pointer that is not a constant",
             "pass a function object, or make the function a template argument"};
   case fault::inline_assembly: return {"use inline assembly"};
   case fault::target_intrinsic: return {"use the host's instruction " + subject()};
-  case fault::function_address: return {"take the address of the function " + subject()};
+  case fault::function_address:
+    if (found.subject->getName() == virtual_slot_name) return {"use run-time type information"};
+    return {"take the address of the function " + subject()};
   case fault::wide_float: return {"use 'long double' or '__float128'"};
   case fault::dynamic_alloca: return {"use an array whose length is not a constant"};
   case fault::variable_argument:
@@ -139,13 +145,26 @@ void note(const DiagnosticLocation &place, const Twine &text) {
   WithColor::note() << text << '\n';
 }
 
+bool is_same_call(const DILocation &a, const DILocation &b) {
+  return a.getScope() == b.getScope() && a.getLine() == b.getLine() &&
+         a.getColumn() == b.getColumn();
+}
+
 void explain(const Function &entry, ArrayRef<const DILocation *> chain, const complaint &what) {
+  // The error stands at the user's own line, and a library's insides get one note.
+  const DILocation *innermost = chain.empty() ? nullptr : chain.front();
+  std::string library_call;
+  for (; chain.size() > 1 && is_library_symbol(symbol_at(chain[0])); chain = chain.drop_front())
+    library_call = short_name(symbol_at(chain[0]));
+
   const DiagnosticLocation place = chain.empty() ? DebugLoc() : DebugLoc(chain.front());
   entry.getContext().diagnose(
       DiagnosticInfoUnsupported(entry, "a kernel cannot " + what.deed, place));
+  if (!library_call.empty()) note(DebugLoc(innermost), "'" + library_call + "' does so here");
   for (std::size_t outer = 1; outer < chain.size(); ++outer)
-    note(DebugLoc(chain[outer]),
-         "reached through this call to '" + short_name(symbol_at(chain[outer - 1])) + "'");
+    if (!is_same_call(*chain[outer], *chain[outer - 1]))
+      note(DebugLoc(chain[outer]),
+           "reached through this call to '" + short_name(symbol_at(chain[outer - 1])) + "'");
   note(chain.empty() ? nullptr : chain.back()->getScope()->getSubprogram(),
        "in the kernel '" + kernel::read_properties(entry).name + "'");
   if (!what.advice.empty()) note(place, what.advice);

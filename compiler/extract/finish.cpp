@@ -1,6 +1,7 @@
 #include "compiler/extract/finish.hpp"
 
 #include "compiler/extract/atomics.hpp"
+#include "compiler/extract/import.hpp"
 #include "compiler/extract/simplify.hpp"
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
@@ -183,6 +184,13 @@ void protect_closure(Function &entry) {
   closure->addAttrs(promises);
 }
 
+/// A kernel may make polymorphic objects. Where it uses a slot, that is left for the verifier.
+void empty_virtual_tables(Module &kernel) {
+  if (Function *slot = kernel.getFunction(virtual_slot_name))
+    slot->replaceUsesWithIf(ConstantPointerNull::get(slot->getType()),
+                            [](const Use &use) { return isa<ConstantAggregate>(use.getUser()); });
+}
+
 void drop_unused_globals(Module &module, const Function &entry) {
   for (bool changed = true; std::exchange(changed, false);)
     for (GlobalValue &global : make_early_inc_range(module.global_values())) {
@@ -211,6 +219,7 @@ void finish(Module &kernel) {
   settle_calls(entry);
   protect_closure(entry);
   simplify.run(entry);
+  empty_virtual_tables(kernel);
   drop_unused_globals(kernel, entry);
   kernel.addModuleFlag(Module::Error, kernel::version_flag, kernel::format_version);
 }

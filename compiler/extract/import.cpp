@@ -27,10 +27,24 @@ AttributeList without_host_attributes(LLVMContext &context, AttributeList attrib
   return attributes.removeFnAttributes(context).addFnAttributes(context, kept);
 }
 
-/// Virtual tables and type information are constants, but they lead to host code.
-bool describes_a_class(StringRef symbol) {
-  return symbol.starts_with("_ZTV") || symbol.starts_with("_ZTT") || symbol.starts_with("_ZTC") ||
-         symbol.starts_with("_ZTI");
+bool is_virtual_table(StringRef symbol) {
+  return symbol.starts_with("_ZTV") || symbol.starts_with("_ZTC");
+}
+
+bool is_type_information(StringRef symbol) { return symbol.starts_with("_ZTI"); }
+
+/// The offsets of virtual bases stay.
+Constant *without_host_code(Constant &table, Module &destination) {
+  if (isa<GlobalValue>(table))
+    return cast<Constant>(
+        destination.getOrInsertFunction(virtual_slot_name, Type::getVoidTy(table.getContext()))
+            .getCallee());
+  if (!isa<ConstantAggregate>(table)) return &table;
+  SmallVector<Constant *> parts;
+  for (Value *part : table.operands())
+    parts.push_back(without_host_code(*cast<Constant>(part), destination));
+  if (auto *array = dyn_cast<ArrayType>(table.getType())) return ConstantArray::get(array, parts);
+  return ConstantStruct::get(cast<StructType>(table.getType()), parts);
 }
 
 bool can_be_copied(const Function &function) {
@@ -114,8 +128,10 @@ GlobalVariable *importer::import_variable(GlobalVariable &source) {
   // A constant's initialiser may mention the constant itself.
   values[&source] = copy;
   if (source.isConstant() && source.hasDefinitiveInitializer() && !source.isThreadLocal() &&
-      !describes_a_class(source.getName())) {
-    copy->setInitializer(map(*source.getInitializer()));
+      !is_type_information(source.getName())) {
+    Constant &value = *source.getInitializer();
+    copy->setInitializer(is_virtual_table(source.getName()) ? without_host_code(value, destination)
+                                                            : map(value));
     copy->setLinkage(GlobalValue::PrivateLinkage);
     copy->setUnnamedAddr(source.getUnnamedAddr());
   }
@@ -182,6 +198,7 @@ bool importer::define(Function &copy) {
       });
       if (auto *call = dyn_cast<CallBase>(clone)) {
         call->setAttributes(without_host_attributes(context, call->getAttributes()));
+        if (call->isIndirectCall()) call->setConvergent();
         if (!call->getDebugLoc()) call->setDebugLoc(nowhere);
       }
     }

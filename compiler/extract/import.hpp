@@ -21,6 +21,9 @@ inline constexpr llvm::StringLiteral external_attribute = "sheaf-external";
 /// thus never taken for the C library's.
 inline constexpr llvm::StringLiteral defined_prefix = "defined.";
 
+/// Stands for every function and for the type information in a copied virtual table.
+inline constexpr llvm::StringLiteral virtual_slot_name = "sheaf.virtual_slot";
+
 /// Finds the body of a function that its own module only declares. May return null.
 using definition_finder = std::function<llvm::Function *(const llvm::Function &declaration)>;
 

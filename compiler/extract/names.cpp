@@ -2,6 +2,7 @@
 
 #include "compiler/extract/import.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Function.h>
 #include <llvm/Support/Path.h>
@@ -74,7 +75,10 @@ bool is_library_symbol(StringRef symbol) {
   if (!symbol.consume_front("_Z")) return false;
   // Skips the marks of local, nested and internal names, and a member function's qualifiers.
   symbol = symbol.ltrim("ZNLKVRO");
-  return symbol.starts_with("4sycl") || symbol.starts_with("5sheaf") || symbol.starts_with("St");
+  // At the start of a name, S and a small letter is `std::` or one of its best-known classes.
+  return symbol.starts_with("4sycl") || symbol.starts_with("5sheaf") ||
+         symbol.starts_with("9__gnu_cxx") ||
+         (symbol.size() > 1 && symbol[0] == 'S' && isLower(symbol[1]));
 }
 
 std::string kernel_name(const Function &entry, const Function *body) {
@@ -86,7 +90,7 @@ std::string kernel_name(const Function &entry, const Function *body) {
   if (!body) return entry_name.substr(0, 200);
 
   const std::string owner = owner_of(body->getName());
-  if (!is_closure_type(owner)) return unqualified(owner).str();
+  if (!owner.empty() && !is_closure_type(owner)) return unqualified(owner).str();
   const DISubprogram *place = body->getSubprogram();
   if (!place) return "lambda";
   return ("lambda at " + sys::path::filename(place->getFilename()) + ":" + Twine(place->getLine()))

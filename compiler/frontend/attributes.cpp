@@ -1,9 +1,14 @@
 #include "compiler/frontend/attributes.hpp"
 
+#include <sheaf/abi/annotations.hpp>
+
 #include <clang/Basic/ParsedAttrInfo.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <cstring>
 
 using namespace clang;
 
@@ -23,10 +28,14 @@ constexpr const char *spellings[] = {"sycl::reqd_sub_group_size",
 /// Hints that no lowering uses, and whose arguments are not numbers.
 constexpr llvm::StringLiteral dropped_hints[] = {"vec_type_hint", "kernel_args_restrict"};
 
-/// Makes `__has_cpp_attribute` true, and keeps clang quiet in every position.
+/// Keeps clang quiet in every position, and makes `__has_cpp_attribute` true. That asks a plugin
+/// for the name without its scope, so the attributes work without one too.
 struct known_attributes : ParsedAttrInfo {
   known_attributes() : ParsedAttrInfo(AttributeCommonInfo::IgnoredAttribute) {
-    for (const char *name : spellings) all.push_back({AttributeCommonInfo::AS_CXX11, name});
+    for (const char *name : spellings) {
+      all.push_back({AttributeCommonInfo::AS_CXX11, name});
+      all.push_back({AttributeCommonInfo::AS_CXX11, std::strrchr(name, ':') + 1});
+    }
     Spellings = all;
   }
   std::vector<Spelling> all;
@@ -47,6 +56,11 @@ template <auto Watcher, auto Depth> struct private_members {
   }
 };
 template struct private_members<&Preprocessor::OnToken, &Preprocessor::LexLevel>;
+
+int nesting_change(const Token &token) {
+  return token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace) -
+         token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace);
+}
 
 class translator : public PPCallbacks {
 public:
@@ -130,8 +144,7 @@ private:
   }
 
   void see_in_specifier(const Token &token) {
-    if (token.isOneOf(tok::l_paren, tok::l_square, tok::l_brace)) ++specifier_depth;
-    if (token.isOneOf(tok::r_paren, tok::r_square, tok::r_brace)) --specifier_depth;
+    specifier_depth += nesting_change(token);
     if (specifier_depth == 0 && token.is(tok::identifier)) see_name(token);
     remember(token);
     if (specifier_depth > -2) return;
@@ -151,10 +164,12 @@ private:
     if (previous.is(tok::kw_using)) default_scope = name.getIdentifierInfo();
     const bool is_scoped = previous.is(tok::coloncolon) && before_previous.is(tok::identifier);
     const IdentifierInfo *scope = is_scoped ? before_previous.getIdentifierInfo() : default_scope;
-    if (!scope) return;
-    const std::string spelling =
-        (scope->getName() + "::" + name.getIdentifierInfo()->getName()).str();
-    if (!llvm::is_contained(spellings, spelling)) return;
+    const auto matches = [&](StringRef spelling) {
+      const auto [known_scope, known_name] = spelling.split("::");
+      return known_name == name.getIdentifierInfo()->getName() &&
+             (!scope || known_scope == scope->getName());
+    };
+    if (llvm::none_of(spellings, matches)) return;
 
     current.push_back({name, {}});
     if (name.getIdentifierInfo()->isStr("kernel_args_restrict")) return;
@@ -178,9 +193,7 @@ private:
     for (; !waiting.empty() && waiting.back().depth >= parentheses.size(); waiting.pop_back()) {
       const attribute &each = waiting.back().what;
       if (end.is(tok::l_brace)) {
-        append_annotation(each);
-        append("[[maybe_unused]] const char sheaf_attribute_" + std::to_string(markers++) + "{};",
-               each.name.getLocation());
+        append_marker(each);
         continue;
       }
       DiagnosticsEngine &diagnostics = preprocessor.getDiagnostics();
@@ -194,16 +207,36 @@ private:
     insert_output();
   }
 
-  void append_annotation(const attribute &what) {
+  void append_annotation(const attribute &what, StringRef array = "") {
     const StringRef name = what.name.getIdentifierInfo()->getName();
     const SourceLocation place = what.name.getLocation();
     append(("[[clang::annotate(\"sheaf." + name + "\"").str(), place);
     // The pass plugin cannot see enumerators, and must know which aspects are optional features.
     if (name == "device_has")
       append(", ::sycl::aspect::fp16, ::sycl::aspect::fp64, ::sycl::aspect::atomic64", place);
-    if (!what.arguments.empty()) append(",", place);
-    llvm::append_range(output, what.arguments);
+    if (!array.empty()) {
+      append(llvm::formatv(", {0}[0], {0}[1], {0}[2], {0}[3]", array).str(), place);
+    } else if (!what.arguments.empty()) {
+      append(",", place);
+      llvm::append_range(output, what.arguments);
+    }
     append(")]]", place);
+  }
+
+  /// In a lambda, `annotate` would demand the capture of a local constant that it is given. So
+  /// sizes pass through an array, which is padded to be one longer than any valid list.
+  void append_marker(const attribute &what) {
+    const SourceLocation place = what.name.getLocation();
+    const std::string marker = "sheaf_attribute_" + std::to_string(markers++);
+    std::string array;
+    if (!what.name.getIdentifierInfo()->isStr("device_has") && !what.arguments.empty()) {
+      array = marker + "_sizes";
+      append("constexpr long long " + array + "[] = {", place);
+      llvm::append_range(output, what.arguments);
+      append(llvm::formatv(", {0}, {0}, {0}, {0}", abi::attribute_padding).str() + "};", place);
+    }
+    append_annotation(what, array);
+    append("[[maybe_unused]] const char " + marker + "{};", place);
   }
 
   /// The tokens of `text`, as if a macro at `place` had expanded to them.

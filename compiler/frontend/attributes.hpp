@@ -9,7 +9,9 @@
 //   [[sycl::reqd_sub_group_size]] [[clang::annotate("sheaf.reqd_sub_group_size", N)]] void ...
 // After the parameters, the annotation moves to a variable in the body:
 //   [=](...) [[sycl::reqd_sub_group_size(N)]] {
-//   [=](...) [[sycl::reqd_sub_group_size]] { [[clang::annotate("sheaf...", N)]] char marker{};
+//   [=](...) [[sycl::reqd_sub_group_size]] {
+//     constexpr long long sizes[] = {N, padding...};
+//     [[clang::annotate("sheaf.reqd_sub_group_size", sizes[0], ...)]] char marker{};
 //
 // What is left of the original attribute is known to clang, and ignored.
 #pragma once

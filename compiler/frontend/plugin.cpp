@@ -1,7 +1,8 @@
-// The entry of lib/sheaf/frontend.so. It works in the preprocessor alone and never walks the syntax
-// tree, so its cost does not grow with the templates that a program instantiates.
+// The entry of lib/sheaf/frontend.so. It never walks function bodies, so its cost does not grow
+// with the templates that a program instantiates.
 
 #include "compiler/frontend/attributes.hpp"
+#include "compiler/frontend/captures.hpp"
 #include "compiler/frontend/device_macros.hpp"
 
 #include <clang/AST/ASTConsumer.h>
@@ -27,7 +28,7 @@ class action : public PluginASTAction {
 
     translate_kernel_attributes(compiler.getPreprocessor());
     warn_about_device_macros(compiler.getPreprocessor());
-    return std::make_unique<ASTConsumer>();
+    return make_capture_checker();
   }
 };
 
