@@ -2,6 +2,7 @@
 
 #include "driver/error.hpp"
 #include "driver/linker.hpp"
+#include "driver/openmp.hpp"
 
 namespace sheaf::driver {
 namespace {
@@ -29,6 +30,9 @@ arguments compile_flags(const options &asked, const fs::path &root) {
   arguments flags;
   // Naming a standard folder again would move it ahead of libstdc++'s, and break #include_next.
   if (root != "/usr" && root != "/usr/local") append(flags, {"-isystem", root / "include"});
+  if (const auto openmp = asked.openmp ? find_other_openmp() : std::nullopt)
+    append(flags, {"-idirafter", root / "include" / "sheaf" / "openmp",
+                   "-D__SHEAF_OMP_HEADER=\"" + openmp->header.string() + '"'});
   if (!asked.sycl) return flags;
 
   const fs::path parts = root / "lib" / "sheaf";
@@ -64,6 +68,9 @@ arguments link_flags(const options &asked, const fs::path &root) {
     append(for_linker, {"--push-state", "--as-needed", libraries / "libsheaf.so", "--pop-state",
                         "-rpath", libraries});
   }
+  // Given this way, the folder comes after all of clang's.
+  if (const auto openmp = asked.openmp ? find_other_openmp() : std::nullopt)
+    for_linker.push_back("-L" + openmp->folder.string());
   // -Wl would split a path at its commas.
   for (const std::string &word : for_linker) append(flags, {"-Xlinker", word});
   return flags;

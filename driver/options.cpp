@@ -29,10 +29,40 @@ constexpr string_view ignored_switches[] = {"sycl-unnamed-lambda",
                                             "link-huge-device-code",
                                             "offload-fp32-prec-div",
                                             "offload-fp32-prec-sqrt",
-                                            "preview-breaking-changes"};
-constexpr string_view ignored_prefixes[] = {
-    "-fsycl-max-parallel-link-jobs=", "-fsycl-device-lib=", "-fno-sycl-device-lib=",
-    "-fsycl-libspirv-path=", "-ftarget-register-alloc-mode="};
+                                            "preview-breaking-changes",
+                                            "sycl-allow-device-image-dependencies",
+                                            "sycl-optimize-non-user-code",
+                                            "sycl-use-bitcode",
+                                            "sycl-decompose-functor",
+                                            "target-compile-fast",
+                                            "target-export-symbols"};
+constexpr string_view ignored_words[] = {"--gcc-toolchain=",
+                                         "--offload-compress",
+                                         "-static-intel",
+                                         "-shared-intel",
+                                         "-ipo",
+                                         "-no-ipo",
+                                         "-Rno-debug-disables-optimization",
+                                         "-Wno-sycl-strict",
+                                         "-Wno-recommended-option"};
+constexpr string_view ignored_prefixes[] = {"-fsycl-max-parallel-link-jobs=",
+                                            "-fsycl-device-lib=",
+                                            "-fno-sycl-device-lib=",
+                                            "-fsycl-libspirv-path=",
+                                            "-ftarget-register-alloc-mode=",
+                                            "-qopt-report",
+                                            "-qopt-zmm-usage=",
+                                            "--offload-compression-level="};
+
+constexpr std::pair<string_view, string_view> synonyms[] = {{"-qopenmp", "-fopenmp"},
+                                                            {"-fiopenmp", "-fopenmp"},
+                                                            {"-qopenmp-simd", "-fopenmp-simd"},
+                                                            {"-xHost", "-march=native"},
+                                                            {"-xhost", "-march=native"},
+                                                            {"-xSSE4.2", "-march=x86-64-v2"},
+                                                            {"-xAVX", "-march=sandybridge"},
+                                                            {"-xCORE-AVX2", "-march=x86-64-v3"},
+                                                            {"-xCORE-AVX512", "-march=x86-64-v4"}};
 
 // DPC++'s flags that hand the next argument to a tool which Sheaf does not run.
 constexpr string_view ignored_tools[] = {"-Xs", "-Xsycl-target-frontend", "-Xsycl-target-linker",
@@ -209,12 +239,11 @@ private:
   /// Intel's spellings of clang's flags.
   bool take_synonym() {
     arguments &out = result.forwarded;
-    if (flag == "-qopenmp" || flag == "-fiopenmp") {
-      out.emplace_back("-fopenmp");
-    } else if (flag == "-qopenmp-simd") {
-      out.emplace_back("-fopenmp-simd");
-    } else if (flag == "-xHost" || flag == "-xhost") {
-      out.emplace_back("-march=native");
+    const auto *synonym = std::ranges::find(synonyms, flag, [](auto &each) { return each.first; });
+    if (synonym != std::end(synonyms)) {
+      flag = synonym->second;
+      out.emplace_back(flag);
+      observe();
     } else if (const auto model =
                    after("-ffp-model=fast=") ? after("-ffp-model=") : value_of("-fp-model")) {
       out.push_back("-ffp-model=" + floating_point_model(*model));
@@ -237,7 +266,7 @@ private:
     else if (name == "-qmkl")
       result.warnings.push_back(in_quotes(flag) + " is ignored: Sheaf does not come with oneMKL");
     else
-      return flag == "--gcc-toolchain=" || after("-Xs") ||
+      return is_one_of(flag, ignored_words) || after("-Xs") ||
              is_one_of(after("-fno-").value_or(after("-f").value_or("")), ignored_switches) ||
              std::ranges::any_of(ignored_prefixes,
                                  [&](string_view each) { return flag.starts_with(each); });
@@ -284,6 +313,8 @@ private:
       const bool is_old = flag.find("++") != string_view::npos &&
                           is_one_of(flag.substr(flag.size() - 2), old_standards);
       old_standard = is_old ? flag : "";
+    } else if (flag == "-fopenmp" || after("-fopenmp=") || flag == "-fno-openmp") {
+      result.openmp = flag == "-fopenmp" || flag == "-fopenmp=libomp";
     } else if (const auto flavour = after("-fuse-ld=")) {
       result.linker_flavour = *flavour;
     }

@@ -28,6 +28,7 @@ struct options {
   bool chooses_optimisation = false;
   bool chooses_standard = false;
   bool debug_info = false;
+  bool openmp = false;
 
   /// From --ld-path=, -fuse-ld= and -B.
   std::string linker_path;
