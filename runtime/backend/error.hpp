@@ -21,12 +21,12 @@ enum class failure {
 class error : public std::runtime_error {
 public:
   /// `message` is for users, and includes the driver's call and code where there is one.
-  error(failure kind, const std::string &message) : std::runtime_error(message), kind_(kind) {}
+  error(failure kind, const std::string &message) : std::runtime_error(message), m_kind(kind) {}
 
-  failure kind() const noexcept { return kind_; }
+  failure kind() const noexcept { return m_kind; }
 
 private:
-  failure kind_;
+  failure m_kind;
 };
 
 } // namespace sheaf::backend

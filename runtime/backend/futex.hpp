@@ -1,0 +1,58 @@
+// Waiting for another thread: spin briefly, then sleep in the kernel.
+//
+// std::atomic::wait is not used because it spins and yields by rules of its own, has no timeout,
+// and makes unrelated waiters share a table.
+#pragma once
+
+#include <atomic>
+#include <climits>
+#include <cstdint>
+
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace sheaf {
+
+using futex_word = std::atomic<std::uint32_t>;
+
+/// Sleeps unless `word` differs from `seen`. May return for no reason.
+inline void futex_wait(const futex_word &word, std::uint32_t seen) noexcept {
+  syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, seen, nullptr, nullptr, 0);
+}
+
+inline void futex_wake(futex_word &word, int threads = INT_MAX) noexcept {
+  syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, threads, nullptr, nullptr, 0);
+}
+
+/// The time-stamp counter. It only steers spinning and chunk sizes, so its rate is not measured.
+inline std::uint64_t ticks_now() noexcept { return __builtin_ia32_rdtsc(); }
+constexpr std::uint64_t ticks_in_us(std::uint64_t microseconds) { return microseconds * 2500; }
+
+inline void spin_pause() noexcept { __builtin_ia32_pause(); }
+
+/// How long a thread may still spin.
+class spin_budget {
+public:
+  explicit spin_budget(std::uint64_t ticks) noexcept : m_ticks(ticks) {}
+
+  /// Pauses once, or returns false if the budget is spent.
+  bool spin() noexcept {
+    const std::uint64_t now = ticks_now();
+    if (m_start == 0) m_start = now;
+    if (now - m_start >= m_ticks) return false;
+    spin_pause();
+    return true;
+  }
+
+  void renew() noexcept { m_start = 0; }
+
+private:
+  std::uint64_t m_ticks;
+  std::uint64_t m_start = 0;
+};
+
+/// Two lines, because processors fetch them in pairs.
+inline constexpr std::size_t false_sharing_bytes = 128;
+
+} // namespace sheaf

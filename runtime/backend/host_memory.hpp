@@ -1,0 +1,12 @@
+// Host memory for arrays that kernels stream through: the CPU's USM, and buffers' host copies.
+#pragma once
+
+#include <cstddef>
+
+namespace sheaf::backend {
+
+/// Null if memory is short. `alignment` is a power of two; the result has at least 128.
+void *allocate_host_memory(std::size_t bytes, std::size_t alignment) noexcept;
+void free_host_memory(void *first, std::size_t bytes) noexcept;
+
+} // namespace sheaf::backend

@@ -1,0 +1,98 @@
+// The processor that the program runs on, as a device.
+#include "runtime/backend/device.hpp"
+
+#include "runtime/backend/host_memory.hpp"
+#include "runtime/backend/settings.hpp"
+#include "runtime/backends/cpu/kernel.hpp"
+#include "runtime/backends/cpu/machine.hpp"
+#include "runtime/backends/cpu/pool.hpp"
+#include "runtime/backends/cpu/stream.hpp"
+
+#include <algorithm>
+
+namespace sheaf::backend {
+namespace cpu {
+namespace {
+
+constexpr std::size_t local_memory_bytes = std::size_t{1} << 20;
+constexpr std::size_t max_closure_bytes = std::size_t{1} << 20;
+/// More than this is shared by cores that are busy with other things.
+constexpr std::uint64_t most_useful_cache_bytes = std::uint64_t{64} << 20;
+constexpr std::uint64_t least_assumed_cache_bytes = std::uint64_t{4} << 20;
+
+device_properties describe(const machine &host, unsigned level, unsigned threads) {
+  device_properties facts;
+  facts.type = device_type::cpu;
+  facts.name = host.name;
+  facts.vendor = host.vendor;
+  facts.vendor_id = host.vendor_id;
+  facts.version = std::to_string(level) + ".0";
+  facts.driver_version = SHEAF_VERSION;
+  facts.compute_units = threads;
+  facts.clock_mhz = host.clock_mhz;
+  facts.max_group_size = abi::cpu_max_group_size;
+  facts.max_group_extent.fill(abi::cpu_max_group_size);
+  facts.sub_group_sizes = {8, 16, abi::default_sub_group_size};
+  facts.vector_bytes = level == 4 ? 64 : level == 3 ? 32 : 16;
+  facts.features = abi::feature_fp16 | abi::feature_fp64 | abi::feature_atomic64;
+  facts.max_closure_bytes = max_closure_bytes;
+  facts.global_memory_bytes = host.memory_bytes;
+  facts.cache_bytes = host.cache_bytes;
+  facts.local_memory_bytes = local_memory_bytes;
+  facts.shares_host_memory = true;
+  facts.atomic_host_allocations = true;
+  facts.atomic_shared_allocations = true;
+  facts.concurrent_streams = threads;
+  return facts;
+}
+
+class cpu_device final : public device {
+public:
+  cpu_device(const machine &host, const settings &chosen)
+      : m_level(std::min(host.level, chosen.cpu_level)),
+        m_pool(*new pool(chosen.cpu_threads != 0 ? chosen.cpu_threads : host.usable_cores)),
+        m_properties(describe(host, m_level, m_pool.size())) {}
+
+  const device_properties &properties() const override { return m_properties; }
+
+  void *allocate(memory_kind, std::size_t bytes, std::size_t alignment) override {
+    // The kernel would promise more, and end the process when it is touched.
+    if (bytes > m_properties.global_memory_bytes) return nullptr;
+    return allocate_host_memory(bytes, alignment);
+  }
+  void deallocate(memory_kind, void *first, std::size_t bytes) noexcept override {
+    free_host_memory(first, bytes);
+  }
+
+  std::unique_ptr<kernel> load(const abi::kernel_descriptor &descriptor) override {
+    return std::make_unique<cpu_kernel>(descriptor, m_level);
+  }
+
+  std::unique_ptr<stream> make_stream() override {
+    return std::make_unique<cpu_stream>(
+        m_pool,
+        std::clamp(m_properties.cache_bytes, least_assumed_cache_bytes, most_useful_cache_bytes));
+  }
+
+  std::uint64_t now_ns() override { return steady_now_ns(); }
+
+private:
+  unsigned m_level;
+  pool &m_pool;
+  device_properties m_properties;
+};
+
+} // namespace
+} // namespace cpu
+
+std::vector<platform> discover_cpu() {
+  std::vector<platform> found(1);
+  found[0].name = "Sheaf native CPU";
+  found[0].vendor = "Sheaf";
+  found[0].version = SHEAF_VERSION;
+  found[0].devices.push_back(
+      std::make_unique<cpu::cpu_device>(cpu::machine::inspect(), settings::current()));
+  return found;
+}
+
+} // namespace sheaf::backend

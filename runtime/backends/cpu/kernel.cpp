@@ -1,0 +1,152 @@
+#include "runtime/backends/cpu/kernel.hpp"
+
+#include "runtime/backends/cpu/pool.hpp"
+
+#include <algorithm>
+
+#include <xmmintrin.h>
+
+namespace sheaf::backend::cpu {
+namespace {
+
+/// Work-items in a row that no two threads should share, lest they share a cache line.
+constexpr std::uint64_t items_per_granule = 64;
+
+/// A kernel's results must not depend on which thread runs it. So every thread rounds to nearest
+/// without traps, and flushes denormals if the submitter did.
+class float_environment {
+public:
+  static unsigned for_kernels() noexcept { return (_mm_getcsr() & flush_bits) | default_control; }
+
+  explicit float_environment(unsigned wanted) noexcept
+      : m_saved(_mm_getcsr()), m_changed((m_saved & control_bits) != wanted) {
+    if (m_changed) _mm_setcsr(wanted);
+  }
+  float_environment(const float_environment &) = delete;
+  float_environment &operator=(const float_environment &) = delete;
+  ~float_environment() {
+    if (m_changed) _mm_setcsr(m_saved);
+  }
+
+private:
+  static constexpr unsigned flush_bits = 0x8040;
+  static constexpr unsigned default_control = 0x1f80;
+  static constexpr unsigned control_bits = 0xffc0;
+
+  unsigned m_saved;
+  bool m_changed;
+};
+
+class launch_task final : public task {
+public:
+  launch_task(const std::byte *closure, const kernel_launch &launch, const abi::cpu_image &image)
+      : m_kernel(static_cast<const cpu_kernel &>(*launch.code)), m_entry(image.entry),
+        m_closure(closure), m_launch{launch.geometry, nullptr},
+        m_scratch_bytes(launch.scratch_bytes), m_lanes(image.lanes),
+        m_float_control(float_environment::for_kernels()),
+        m_has_groups(launch.code->descriptor->kind == abi::kernel_kind::nd_range) {
+    constexpr std::size_t unit = abi::cpu_frame_alignment;
+    m_frames_offset = (launch.local_bytes + unit - 1) / unit * unit;
+    m_group_bytes = m_frames_offset + abi::cpu_frames_size(image, launch.geometry);
+  }
+
+  bool run(work_queue &queue, runner &thread) noexcept override {
+    m_queue = &queue;
+    if (m_scratch_bytes != 0) {
+      m_launch.launch_scratch =
+          queue.launch_scratch().at_least(m_scratch_bytes, abi::launch_scratch_zeroed);
+      if (!m_launch.launch_scratch) {
+        queue.note_out_of_memory();
+        return true;
+      }
+    }
+
+    const auto &extent = m_has_groups ? m_launch.geometry.group_count : m_launch.geometry.global_size;
+    const std::uint64_t units = extent[0] * extent[1] * extent[2];
+    const float rate = m_kernel.ticks_per_unit.load(std::memory_order_relaxed);
+    const auto expected =
+        static_cast<std::uint64_t>(rate == 0 ? 0 : std::clamp(rate * float(units), 1.0F, 0x1p60F));
+    const std::uint64_t measured = queue.threads().run(
+        {&run_units, this, units, granule(units, queue.threads().size()), expected}, thread);
+    if (measured != 0)
+      m_kernel.ticks_per_unit.store(float(measured) / float(units), std::memory_order_relaxed);
+    return true;
+  }
+
+private:
+  /// Whole rows if there are plenty, so that no batch of lanes is cut in two.
+  std::uint64_t granule(std::uint64_t units, unsigned threads) const {
+    if (m_has_groups) return 1;
+    const std::uint64_t plenty = std::uint64_t{16} * threads;
+    const std::uint64_t row = m_launch.geometry.global_size[0];
+    if (row * plenty <= units && row < units) return row;
+    return units >= items_per_granule * plenty ? std::max<std::uint64_t>(items_per_granule, m_lanes)
+                                               : m_lanes;
+  }
+
+  static void run_units(const void *context, runner &thread, std::uint64_t first,
+                        std::uint64_t last) noexcept {
+    const auto &self = *static_cast<const launch_task *>(context);
+    std::byte *const memory = thread.group_memory.at_least(self.m_group_bytes);
+    if (!memory) return self.m_queue->note_out_of_memory();
+    const float_environment environment(self.m_float_control);
+    self.m_entry(self.m_closure, &self.m_launch, first, last, memory, memory + self.m_frames_offset);
+  }
+
+  const cpu_kernel &m_kernel;
+  abi::cpu_entry *m_entry;
+  const void *m_closure;
+  work_queue *m_queue = nullptr;
+  abi::cpu_launch m_launch;
+  std::size_t m_scratch_bytes;
+  std::size_t m_frames_offset;
+  std::size_t m_group_bytes;
+  std::uint32_t m_lanes;
+  unsigned m_float_control;
+  bool m_has_groups;
+};
+
+const abi::cpu_image *best_image(const abi::kernel_descriptor &source, unsigned level,
+                                 std::uint32_t unwanted_flags) {
+  const abi::cpu_image *best = nullptr;
+  unsigned best_level = 0;
+  for (const abi::kernel_image &candidate : std::span(source.images, source.image_count)) {
+    if (candidate.format != abi::image_format::cpu) continue;
+    const auto *const image = static_cast<const abi::cpu_image *>(candidate.data);
+    if (candidate.target > level || candidate.target <= best_level ||
+        (image->flags & unwanted_flags) != 0)
+      continue;
+    best = image;
+    best_level = candidate.target;
+  }
+  return best;
+}
+
+} // namespace
+
+cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level)
+    : m_best(best_image(source, level, 0)),
+      m_best_for_any_size(best_image(source, level, abi::cpu_needs_int_ids)) {
+  if (!m_best_for_any_size)
+    throw error(failure::kernel_not_supported, "the program holds no code for this processor");
+  descriptor = &source;
+  max_group_size = abi::cpu_max_group_size;
+  preferred_group_multiple = m_best->lanes;
+}
+
+const abi::cpu_image &cpu_kernel::image_for(const abi::launch_geometry &shape) const {
+  constexpr std::uint64_t int_limit = std::uint64_t{1} << 31;
+  for (int axis = 0; axis < 3; ++axis)
+    if (shape.global_size[axis] + shape.global_offset[axis] >= int_limit)
+      return *m_best_for_any_size;
+  return *m_best;
+}
+
+void enqueue_launch(work_queue &queue, const kernel_launch &launch) {
+  const auto &code = static_cast<const cpu_kernel &>(*launch.code);
+  queue.enqueue<launch_task>(
+      {static_cast<const std::byte *>(launch.closure), code.descriptor->closure_size},
+      code.descriptor->closure_alignment, launch, code.image_for(launch.geometry));
+}
+
+} // namespace sheaf::backend::cpu

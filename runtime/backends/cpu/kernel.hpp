@@ -1,0 +1,28 @@
+// Choosing a kernel's image for this processor, and running it.
+#pragma once
+
+#include "runtime/backend/device.hpp"
+#include "runtime/backends/cpu/work_queue.hpp"
+
+#include <sheaf/abi/cpu.hpp>
+
+namespace sheaf::backend::cpu {
+
+class cpu_kernel final : public kernel {
+public:
+  /// Uses images up to x86-64 level `level`.
+  cpu_kernel(const abi::kernel_descriptor &source, unsigned level);
+
+  const abi::cpu_image &image_for(const abi::launch_geometry &shape) const;
+
+  /// How long a unit took last time; zero before the first. Only steers how work is shared.
+  mutable std::atomic<float> ticks_per_unit = 0;
+
+private:
+  const abi::cpu_image *m_best = nullptr;
+  const abi::cpu_image *m_best_for_any_size = nullptr;
+};
+
+void enqueue_launch(work_queue &queue, const kernel_launch &launch);
+
+} // namespace sheaf::backend::cpu

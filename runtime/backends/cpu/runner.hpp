@@ -1,0 +1,61 @@
+#pragma once
+
+#include "runtime/backends/cpu/job.hpp"
+
+#include <cstddef>
+
+namespace sheaf::backend::cpu {
+
+/// Kernels multiply their private arrays by the number of lanes. Only touched pages cost memory.
+inline constexpr std::size_t kernel_stack_bytes = std::size_t{64} << 20;
+
+/// A block that only grows, and keeps nothing when it does.
+class workspace {
+public:
+  workspace() = default;
+  workspace(const workspace &) = delete;
+  workspace &operator=(const workspace &) = delete;
+  ~workspace();
+
+  /// Null if memory is short. The first `zeroed_bytes` of a new block are zero.
+  std::byte *at_least(std::size_t bytes, std::size_t zeroed_bytes = 0) noexcept {
+    return m_first && bytes <= m_bytes ? m_first : grow(bytes, zeroed_bytes);
+  }
+
+private:
+  std::byte *grow(std::size_t bytes, std::size_t zeroed_bytes) noexcept;
+
+  std::byte *m_first = nullptr;
+  std::size_t m_bytes = 0;
+};
+
+/// What a thread needs to run kernels. A worker keeps one for life, and a waiting thread borrows
+/// one. Never destroyed, since its job is not.
+class runner {
+public:
+  enum class role { worker, waiter };
+
+  runner(role kind, unsigned seat, unsigned threads) : kind(kind), seat(seat), own_job(threads) {}
+
+  /// Calls `action()` on a stack as large as a worker's, so that whether a kernel fits never
+  /// depends on which thread runs it.
+  template <class Action> void on_kernel_stack(Action action) {
+    call_on_kernel_stack([](void *stored) noexcept { (*static_cast<Action *>(stored))(); }, &action);
+  }
+
+  const role kind;
+  /// Picks the thread's partition of each job. Waiting threads and the reserve worker share seat 0.
+  const unsigned seat;
+  job own_job;
+  workspace group_memory;
+  /// Expected length of the jobs that this worker has begun since it last saw a waiting thread.
+  std::uint64_t unattended_ticks = 0;
+  runner *next_spare = nullptr;
+
+private:
+  void call_on_kernel_stack(void (*function)(void *) noexcept, void *argument);
+
+  std::byte *m_stack = nullptr;
+};
+
+} // namespace sheaf::backend::cpu

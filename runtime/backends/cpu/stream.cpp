@@ -1,0 +1,88 @@
+#include "runtime/backends/cpu/stream.hpp"
+
+#include "runtime/backends/cpu/kernel.hpp"
+#include "runtime/backends/cpu/memory_tasks.hpp"
+
+#include <chrono>
+
+namespace sheaf::backend::cpu {
+namespace {
+
+class cpu_marker final : public marker {
+public:
+  cpu_marker(work_queue &queue, std::shared_ptr<std::uint64_t> time)
+      : queue(queue), position(queue.enqueued()), m_time(std::move(time)) {}
+
+  bool reached() override {
+    if (queue.done() < position) return false;
+    queue.report_failure();
+    return true;
+  }
+  void wait() override {
+    queue.wait(position);
+    queue.report_failure();
+  }
+  std::uint64_t time_ns() override { return *m_time; }
+
+  work_queue &queue;
+  const ticket position;
+
+private:
+  std::shared_ptr<std::uint64_t> m_time;
+};
+
+class timestamp_task final : public task {
+public:
+  timestamp_task(const std::byte *, std::shared_ptr<std::uint64_t> time) : m_time(std::move(time)) {}
+
+  bool run(work_queue &, runner &) noexcept override {
+    *m_time = steady_now_ns();
+    return true;
+  }
+
+private:
+  std::shared_ptr<std::uint64_t> m_time;
+};
+
+class wait_task final : public task {
+public:
+  wait_task(const std::byte *, const cpu_marker &done)
+      : m_other(done.queue.shared_from_this()), m_position(done.position) {}
+
+  bool run(work_queue &queue, runner &thread) noexcept override {
+    return queue.pass_after(*m_other, m_position, thread);
+  }
+
+private:
+  std::shared_ptr<work_queue> m_other;
+  ticket m_position;
+};
+
+} // namespace
+
+std::uint64_t steady_now_ns() noexcept {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+void cpu_stream::copy(const strided_copy &copy) { enqueue_copy(*m_queue, copy, m_cache_bytes); }
+void cpu_stream::fill(const pattern_fill &fill) { enqueue_fill(*m_queue, fill, m_cache_bytes); }
+void cpu_stream::launch(const kernel_launch &launch) { enqueue_launch(*m_queue, launch); }
+
+std::unique_ptr<marker> cpu_stream::mark(timing kind) {
+  std::shared_ptr<std::uint64_t> time;
+  if (kind == timing::timed) {
+    time = std::make_shared<std::uint64_t>();
+    m_queue->enqueue<timestamp_task>({}, 1, time);
+  }
+  return std::make_unique<cpu_marker>(*m_queue, std::move(time));
+}
+
+void cpu_stream::wait_for(marker &done) {
+  const auto &other = static_cast<const cpu_marker &>(done);
+  if (other.queue.done() < other.position) m_queue->enqueue<wait_task>({}, 1, other);
+}
+
+void cpu_stream::synchronize() { cpu_marker(*m_queue, nullptr).wait(); }
+bool cpu_stream::idle() { return cpu_marker(*m_queue, nullptr).reached(); }
+
+} // namespace sheaf::backend::cpu

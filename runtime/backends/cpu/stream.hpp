@@ -1,0 +1,29 @@
+#pragma once
+
+#include "runtime/backend/stream.hpp"
+#include "runtime/backends/cpu/work_queue.hpp"
+
+namespace sheaf::backend::cpu {
+
+std::uint64_t steady_now_ns() noexcept;
+
+class cpu_stream final : public stream {
+public:
+  cpu_stream(pool &threads, std::size_t cache_bytes)
+      : m_queue(std::make_shared<work_queue>(threads)), m_cache_bytes(cache_bytes) {}
+
+  void copy(const strided_copy &) override;
+  void fill(const pattern_fill &) override;
+  void launch(const kernel_launch &) override;
+  std::unique_ptr<marker> mark(timing) override;
+  void wait_for(marker &done) override;
+  void synchronize() override;
+  bool idle() override;
+
+private:
+  /// Shared with the workers, which may still be looking at it when the stream dies.
+  std::shared_ptr<work_queue> m_queue;
+  std::size_t m_cache_bytes;
+};
+
+} // namespace sheaf::backend::cpu

@@ -1,0 +1,135 @@
+#include "runtime/backends/cpu/work_queue.hpp"
+
+#include "runtime/backend/error.hpp"
+#include "runtime/backends/cpu/pool.hpp"
+
+namespace sheaf::backend::cpu {
+namespace {
+
+/// After this many tasks a worker looks round, so that a busy queue cannot starve the others.
+constexpr ticket tasks_per_turn = 64;
+
+} // namespace
+
+void work_queue::publish() {
+  m_enqueued.store(m_enqueued.load(std::memory_order_relaxed) + 1);
+  if (!m_listed.load() && !m_listed.exchange(true)) m_pool.list(shared_from_this());
+  if (!m_pool.is_watched() && !owner()) m_pool.ensure_watched();
+}
+
+bool work_queue::try_delist() noexcept {
+  if (done() != enqueued()) return false;
+  m_listed.store(false);
+  // If a task slipped in, the queue stays listed, unless its submitter is already listing it anew.
+  return done() == enqueued() || m_listed.exchange(true);
+}
+
+bool work_queue::needs_worker() const noexcept {
+  return done() < enqueued() && !owner() && m_waiters.load() == 0 &&
+         m_stalled_in.load() != m_pool.stall_epoch();
+}
+
+bool work_queue::try_claim(runner &thread) noexcept {
+  runner *nobody = nullptr;
+  return m_owner.compare_exchange_strong(nobody, &thread);
+}
+
+void work_queue::release() noexcept {
+  m_owner.store(nullptr);
+  wake_sleepers();
+}
+
+bool work_queue::run_next(runner &thread) noexcept {
+  if (!m_tasks.front().run(*this, thread)) return false;
+  m_tasks.pop_front();
+  const ticket reached = m_done.load(std::memory_order_relaxed) + 1;
+  m_done.store(reached);
+  if (reached >= m_wake_at.load()) {
+    m_wake_at.store(never);
+    wake_sleepers();
+    m_pool.retry_stalled_queues();
+  }
+  return true;
+}
+
+void work_queue::serve(runner &worker) noexcept {
+  // Reading `m_enqueued` only once leaves its cache line with the submitter.
+  const ticket goal = std::min(enqueued(), done() + tasks_per_turn);
+  while (done() < goal && m_waiters.load(std::memory_order_relaxed) == 0 && run_next(worker)) {
+  }
+  release();
+}
+
+void work_queue::wait(ticket goal) {
+  if (done() >= goal) return;
+  const pool::borrowed_runner waiter(m_pool);
+  waiter->on_kernel_stack([&] { work_until(goal, *waiter); });
+}
+
+void work_queue::work_until(ticket goal, runner &waiter) noexcept {
+  ++m_waiters;
+  spin_budget budget(m_pool.waiter_spin_ticks());
+  while (done() < goal) {
+    if (runner *const current = owner()) {
+      if (help_owner(*current, goal, waiter))
+        budget.renew();
+      else if (!budget.spin())
+        sleep_towards(goal);
+    } else if (try_claim(waiter)) {
+      while (done() < goal) run_next(waiter);
+      release();
+    }
+  }
+  --m_waiters;
+  if (done() < enqueued()) m_pool.ensure_watched();
+}
+
+bool work_queue::help_owner(runner &current, ticket goal, runner &waiter) noexcept {
+  job &shared = current.own_job;
+  if (!shared.try_enter()) return false;
+  // The owner may have moved on to work that this thread has no reason to wait for.
+  const bool is_awaited = owner() == &current && done() < goal;
+  if (is_awaited) shared.help(waiter);
+  shared.leave();
+  return is_awaited;
+}
+
+void work_queue::sleep_towards(ticket goal) noexcept {
+  const std::uint32_t seen = m_wakeups.load();
+  ++m_sleepers;
+  request_wake_at(goal);
+  if (done() < goal && owner()) futex_wait(m_wakeups, seen);
+  --m_sleepers;
+}
+
+void work_queue::request_wake_at(ticket goal) noexcept {
+  ticket earliest = m_wake_at.load();
+  while (goal < earliest && !m_wake_at.compare_exchange_weak(earliest, goal)) {
+  }
+}
+
+void work_queue::wake_sleepers() noexcept {
+  if (m_sleepers.load() == 0) return;
+  ++m_wakeups;
+  futex_wake(m_wakeups);
+}
+
+bool work_queue::pass_after(work_queue &other, ticket goal, runner &thread) noexcept {
+  if (other.done() >= goal) return true;
+  if (thread.kind == runner::role::waiter) {
+    other.work_until(goal, thread);
+    return true;
+  }
+  const std::uint64_t epoch = m_pool.stall_epoch();
+  other.request_wake_at(goal);
+  if (other.done() >= goal) return true;
+  m_stalled_in.store(epoch);
+  return false;
+}
+
+void work_queue::report_failure() {
+  if (m_out_of_memory.load() && m_out_of_memory.exchange(false))
+    throw error(failure::out_of_memory, "there is no memory left for a kernel's work-groups");
+}
+
+} // namespace sheaf::backend::cpu
