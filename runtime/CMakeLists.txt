@@ -2,14 +2,31 @@ find_package(Threads REQUIRED)
 
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options(-ffunction-sections -fdata-sections -fno-plt)
 
-# Static, so that unit tests can reach what libsheaf hides.
-add_library(sheaf_backend STATIC backend/settings.cpp)
+# The parts are libraries of their own, so that tests can reach what libsheaf hides.
+add_library(sheaf_backend STATIC backend/host_memory.cpp backend/settings.cpp)
 target_link_libraries(sheaf_backend PUBLIC Threads::Threads)
 
-# Each back end makes a static library sheaf_backend_<name>, unless its headers are missing.
-foreach(backend IN ITEMS cpu cuda)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/backends/${backend}/CMakeLists.txt")
-    add_subdirectory(backends/${backend})
-  endif()
-endforeach()
+add_subdirectory(backends/cpu)
+add_subdirectory(backends/cuda)
+
+add_library(sheaf_core STATIC
+  core/buffer.cpp core/command.cpp core/device.cpp core/host_threads.cpp core/lane.cpp
+  core/mailbox.cpp core/memory_operations.cpp core/outstanding.cpp core/queue.cpp
+  core/reclaimer.cpp core/scheduler.cpp core/shutdown.cpp core/usm.cpp)
+target_link_libraries(sheaf_core PUBLIC sheaf_backend)
+
+add_library(sheaf_api OBJECT
+  api/buffer.cpp api/context.cpp api/copies.cpp api/device.cpp api/device_filter.cpp
+  api/device_info.cpp api/discovery.cpp api/errors.cpp api/event.cpp api/handler.cpp
+  api/host_task.cpp api/interop.cpp api/kernels.cpp api/platform.cpp api/pointers.cpp
+  api/queue.cpp api/usm.cpp)
+target_link_libraries(sheaf_api PUBLIC sheaf_core)
+
+add_library(sheaf SHARED api/backends.cpp)
+target_link_libraries(sheaf PRIVATE sheaf_api sheaf_backend_cpu sheaf_backend_cuda)
+set_target_properties(sheaf PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
+# nodelete: its threads outlive a dlclose of the library that brought it in.
+target_link_options(sheaf PRIVATE LINKER:-z,nodelete,--gc-sections,-Bsymbolic-functions)
+install(TARGETS sheaf LIBRARY DESTINATION lib)

@@ -55,6 +55,8 @@ struct buffer_description {
   /// The first contents, which stay in place until the buffer dies; may be null.
   const void *host_data;
   bool host_data_is_writable;
+  /// No accessor can write it.
+  bool is_read_only;
   /// Set if the user shares ownership of `host_data`.
   std::shared_ptr<const void> host_owner;
   /// Set if host memory must come from the user's allocator.
@@ -260,8 +262,14 @@ private:
 
   buffer(host_data data, const extent &size, AllocatorT allocator, const property_list &properties)
       : m_range(size), m_allocator(std::move(allocator)) {
-    detail::buffer_description description{
-        {1, 1, 1}, sizeof(T), alignof(T), data.first, data.is_writable, std::move(data.owner), {}};
+    detail::buffer_description description{{1, 1, 1},
+                                           sizeof(T),
+                                           alignof(T),
+                                           data.first,
+                                           data.is_writable,
+                                           std::is_const_v<T>,
+                                           std::move(data.owner),
+                                           {}};
     for (int d = 0; d < Dimensions; ++d) description.extent[d] = size[d];
     if constexpr (!std::is_same_v<rebound<T>, buffer_allocator<element>>)
       description.allocate = [source = rebound<T>(m_allocator), count = size.size()]() mutable {

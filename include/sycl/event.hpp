@@ -3,18 +3,24 @@
 #include <sycl/backend_types.hpp>
 #include <sycl/info.hpp>
 
+#include <memory>
 #include <utility>
 
 namespace sycl {
+namespace detail {
+struct event_access;
+} // namespace detail
 
 class SHEAF_EXPORT event : detail::compared_by_impl<event> {
 public:
   /// An event that is complete from the start.
   event();
   event(const event &other) noexcept;
-  event(event &&other) noexcept : m_impl(std::exchange(other.m_impl, nullptr)) {}
+  event(event &&other) noexcept
+      : m_impl(std::exchange(other.m_impl, nullptr)), m_wait_list(std::move(other.m_wait_list)) {}
   event &operator=(event other) noexcept {
     std::swap(m_impl, other.m_impl);
+    m_wait_list.swap(other.m_wait_list);
     return *this;
   }
   ~event() {
@@ -35,13 +41,17 @@ public:
 
 private:
   friend detail::impl_access;
+  friend detail::event_access;
   /// Takes over a count that the command already holds for this event.
-  event(detail::impl_access, sheaf::core::command *impl) noexcept : m_impl(impl) {}
+  event(sheaf::core::command *impl, std::shared_ptr<const void> wait_list) noexcept
+      : m_impl(impl), m_wait_list(std::move(wait_list)) {}
 
   void release() noexcept;
 
   /// Null only after a move.
   sheaf::core::command *m_impl;
+  /// Kept here and not in the command, or each command would keep all before it alive.
+  std::shared_ptr<const void> m_wait_list;
 };
 
 } // namespace sycl

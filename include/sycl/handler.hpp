@@ -46,6 +46,19 @@ sheaf::abi::launch_geometry geometry_of(range<Dimensions> global, range<Dimensio
 /// Throws if the product overflows.
 SHEAF_EXPORT std::size_t bytes_of(std::size_t count, std::size_t element_bytes);
 
+/// A pitch matters only if the box has several rows, or slices.
+struct pitched_pointer {
+  const void *first;
+  std::size_t row_pitch_bytes;
+  std::size_t slice_pitch_bytes;
+};
+
+struct byte_box {
+  std::size_t row_bytes;
+  std::size_t rows;
+  std::size_t slices;
+};
+
 } // namespace detail
 
 class SHEAF_EXPORT handler {
@@ -129,6 +142,30 @@ public:
   }
   void prefetch(const void *first, std::size_t bytes);
   void mem_advise(const void *first, std::size_t bytes, int advice);
+
+  void ext_oneapi_memcpy2d(void *destination, std::size_t destination_pitch, const void *source,
+                           std::size_t source_pitch, std::size_t width, std::size_t height);
+  template <class T>
+  void ext_oneapi_copy2d(const T *source, std::size_t source_pitch, T *destination,
+                         std::size_t destination_pitch, std::size_t width, std::size_t height) {
+    ext_oneapi_memcpy2d(destination, detail::bytes_of(destination_pitch, sizeof(T)), source,
+                        detail::bytes_of(source_pitch, sizeof(T)),
+                        detail::bytes_of(width, sizeof(T)), height);
+  }
+  void ext_oneapi_memset2d(void *first, std::size_t pitch, int value, std::size_t width,
+                           std::size_t height) {
+    ext_oneapi_fill2d(first, pitch, static_cast<unsigned char>(value), width, height);
+  }
+  template <class T>
+  void ext_oneapi_fill2d(void *first, std::size_t pitch, const T &pattern, std::size_t width,
+                         std::size_t height) {
+    fill_2d(first, pitch, std::addressof(pattern), sizeof(T), width, height);
+  }
+
+  /// Later commands of the queue wait for all earlier ones.
+  void ext_oneapi_barrier();
+  /// Later commands of the queue wait for `events`.
+  void ext_oneapi_barrier(const std::vector<event> &events);
 
   template <class T, int D, access_mode Mode, target Target, access::placeholder P, class U>
   void copy(const accessor<T, D, Mode, Target, P> &source, U *destination) {
@@ -237,6 +274,8 @@ private:
   void abandon_closure() noexcept;
 
   void fill_memory(void *first, const void *pattern, std::size_t pattern_bytes, std::size_t count);
+  void fill_2d(void *first, std::size_t pitch, const void *pattern, std::size_t pattern_bytes,
+               std::size_t width, std::size_t height);
   void fill_region(const detail::buffer_region &destination, const void *element);
   void copy_out(const detail::buffer_region &source, void *destination,
                 std::shared_ptr<const void> owner);
@@ -245,7 +284,7 @@ private:
   void copy_between(const detail::buffer_region &source, const detail::buffer_region &destination);
   void update_host_copy(const detail::buffer_access &access);
 
-  /// Holds a `handler_impl`, so that a submission needs no allocation.
+  /// Holds a `handler_impl`, which spares each submission an allocation.
   alignas(std::max_align_t) unsigned char m_storage[256];
 };
 
@@ -260,6 +299,11 @@ struct SHEAF_EXPORT handler_access {
     group.launch<Name, kernel_kind::nd_range, Dimensions, Body>(handler::geometry_of(extent),
                                                                 scratch_bytes, body);
   }
+
+  /// One strided command each, between any kinds of memory.
+  static void copy_3d(handler &group, pitched_pointer to, pitched_pointer from, byte_box size);
+  static void fill_3d(handler &group, pitched_pointer to, byte_box size, const void *pattern,
+                      std::size_t pattern_bytes);
 
   static device get_device(handler &group);
   /// On the CPU, the lanes of the image that will run.

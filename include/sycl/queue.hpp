@@ -178,6 +178,43 @@ public:
     return submit_after(after, [&](handler &group) { group.mem_advise(first, bytes, advice); });
   }
 
+  event ext_oneapi_memcpy2d(void *destination, std::size_t destination_pitch, const void *source,
+                            std::size_t source_pitch, std::size_t width, std::size_t height,
+                            detail::dependencies after = {}) {
+    return submit_after(after, [&](handler &group) {
+      group.ext_oneapi_memcpy2d(destination, destination_pitch, source, source_pitch, width,
+                                height);
+    });
+  }
+  template <class T>
+  event ext_oneapi_copy2d(const T *source, std::size_t source_pitch, T *destination,
+                          std::size_t destination_pitch, std::size_t width, std::size_t height,
+                          detail::dependencies after = {}) {
+    return submit_after(after, [&](handler &group) {
+      group.ext_oneapi_copy2d(source, source_pitch, destination, destination_pitch, width, height);
+    });
+  }
+  event ext_oneapi_memset2d(void *first, std::size_t pitch, int value, std::size_t width,
+                            std::size_t height, detail::dependencies after = {}) {
+    return submit_after(after, [&](handler &group) {
+      group.ext_oneapi_memset2d(first, pitch, value, width, height);
+    });
+  }
+  template <class T>
+  event ext_oneapi_fill2d(void *first, std::size_t pitch, const T &pattern, std::size_t width,
+                          std::size_t height, detail::dependencies after = {}) {
+    return submit_after(after, [&](handler &group) {
+      group.ext_oneapi_fill2d(first, pitch, pattern, width, height);
+    });
+  }
+
+  event ext_oneapi_submit_barrier() {
+    return submit_after({}, [](handler &group) { group.ext_oneapi_barrier(); });
+  }
+  event ext_oneapi_submit_barrier(const std::vector<event> &events) {
+    return submit_after({}, [&](handler &group) { group.ext_oneapi_barrier(events); });
+  }
+
   // The forms of `handler::copy` that take placeholder accessors.
   template <class Source, class Destination>
   event copy(const Source &source, Destination &&destination) {

@@ -74,6 +74,9 @@ public:
 
   virtual const device_properties &properties() const = 0;
 
+  /// Whether a call has failed with `failure::device_lost`.
+  virtual bool is_lost() const { return false; }
+
   /// Null if memory is short. `bytes` is not zero and `alignment` is any power of two.
   virtual void *allocate(memory_kind, std::size_t bytes, std::size_t alignment) = 0;
   /// No work uses the memory any more. `bytes` is what was asked for.

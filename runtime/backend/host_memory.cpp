@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace sheaf::backend {
 namespace {
@@ -50,6 +51,11 @@ void *map_huge_pages(std::size_t bytes, std::size_t alignment) {
 }
 
 } // namespace
+
+std::size_t host_memory_bytes() noexcept {
+  static const std::size_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  return bytes;
+}
 
 void *allocate_host_memory(std::size_t bytes, std::size_t alignment) noexcept {
   if (bytes >= address_space_bytes || alignment >= address_space_bytes) return nullptr;

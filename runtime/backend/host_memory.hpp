@@ -5,6 +5,9 @@
 
 namespace sheaf::backend {
 
+/// The machine's physical memory.
+std::size_t host_memory_bytes() noexcept;
+
 /// Null if memory is short. `alignment` is a power of two; the result has at least 128.
 void *allocate_host_memory(std::size_t bytes, std::size_t alignment) noexcept;
 void free_host_memory(void *first, std::size_t bytes) noexcept;

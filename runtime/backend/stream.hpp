@@ -17,7 +17,7 @@ class marker {
 public:
   virtual ~marker() = default;
 
-  /// Never blocks. Like `wait`, throws if earlier work failed.
+  /// Never blocks. Like `wait`, throws if earlier work failed; that work is then over.
   virtual bool reached() = 0;
   virtual void wait() = 0;
 

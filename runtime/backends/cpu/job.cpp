@@ -35,7 +35,8 @@ std::uint64_t job::drain(runner &thread, unsigned home, const std::atomic<int> *
   partition *const partitions = m_partitions.get();
 
   std::uint64_t ran = 0;
-  for (unsigned step = 0, index = home; step < count; ++step, index = index + 1 == count ? 0 : index + 1) {
+  for (unsigned step = 0, index = home; step < count;
+       ++step, index = index + 1 == count ? 0 : index + 1) {
     partition &part = partitions[index];
     while (part.next.load(std::memory_order_relaxed) < part.end) {
       if (stop && stop->load(std::memory_order_relaxed) != 0) return ran;

@@ -61,7 +61,8 @@ public:
       }
     }
 
-    const auto &extent = m_has_groups ? m_launch.geometry.group_count : m_launch.geometry.global_size;
+    const auto &extent =
+        m_has_groups ? m_launch.geometry.group_count : m_launch.geometry.global_size;
     const std::uint64_t units = extent[0] * extent[1] * extent[2];
     const float rate = m_kernel.ticks_per_unit.load(std::memory_order_relaxed);
     const auto expected =
@@ -90,7 +91,8 @@ private:
     std::byte *const memory = thread.group_memory.at_least(self.m_group_bytes);
     if (!memory) return self.m_queue->note_out_of_memory();
     const float_environment environment(self.m_float_control);
-    self.m_entry(self.m_closure, &self.m_launch, first, last, memory, memory + self.m_frames_offset);
+    self.m_entry(self.m_closure, &self.m_launch, first, last, memory,
+                 memory + self.m_frames_offset);
   }
 
   const cpu_kernel &m_kernel;

@@ -1,5 +1,7 @@
 #include "runtime/backends/cpu/machine.hpp"
 
+#include "runtime/backend/host_memory.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -99,7 +101,8 @@ cgroup_limits cgroup_limits::read(const std::string &membership, const std::stri
     const std::size_t first = line.find(':');
     const std::size_t second = line.find(':', first + 1);
     if (second == std::string_view::npos) continue;
-    const std::string controllers = "," + std::string(line.substr(first + 1, second - first - 1)) + ",";
+    const std::string controllers =
+        "," + std::string(line.substr(first + 1, second - first - 1)) + ",";
     const std::string_view path = line.substr(second + 1);
 
     if (controllers == ",,")
@@ -136,12 +139,13 @@ machine machine::inspect() {
     result.vendor = "unknown";
   }
   result.clock_mhz = read_clock_mhz();
-  result.cache_bytes = std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
+  result.cache_bytes =
+      std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
 
   const auto limits = cgroup_limits::read(read_start("/proc/self/cgroup"), "/sys/fs/cgroup");
   const unsigned cores = cores_in_affinity_mask();
   result.usable_cores = std::min(cores, limits.cores.value_or(cores));
-  const std::uint64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  const std::uint64_t memory = host_memory_bytes();
   result.memory_bytes = std::min(memory, limits.memory_bytes.value_or(memory));
   return result;
 }

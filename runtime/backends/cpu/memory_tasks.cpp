@@ -42,7 +42,8 @@ public:
 protected:
   /// Pieces start at multiples of `element_bytes`.
   box_task(extent size, std::size_t element_bytes, std::size_t cache_bytes)
-      : m_size(size), m_piece_bytes(std::max<std::size_t>(piece_bytes / element_bytes, 1) * element_bytes),
+      : m_size(size),
+        m_piece_bytes(std::max<std::size_t>(piece_bytes / element_bytes, 1) * element_bytes),
         m_pieces_per_row((size.row_bytes + m_piece_bytes - 1) / m_piece_bytes),
         m_bypasses_cache(size.total_bytes() > cache_bytes && size.row_bytes >= 16 * line_bytes) {}
 

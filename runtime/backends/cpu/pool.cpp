@@ -286,8 +286,9 @@ pool::borrowed_runner::borrowed_runner(pool &lender)
     : m_lender(lender), m_runner(lender.m_first_spare.exchange(nullptr)) {
   if (!m_runner) {
     const std::lock_guard lock(lender.m_spares_mutex);
-    m_runner = lender.m_more_spares ? std::exchange(lender.m_more_spares, lender.m_more_spares->next_spare)
-                                    : new runner(runner::role::waiter, 0, lender.m_size);
+    m_runner = lender.m_more_spares
+                   ? std::exchange(lender.m_more_spares, lender.m_more_spares->next_spare)
+                   : new runner(runner::role::waiter, 0, lender.m_size);
   }
   ++lender.m_waiters;
 }

@@ -40,7 +40,8 @@ public:
   /// Calls `action()` on a stack as large as a worker's, so that whether a kernel fits never
   /// depends on which thread runs it.
   template <class Action> void on_kernel_stack(Action action) {
-    call_on_kernel_stack([](void *stored) noexcept { (*static_cast<Action *>(stored))(); }, &action);
+    call_on_kernel_stack([](void *stored) noexcept { (*static_cast<Action *>(stored))(); },
+                         &action);
   }
 
   const role kind;

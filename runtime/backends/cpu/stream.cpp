@@ -33,7 +33,8 @@ private:
 
 class timestamp_task final : public task {
 public:
-  timestamp_task(const std::byte *, std::shared_ptr<std::uint64_t> time) : m_time(std::move(time)) {}
+  timestamp_task(const std::byte *, std::shared_ptr<std::uint64_t> time)
+      : m_time(std::move(time)) {}
 
   bool run(work_queue &, runner &) noexcept override {
     *m_time = steady_now_ns();

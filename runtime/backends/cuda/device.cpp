@@ -1,12 +1,11 @@
 #include "runtime/backends/cuda/device.hpp"
 
+#include "runtime/backend/host_memory.hpp"
 #include "runtime/backends/cuda/marker.hpp"
 #include "runtime/backends/cuda/ptx_image.hpp"
 #include "runtime/backends/cuda/stream.hpp"
 
 #include <bit>
-
-#include <unistd.h>
 
 namespace sheaf::cuda {
 namespace {
@@ -60,10 +59,6 @@ backend::device_properties describe(const driver &api, int handle, unsigned capa
   return facts;
 }
 
-std::size_t host_memory_bytes() {
-  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-}
-
 } // namespace
 
 device::device(const driver &api, int handle, bool shared_is_pinned)
@@ -82,7 +77,7 @@ bool device::is_pinned(memory_kind kind) const {
 void *device::allocate_block(memory_kind kind, std::size_t bytes) {
   // The driver would pin all that it can before giving up, and promises managed memory freely.
   if (bytes > (is_pinned(kind) ? 0 : properties_.global_memory_bytes) +
-                  (kind == memory_kind::device ? 0 : host_memory_bytes()))
+                  (kind == memory_kind::device ? 0 : backend::host_memory_bytes()))
     return nullptr;
 
   void *block = nullptr;

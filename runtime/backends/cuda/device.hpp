@@ -14,6 +14,7 @@ public:
   device(const driver &api, int handle, bool shared_is_pinned);
 
   const backend::device_properties &properties() const override { return properties_; }
+  bool is_lost() const override { return gpu_.is_lost(); }
 
   void *allocate(backend::memory_kind kind, std::size_t bytes, std::size_t alignment) override;
   void deallocate(backend::memory_kind kind, void *memory, std::size_t bytes) noexcept override;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <sycl/handler.hpp>
+
+#include <new>
+
+namespace sycl::detail {
+
+/// Room for a kernel or a host task of the user's, which it destroys if told how.
+class closure {
+public:
+  closure(std::size_t bytes, std::size_t alignment)
+      : m_alignment{alignment},
+        m_first(bytes <= sizeof m_inline && alignment <= alignof(std::max_align_t)
+                    ? m_inline
+                    : ::operator new(bytes, m_alignment)) {}
+  closure(const closure &) = delete;
+  closure &operator=(const closure &) = delete;
+  ~closure() {
+    if (destroy) destroy(m_first);
+    if (m_first != m_inline) ::operator delete(m_first, m_alignment);
+  }
+
+  void *get() const noexcept { return m_first; }
+
+  closure_destructor destroy = nullptr;
+
+private:
+  alignas(std::max_align_t) std::byte m_inline[256];
+  std::align_val_t m_alignment;
+  void *m_first;
+};
+
+} // namespace sycl::detail

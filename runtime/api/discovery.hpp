@@ -1,0 +1,14 @@
+// Finding the platforms, once per process.
+#pragma once
+
+#include "runtime/api/objects.hpp"
+
+namespace sycl::detail {
+
+/// Those that the selector admits. Throws errc::invalid if a setting is malformed.
+const std::vector<platform> &visible_platforms();
+
+/// For when no device matches: lists all that exist, and says how to choose.
+std::string explain_devices();
+
+} // namespace sycl::detail

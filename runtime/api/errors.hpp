@@ -1,0 +1,27 @@
+// Below the API every failure is a backend::error. Users see a sycl::exception.
+#pragma once
+
+#include "runtime/backend/error.hpp"
+
+#include <sycl/exception.hpp>
+
+namespace sycl::detail {
+
+[[noreturn]] inline void fail(errc code, const std::string &message) {
+  throw exception(code, message);
+}
+
+exception translate(const sheaf::backend::error &problem);
+
+template <class Action> decltype(auto) translating(const Action &action) {
+  try {
+    return action();
+  } catch (const sheaf::backend::error &problem) {
+    throw translate(problem);
+  }
+}
+
+/// Hands errors to `chosen`, or if that is empty prints them and ends the program.
+void call_async_handler(const async_handler &chosen, std::vector<std::exception_ptr> errors);
+
+} // namespace sycl::detail

@@ -1,0 +1,46 @@
+// A command group while it is being described.
+#pragma once
+
+#include "runtime/api/buffer.hpp"
+
+namespace sycl::detail {
+
+struct handler_impl {
+  struct requirement {
+    std::shared_ptr<buffer_impl> buffer;
+    accessor_identity identity;
+    std::uint32_t flags;
+    core::device *space;
+    /// Where the buffer starts there.
+    sheaf::backend::strided_memory memory;
+  };
+
+  static handler_impl &of(handler &group) noexcept {
+    return *std::launder(reinterpret_cast<handler_impl *>(group.m_storage));
+  }
+
+  explicit handler_impl(queue_impl &owner) : owner(owner) {}
+
+  /// Adds the accessor, unless the group has it.
+  requirement &require(const buffer_access &access);
+  static void move_to_host(requirement &subject);
+
+  /// Throws if the group has its command already.
+  void set_work(std::unique_ptr<core::operation> command);
+
+  // The accessors that are copied between these two are those that the closure holds.
+  void begin_closure() noexcept;
+  /// Throws, and drops the command, if the closure holds one that it cannot use.
+  void end_closure(bool may_use_local_memory);
+
+  queue_impl &owner;
+  std::vector<requirement> requirements;
+  core::dependency_list dependencies;
+  std::unique_ptr<core::operation> work;
+  core::barrier barrier = core::barrier::none;
+  std::size_t local_bytes = 0;
+  bool holds_unbound_accessor = false;
+  bool holds_local_accessor = false;
+};
+
+} // namespace sycl::detail

@@ -1,0 +1,109 @@
+#include "runtime/api/closure.hpp"
+#include "runtime/api/handler.hpp"
+#include "runtime/api/interop.hpp"
+
+namespace sycl {
+namespace detail {
+
+using accessor_addresses = std::vector<std::pair<accessor_identity, void *>>;
+
+struct interop_state {
+  device_impl &where(backend expected) const {
+    auto &result = static_cast<device_impl &>(owner.where);
+    require_backend(expected, result.owner.id);
+    return result;
+  }
+
+  core::queue &owner;
+  const accessor_addresses &addresses;
+  /// Set once the task has asked for its native queue.
+  core::lane *native_lane = nullptr;
+};
+
+namespace {
+
+class host_task_operation final : public core::operation {
+public:
+  host_task_operation(std::size_t bytes, std::size_t alignment) : body(bytes, alignment) {
+    runs_on = place::host_thread;
+    is_up_to_user = true;
+  }
+
+  std::string describe() const override { return "a host task"; }
+
+  void run(core::queue &owner) override {
+    if (takes_interop_handle) owner.where.driver.prepare_thread_for_interop();
+    interop_state state{owner, addresses};
+    try {
+      invoke(body.get(), impl_access::make<interop_handle>(&state));
+    } catch (...) {
+      owner.errors->report(std::current_exception());
+    }
+    if (state.native_lane) state.native_lane->drain();
+  }
+
+  closure body;
+  void (*invoke)(void *closure, const interop_handle &handle) = nullptr;
+  bool takes_interop_handle = false;
+  accessor_addresses addresses;
+};
+
+} // namespace
+} // namespace detail
+
+void *handler::begin_host_task(std::size_t bytes, std::size_t alignment,
+                               bool takes_interop_handle) {
+  detail::handler_impl &group = detail::handler_impl::of(*this);
+  auto work = std::make_unique<detail::host_task_operation>(bytes, alignment);
+  work->takes_interop_handle = takes_interop_handle;
+  // Without the handle, the only way to use a device accessor here is on the host.
+  for (detail::handler_impl::requirement &each : group.requirements) {
+    if (takes_interop_handle)
+      work->addresses.emplace_back(each.identity, each.memory.first);
+    else
+      detail::handler_impl::move_to_host(each);
+  }
+
+  void *const storage = work->body.get();
+  group.set_work(std::move(work));
+  group.begin_closure();
+  return storage;
+}
+
+void handler::end_host_task(detail::closure_destructor destroy, host_task_invoker invoke) {
+  detail::handler_impl &group = detail::handler_impl::of(*this);
+  auto &work = static_cast<detail::host_task_operation &>(*group.work);
+  work.body.destroy = destroy;
+  work.has_user_objects = destroy != nullptr;
+  work.invoke = invoke;
+  group.end_closure(false);
+}
+
+backend interop_handle::get_backend() const noexcept {
+  return detail::handle_of(m_impl->owner.where).get_backend();
+}
+
+detail::native_handle interop_handle::native_memory(backend expected,
+                                                    detail::accessor_identity identity) const {
+  m_impl->where(expected);
+  for (const auto &[required, address] : m_impl->addresses)
+    if (required == identity) return detail::to_native_handle(address);
+  detail::fail(errc::invalid, "get_native_mem: the command group does not require this accessor");
+}
+
+detail::native_handle interop_handle::native_queue(backend expected) const {
+  m_impl->where(expected);
+  if (!m_impl->native_lane)
+    m_impl->native_lane = detail::translating([&] { return &m_impl->owner.lane_for_host_task(); });
+  return m_impl->native_lane->native();
+}
+
+detail::native_handle interop_handle::native_device(backend expected) const {
+  return m_impl->where(expected).driver.native();
+}
+
+detail::native_handle interop_handle::native_context(backend expected) const {
+  return detail::translating([&] { return m_impl->where(expected).driver.native_context(); });
+}
+
+} // namespace sycl

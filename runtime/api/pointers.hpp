@@ -1,0 +1,19 @@
+// Checking the pointers that users pass to copies and fills, and finding what memory they are.
+#pragma once
+
+#include "runtime/api/objects.hpp"
+
+namespace sycl::detail {
+
+std::string address_text(const void *address);
+
+/// Throws errc::invalid, with `what` in front, if the box has a null address, a row longer than
+/// its pitch or a size that overflows, leaves its USM allocation, or is out of the device's reach.
+sheaf::backend::strided_memory locate(const char *what, const core::device &user,
+                                      pitched_pointer memory, sheaf::backend::extent size);
+
+/// The same for a box with no gaps.
+sheaf::backend::strided_memory locate_dense(const char *what, const core::device &user,
+                                            const void *first, sheaf::backend::extent size);
+
+} // namespace sycl::detail

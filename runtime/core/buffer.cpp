@@ -1,0 +1,246 @@
+#include "runtime/core/buffer.hpp"
+
+#include "runtime/backend/host_memory.hpp"
+#include "runtime/core/memory_operations.hpp"
+#include "runtime/core/reclaimer.hpp"
+#include "runtime/core/scheduler.hpp"
+#include "runtime/core/usm.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace sheaf::core {
+namespace {
+
+constexpr std::size_t least_readers_kept = 16;
+
+[[noreturn]] void throw_no_room(std::size_t bytes, const std::string &where) {
+  throw backend::error(backend::failure::out_of_memory, "there is no room for a buffer of " +
+                                                            std::to_string(bytes) + " bytes on " +
+                                                            where);
+}
+
+void depend(dependency_list &dependencies, const command_ref &on, need needs) {
+  if (!on || (on->is_known_complete() && (needs == need::order || !on->failure()))) return;
+  if (!dependencies.empty() && dependencies.back().on == on)
+    dependencies.back().needs = std::max(dependencies.back().needs, needs);
+  else
+    dependencies.push_back({on, needs});
+}
+
+/// Keeps the list short: on each lane, the latest reader stands for all.
+void add_reader(std::vector<command_ref> &readers, const command_ref &latest) {
+  if (readers.size() == readers.capacity()) {
+    // Held readers reach their lanes in any order, so it takes two passes.
+    std::map<const lane *, std::uint64_t> furthest;
+    for (const command_ref &reader : readers)
+      if (reader->has(command::issued)) {
+        std::uint64_t &position = furthest[reader->end.on()];
+        position = std::max(position, reader->end.position());
+      }
+    std::erase_if(readers, [&](const command_ref &reader) {
+      return reader->is_known_complete() ||
+             (reader->has(command::issued) && reader->end.position() < furthest[reader->end.on()]);
+    });
+    readers.reserve(std::max(2 * readers.size(), least_readers_kept));
+  }
+  readers.push_back(latest);
+}
+
+} // namespace
+
+buffer_storage::buffer_storage(options chosen) : m_options(std::move(chosen)), m_segments(1) {
+  if (m_options.initial) m_segments[0].replicas.push_back({nullptr, {}});
+}
+
+buffer_storage::~buffer_storage() {
+  if (m_own_host_memory) m_device_memory.emplace_back(nullptr, std::move(m_own_host_memory));
+  for (auto &[space, memory] : m_device_memory)
+    release_after(std::move(memory), m_options.bytes, users());
+}
+
+std::byte *buffer_storage::allocate_on_host() {
+  const auto &[bytes, alignment, initial, may_work_in_place, allocate] = m_options;
+  if (initial && may_work_in_place && reinterpret_cast<std::uintptr_t>(initial) % alignment == 0)
+    return static_cast<std::byte *>(const_cast<void *>(initial));
+
+  if (allocate) {
+    m_own_host_memory = allocate();
+  } else if (void *const memory = allocate_reclaiming(backend::host_memory_bytes(), [&] {
+               return backend::allocate_host_memory(m_options.bytes, m_options.alignment);
+             })) {
+    m_own_host_memory = {memory,
+                         [size = bytes](void *own) { backend::free_host_memory(own, size); }};
+  }
+  if (!m_own_host_memory) throw_no_room(bytes, "the host");
+  if (initial) std::memcpy(m_own_host_memory.get(), initial, bytes);
+  return static_cast<std::byte *>(m_own_host_memory.get());
+}
+
+std::byte *buffer_storage::allocate_in(device *space) {
+  if (m_options.bytes == 0) return nullptr;
+  if (!space) return m_host ? m_host : m_host = allocate_on_host();
+
+  for (const auto &[owner, memory] : m_device_memory)
+    if (owner == space) return static_cast<std::byte *>(memory.get());
+  auto memory =
+      allocate_on(*space, backend::memory_kind::device, m_options.bytes, m_options.alignment);
+  if (!memory) throw_no_room(m_options.bytes, space->properties.name);
+  return static_cast<std::byte *>(
+      m_device_memory.emplace_back(space, std::move(memory)).second.get());
+}
+
+backend::strided_memory buffer_storage::side_in(device *space, std::size_t offset) {
+  return {.first = allocate_in(space) + offset,
+          .kind = space ? backend::memory_kind::device : backend::memory_kind::pageable,
+          .owner = space ? &space->driver : nullptr};
+}
+
+backend::strided_memory buffer_storage::memory_in(device *space) {
+  const std::lock_guard lock(m_mutex);
+  return side_in(space, 0);
+}
+
+void buffer_storage::leave_initial_untouched() {
+  const std::lock_guard lock(m_mutex);
+  m_options.may_work_in_place = false;
+}
+
+bool buffer_storage::was_written() {
+  const std::lock_guard lock(m_mutex);
+  return m_was_written;
+}
+
+std::shared_ptr<mailbox> buffer_storage::writer_errors() {
+  const std::lock_guard lock(m_mutex);
+  return m_writer_errors.lock();
+}
+
+std::vector<command_ref> buffer_storage::users() const {
+  std::vector<command_ref> all;
+  for (const segment &part : m_segments) {
+    for (const replica &each : part.replicas)
+      if (each.source) all.push_back(each.source);
+    all.insert(all.end(), part.readers.begin(), part.readers.end());
+  }
+  return all;
+}
+
+void buffer_storage::wait_for_users() {
+  std::unique_lock lock(m_mutex);
+  const std::vector<command_ref> all = users();
+  lock.unlock();
+  for (const command_ref &user : all) user->wait_for_results();
+}
+
+/// Returns the index of the segment that starts there.
+std::size_t buffer_storage::split_at(std::size_t offset) {
+  if (offset == m_options.bytes) return m_segments.size();
+  const auto after = std::ranges::upper_bound(m_segments, offset, {}, &segment::first);
+  const std::size_t index = after - m_segments.begin();
+  if (m_segments[index - 1].first == offset) return index - 1;
+  m_segments.insert(after, segment(m_segments[index - 1]))->first = offset;
+  return index;
+}
+
+/// Returns the command after which the segment is up to date there.
+command_ref buffer_storage::bring(std::size_t index, device *space) {
+  std::vector<replica> &replicas = m_segments[index].replicas;
+  if (replicas.empty()) return {};
+  if (const auto found = std::ranges::find(replicas, space, &replica::space);
+      found != replicas.end()) {
+    if (found == replicas.begin() || !found->source->failure()) return found->source;
+    replicas.erase(found); // The copy failed, but its original may be sound.
+  }
+
+  // Between two devices, the data goes through the host.
+  device *const origin = space ? nullptr : replicas.front().space;
+  dependency_list before;
+  depend(before, bring(index, origin), need::results);
+
+  const std::size_t first = m_segments[index].first;
+  const std::size_t last =
+      index + 1 < m_segments.size() ? m_segments[index + 1].first : m_options.bytes;
+  backend::strided_copy copy{side_in(space, first), {}, {last - first}};
+  if (origin || m_host)
+    copy.source = side_in(origin, first);
+  else
+    copy.source.first = static_cast<std::byte *>(const_cast<void *>(m_options.initial)) + first;
+
+  device &mover = space ? *space : *origin;
+  replicas.reserve(replicas.size() + 1);
+  replicas.push_back({space, mover.transfer_queue().submit(make_copy(mover, copy), before)});
+  return replicas.back().source;
+}
+
+void buffer_storage::prepare(const buffer_use &use, dependency_list &dependencies) {
+  if (use.first == use.last) return;
+  const std::size_t begin = split_at(use.first);
+  for (std::size_t index = begin, end = split_at(use.last); index < end; ++index) {
+    if (!use.discards) depend(dependencies, bring(index, use.space), need::results);
+    if (!use.writes) continue;
+    for (const replica &each : m_segments[index].replicas)
+      depend(dependencies, each.source, need::order);
+    for (const command_ref &reader : m_segments[index].readers)
+      depend(dependencies, reader, need::order);
+  }
+}
+
+void buffer_storage::record(const buffer_use &use, const command_ref &user) {
+  if (use.first == use.last) return;
+  const std::size_t begin = split_at(use.first);
+  const std::size_t end = split_at(use.last);
+  if (!use.writes) {
+    for (std::size_t index = begin; index < end; ++index)
+      add_reader(m_segments[index].readers, user);
+    return;
+  }
+  m_segments.erase(m_segments.begin() + begin + 1, m_segments.begin() + end);
+  m_segments[begin].replicas.assign(1, {use.space, user});
+  m_segments[begin].readers.clear();
+  m_was_written = true;
+  if (user->errors) m_writer_errors = user->errors;
+}
+
+command_ref buffer_storage::admit(queue &to, std::unique_ptr<operation> &work,
+                                  std::span<buffer_use> uses, dependency_list &dependencies,
+                                  barrier kind) {
+  // All threads lock buffers in the same order.
+  std::ranges::sort(uses, std::less(), &buffer_use::storage);
+  std::vector<std::unique_lock<std::mutex>> locks;
+  locks.reserve(uses.size());
+  for (const buffer_use &use : uses)
+    if (locks.empty() || locks.back().mutex() != &use.storage->m_mutex)
+      locks.emplace_back(use.storage->m_mutex);
+
+  for (const buffer_use &use : uses) use.storage->prepare(use, dependencies);
+  command_ref admitted = to.admit(work, dependencies, kind);
+  for (const buffer_use &use : uses) use.storage->record(use, admitted);
+  return admitted;
+}
+
+command_ref buffer_storage::acquire(const buffer_use &use) {
+  command_ref lease = command::make(nullptr, nullptr);
+  lease->is_up_to_user = true;
+  lease->pending = std::make_unique<backlog>();
+  dependency_list &before = lease->pending->dependencies;
+  {
+    const std::lock_guard lock(use.storage->m_mutex);
+    use.storage->prepare(use, before);
+    use.storage->record(use, lease);
+  }
+
+  for (const auto &[earlier, needs] : before) {
+    earlier->wait_for_results();
+    if (const fault cause = needs == need::results ? earlier->failure() : nullptr) {
+      advance(lease);
+      throw backend::error(cause->kind(), "the buffer's contents were lost, because an earlier "
+                                          "command failed: " +
+                                              std::string(cause->what()));
+    }
+  }
+  before.clear();
+  return lease;
+}
+
+} // namespace sheaf::core

@@ -1,0 +1,99 @@
+// The memory behind a buffer and its sub-buffers, and the order of the commands that use it.
+//
+// The bytes are cut into segments at the edges of sub-buffers, so disjoint ones never wait for each
+// other. Each segment knows where it is up to date, and who has read it since it was last written.
+#pragma once
+
+#include "runtime/core/queue.hpp"
+
+namespace sheaf::core {
+
+class buffer_storage;
+
+struct buffer_use {
+  buffer_storage *storage;
+  std::size_t first;
+  std::size_t last;
+  /// Whose memory it uses; null for the host's.
+  device *space;
+  bool writes;
+  /// It does not need the old contents.
+  bool discards;
+};
+
+/// The memory that kernels on `where` use.
+inline device *space_of(device &where) {
+  return where.properties.shares_host_memory ? nullptr : &where;
+}
+
+/// Thread-safe. Its destructor never blocks: the memory outlives its users.
+class buffer_storage {
+public:
+  struct options {
+    std::size_t bytes;
+    std::size_t alignment;
+    /// The first contents, or null. They must last until `wait_for_users` has returned.
+    const void *initial;
+    /// Whether `initial` may serve as the host's copy.
+    bool may_work_in_place;
+    /// Supplies host memory, if set.
+    std::function<std::shared_ptr<void>()> allocate;
+  };
+
+  explicit buffer_storage(options chosen);
+  buffer_storage(const buffer_storage &) = delete;
+  buffer_storage &operator=(const buffer_storage &) = delete;
+  ~buffer_storage();
+
+  /// Allocates on first use, and throws if memory is short. An empty buffer has no address.
+  backend::strided_memory memory_in(device *space);
+  /// Has no effect once the host's copy is in use.
+  void leave_initial_untouched();
+
+  bool was_written();
+  /// Of the last queue that wrote it; null if that is gone.
+  std::shared_ptr<mailbox> writer_errors();
+  void wait_for_users();
+
+  /// As `queue::admit`, after the commands that conflict with `uses` and the copies that bring
+  /// their data. Those are appended to `dependencies`. Every use's memory has been asked for.
+  static command_ref admit(queue &to, std::unique_ptr<operation> &work, std::span<buffer_use> uses,
+                           dependency_list &dependencies, barrier kind);
+
+  /// Blocks until the host may make this use, and throws if the data was lost to a failure. The
+  /// use lasts until the result is passed to `advance`.
+  static command_ref acquire(const buffer_use &use);
+
+private:
+  struct replica {
+    device *space;
+    /// What wrote it or copies it there; null for the first contents.
+    command_ref source;
+  };
+  struct segment {
+    std::size_t first;
+    /// The first was written, and the others are its copies. None if nothing has been written.
+    std::vector<replica> replicas;
+    std::vector<command_ref> readers;
+  };
+
+  std::byte *allocate_in(device *space);
+  std::byte *allocate_on_host();
+  backend::strided_memory side_in(device *space, std::size_t offset);
+  std::size_t split_at(std::size_t offset);
+  command_ref bring(std::size_t index, device *space);
+  void prepare(const buffer_use &use, dependency_list &dependencies);
+  void record(const buffer_use &use, const command_ref &user);
+  std::vector<command_ref> users() const;
+
+  options m_options;
+  std::mutex m_mutex;
+  std::byte *m_host = nullptr;
+  std::shared_ptr<void> m_own_host_memory;
+  std::vector<std::pair<device *, std::shared_ptr<void>>> m_device_memory;
+  std::vector<segment> m_segments;
+  bool m_was_written = false;
+  std::weak_ptr<mailbox> m_writer_errors;
+};
+
+} // namespace sheaf::core

@@ -1,0 +1,160 @@
+// A command is what an event refers to. It takes one of these ways:
+//
+//   issued                      straight to a lane; complete when its milestone is reached
+//   held -> issued              once its dependencies are issued on its device, or complete
+//   held -> running -> done     on the host
+//   held -> done                it failed, or one that it needs did
+//
+// A complete command keeps nothing of its dependencies, so chains never form.
+#pragma once
+
+#include "runtime/backend/futex.hpp"
+#include "runtime/core/lane.hpp"
+#include "runtime/core/operation.hpp"
+
+#include <utility>
+
+namespace sheaf::core {
+
+class command;
+class device;
+
+/// Counts references to a command.
+class command_ref {
+public:
+  command_ref() = default;
+  explicit command_ref(command *shared) noexcept;
+  command_ref(const command_ref &other) noexcept : command_ref(other.m_command) {}
+  command_ref(command_ref &&other) noexcept : m_command(other.detach()) {}
+  command_ref &operator=(command_ref other) noexcept {
+    std::swap(m_command, other.m_command);
+    return *this;
+  }
+  ~command_ref();
+
+  /// These two move a count out of a reference, and back in.
+  command *detach() noexcept { return std::exchange(m_command, nullptr); }
+  static command_ref attach(command *counted) noexcept {
+    command_ref result;
+    result.m_command = counted;
+    return result;
+  }
+
+  command *get() const noexcept { return m_command; }
+  command *operator->() const noexcept { return m_command; }
+  command &operator*() const noexcept { return *m_command; }
+  explicit operator bool() const noexcept { return m_command != nullptr; }
+  bool operator==(const command_ref &) const = default;
+
+private:
+  command *m_command = nullptr;
+};
+
+enum class need : bool {
+  order,  ///< run after it, whatever became of it
+  results ///< fail if it failed
+};
+
+struct dependency {
+  command_ref on;
+  need needs = need::results;
+};
+using dependency_list = std::vector<dependency>;
+
+/// What a command needs only while it is held, or has user objects left to destroy. It belongs to
+/// the one thread that is moving the command on.
+struct backlog {
+  /// Null for a host accessor, which also has no queue.
+  std::unique_ptr<operation> work;
+  std::shared_ptr<queue> owner;
+  std::uint64_t serial = 0;
+  dependency_list dependencies;
+  /// Those before it are met.
+  std::size_t next_dependency = 0;
+  command *next_waiter = nullptr;
+};
+
+/// On the clock of the command's device.
+struct command_times {
+  std::uint64_t submit_ns = 0;
+  // The markers are set if it was issued, and the figures if it ran on the host.
+  std::unique_ptr<backend::marker> start, end;
+  std::uint64_t start_ns = 0, end_ns = 0;
+};
+
+class command {
+public:
+  enum state_bit : std::uint32_t {
+    running = 1U << 0,
+    issued = 1U << 1,
+    done = 1U << 2,
+    /// Set from the start until its operation has been destroyed.
+    has_user_objects = 1U << 3,
+    is_being_cleaned = 1U << 4,
+    has_sleepers = 1U << 5
+  };
+
+  static command_ref make(device *where, std::shared_ptr<mailbox> errors) {
+    return command_ref::attach(new command(where, std::move(errors)));
+  }
+
+  bool has(std::uint32_t any_of) const noexcept { return (m_state.load() & any_of) != 0; }
+  bool is_held() const noexcept { return !has(issued | done); }
+  bool is_known_complete() const noexcept;
+  /// Whether its results are visible, or it has failed. Never blocks.
+  bool poll() noexcept;
+  void wait_while_held() noexcept;
+  void wait_for_results() noexcept;
+  void wait_until_clean() noexcept;
+  /// Null unless it is known to have failed.
+  fault failure() const;
+
+  // For the scheduler.
+  /// Only while no other thread can see it.
+  void start_as(std::uint32_t bits) noexcept { m_state.store(bits, std::memory_order_relaxed); }
+  /// Returns false if it had them already.
+  bool add_state(std::uint32_t bits) noexcept;
+  void mark_clean() noexcept;
+  /// False if this is no longer held. Otherwise `waiter` comes back from `take_waiters`.
+  bool add_waiter(const command_ref &waiter) noexcept;
+  /// Once, after it has stopped being held. Appends them in the order of their arrival.
+  void take_waiters(std::vector<command_ref> &waiters);
+
+  /// Null for a host accessor and a default-constructed event.
+  device *const where;
+  /// Null if nobody is told of its failure.
+  const std::shared_ptr<mailbox> errors;
+  milestone end;
+  std::unique_ptr<backlog> pending;
+  std::unique_ptr<command_times> times;
+  /// Read it through `failure`.
+  fault own_failure;
+  /// It is, or was submitted behind, a host task or a host accessor, so it may be held for ever.
+  bool is_up_to_user = false;
+
+private:
+  friend command_ref;
+
+  command(device *where, std::shared_ptr<mailbox> errors)
+      : where(where), errors(std::move(errors)) {}
+
+  template <class Condition> void wait_until(const Condition &holds) noexcept;
+
+  std::atomic<std::uint32_t> m_references = 1;
+  futex_word m_state = 0;
+  /// A stack through `backlog::next_waiter`; points at this command once it has been taken.
+  std::atomic<command *> m_waiters = nullptr;
+};
+
+inline command_ref::command_ref(command *shared) noexcept : m_command(shared) {
+  if (shared) shared->m_references.fetch_add(1, std::memory_order_relaxed);
+}
+
+inline command_ref::~command_ref() {
+  // The only owner needs no locked instruction.
+  if (m_command && (m_command->m_references.load(std::memory_order_acquire) == 1 ||
+                    m_command->m_references.fetch_sub(1, std::memory_order_acq_rel) == 1))
+    delete m_command;
+}
+
+} // namespace sheaf::core

@@ -1,0 +1,102 @@
+#include "runtime/core/device.hpp"
+
+#include "runtime/core/outstanding.hpp"
+#include "runtime/core/queue.hpp"
+
+namespace sheaf::core {
+namespace {
+
+/// With more busy spares than this, a new queue lines up behind a dead one's work.
+constexpr std::size_t most_busy_spares = 64;
+
+/// A descriptor's `runtime_state` is a list of these. An unloaded library takes the list's head
+/// with it, so nothing needs unregistering.
+struct loaded_kernel {
+  const device *where;
+  std::unique_ptr<backend::kernel> code;
+  void *next;
+};
+
+const backend::kernel *find_loaded(const void *list, const device &where) {
+  for (const auto *entry = static_cast<const loaded_kernel *>(list); entry;
+       entry = static_cast<const loaded_kernel *>(entry->next))
+    if (entry->where == &where) return entry->code.get();
+  return nullptr;
+}
+
+/// Keeps a kernel reachable, for leak checkers, after its library has gone.
+loaded_kernel &keep(loaded_kernel loaded) {
+  static std::mutex mutex;
+  static auto *const all = new std::deque<loaded_kernel>;
+  const std::lock_guard lock(mutex);
+  return all->emplace_back(std::move(loaded));
+}
+
+} // namespace
+
+device::device(backend::device &driver, const backend::platform &family)
+    : driver(driver), properties(driver.properties()), family(family) {
+  note_device(*this);
+}
+
+const backend::kernel &device::kernel(abi::kernel_descriptor &descriptor,
+                                      void (*check)(const abi::kernel_descriptor &,
+                                                    const device &)) {
+  const std::atomic_ref head(descriptor.runtime_state);
+  if (const auto *found = find_loaded(head.load(std::memory_order_acquire), *this)) return *found;
+
+  const std::lock_guard lock(m_load_mutex);
+  if (const auto *found = find_loaded(head.load(), *this)) return *found;
+  check(descriptor, *this);
+  loaded_kernel &entry = keep({this, driver.load(descriptor), head.load()});
+  while (!head.compare_exchange_weak(entry.next, &entry)) {
+  }
+  return *entry.code;
+}
+
+lane &device::borrow_lane() {
+  const std::lock_guard lock(m_mutex);
+  if (m_spare_lanes.empty()) return m_lanes.emplace_back(driver.make_stream());
+
+  if (lane &newest = *m_spare_lanes.back(); newest.is_known_idle()) {
+    m_spare_lanes.pop_back();
+    return newest;
+  }
+  lane &oldest = *m_spare_lanes.front();
+  m_spare_lanes.pop_front();
+  if (oldest.is_known_idle() || oldest.poll() || m_spare_lanes.size() >= most_busy_spares)
+    return oldest;
+  m_spare_lanes.push_back(&oldest);
+  return m_lanes.emplace_back(driver.make_stream());
+}
+
+void device::return_lane(lane &borrowed) {
+  const std::lock_guard lock(m_mutex);
+  m_spare_lanes.push_back(&borrowed);
+}
+
+lane &device::adopt_lane(backend::native_handle stream) {
+  const std::lock_guard lock(m_mutex);
+  lane *&adopted = m_adopted_lanes[stream];
+  if (!adopted) adopted = &m_lanes.emplace_back(driver.adopt_stream(stream));
+  return *adopted;
+}
+
+void device::append_tails(std::vector<std::shared_ptr<milestone>> &tails) {
+  std::vector<lane *> busy;
+  {
+    const std::lock_guard lock(m_mutex);
+    for (lane &each : m_lanes)
+      if (!each.is_known_idle()) busy.push_back(&each);
+  }
+  for (lane *const each : busy)
+    if (auto tail = each->tail()) tails.push_back(std::move(tail));
+}
+
+queue &device::transfer_queue() {
+  const std::lock_guard lock(m_mutex);
+  if (!m_transfer_queue) m_transfer_queue = std::make_shared<queue>(*this, queue::options{});
+  return *m_transfer_queue;
+}
+
+} // namespace sheaf::core

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "runtime/backend/device.hpp"
+#include "runtime/core/lane.hpp"
+
+#include <deque>
+
+namespace sheaf::core {
+
+class queue;
+
+/// A back end's device, with its lanes and kernels. Thread-safe, and never destroyed.
+class device {
+public:
+  /// Devices of one `family` can use each other's allocations.
+  device(backend::device &driver, const backend::platform &family);
+
+  /// Loads it on first use, after `check`, which throws if the device cannot run it.
+  const backend::kernel &kernel(abi::kernel_descriptor &descriptor,
+                                void (*check)(const abi::kernel_descriptor &, const device &));
+
+  lane &borrow_lane();
+  /// It may still be busy.
+  void return_lane(lane &borrowed);
+  /// The lane on a stream of the user's. It is not returned.
+  lane &adopt_lane(backend::native_handle stream);
+  /// Appends the end of every lane that may be busy.
+  void append_tails(std::vector<std::shared_ptr<milestone>> &tails);
+
+  /// An out-of-order queue for the runtime's own copies. Their dependents report their failures.
+  queue &transfer_queue();
+
+  backend::device &driver;
+  const backend::device_properties &properties;
+  const backend::platform &family;
+
+private:
+  std::mutex m_load_mutex;
+
+  std::mutex m_mutex;
+  std::deque<lane> m_lanes;
+  /// In the order of their return.
+  std::deque<lane *> m_spare_lanes;
+  std::map<backend::native_handle, lane *> m_adopted_lanes;
+  std::shared_ptr<queue> m_transfer_queue;
+};
+
+} // namespace sheaf::core

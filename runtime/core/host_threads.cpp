@@ -1,0 +1,126 @@
+#include "runtime/core/host_threads.hpp"
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <system_error>
+#include <thread>
+
+#include <pthread.h>
+
+namespace sheaf::core {
+namespace {
+
+/// Multiplied by the number of surplus threads, so that long tasks add them ever more slowly.
+constexpr std::chrono::milliseconds stall_step{1};
+constexpr std::chrono::seconds idle_lifetime{5};
+
+thread_local bool t_is_worker = false;
+
+class host_threads {
+public:
+  /// Never destroyed: static objects' destructors still submit work.
+  static host_threads &get() {
+    static auto *const instance = new host_threads;
+    return *instance;
+  }
+
+  bool are_busy() {
+    const std::lock_guard lock(m_mutex);
+    return !m_jobs.empty() || m_workers - m_idle > (t_is_worker ? 1 : 0);
+  }
+
+  void post(std::function<void()> job, urgency how) {
+    std::unique_lock lock(m_mutex);
+    if (how == urgency::at_once)
+      m_jobs.push_front(std::move(job));
+    else
+      m_jobs.push_back(std::move(job));
+
+    if (m_idle != 0) m_job_posted.notify_one();
+    if (m_jobs.size() <= m_idle) return;
+    if (how == urgency::at_once || m_workers < m_usual_workers)
+      start_worker();
+    else
+      start_monitor();
+    if (m_workers == 0) run_front(lock);
+  }
+
+private:
+  using unique_lock = std::unique_lock<std::mutex>;
+
+  bool start(void (host_threads::*body)(unique_lock &)) try {
+    std::thread([this, body] {
+      pthread_setname_np(pthread_self(), "sheaf-host");
+      unique_lock lock(m_mutex);
+      (this->*body)(lock);
+    }).detach();
+    return true;
+  } catch (const std::system_error &) {
+    return false;
+  }
+
+  /// It counts as idle from now on, so that the next job does not start another needlessly.
+  void start_worker() {
+    if (!start(&host_threads::work)) return;
+    ++m_workers;
+    ++m_idle;
+  }
+
+  void start_monitor() { m_is_monitored = m_is_monitored || start(&host_threads::monitor); }
+
+  void run_front(unique_lock &lock) {
+    {
+      const std::function<void()> job = std::move(m_jobs.front());
+      m_jobs.pop_front();
+      ++m_jobs_taken;
+      lock.unlock();
+      job();
+    }
+    lock.lock();
+  }
+
+  void work(unique_lock &lock) {
+    t_is_worker = true;
+    while (m_job_posted.wait_for(lock, idle_lifetime, [&] { return !m_jobs.empty(); })) {
+      --m_idle;
+      if (m_jobs.size() - 1 > m_idle) start_monitor();
+      run_front(lock);
+      ++m_idle;
+    }
+    --m_idle;
+    --m_workers;
+  }
+
+  void monitor(unique_lock &lock) {
+    while (m_jobs.size() > m_idle) {
+      const std::size_t taken = m_jobs_taken;
+      const std::size_t surplus = m_workers - std::min(m_workers, m_usual_workers);
+      lock.unlock();
+      std::this_thread::sleep_for((surplus + 1) * stall_step);
+      lock.lock();
+      if (m_jobs_taken == taken && m_jobs.size() > m_idle) start_worker();
+    }
+    m_is_monitored = false;
+  }
+
+  const std::size_t m_usual_workers = std::max(std::thread::hardware_concurrency(), 4U);
+  std::mutex m_mutex;
+  std::condition_variable m_job_posted;
+  std::deque<std::function<void()>> m_jobs;
+  std::size_t m_jobs_taken = 0;
+  std::size_t m_workers = 0;
+  std::size_t m_idle = 0;
+  bool m_is_monitored = false;
+};
+
+} // namespace
+
+void run_on_host_thread(std::function<void()> job, urgency how) {
+  host_threads::get().post(std::move(job), how);
+}
+
+bool host_threads_are_busy() { return host_threads::get().are_busy(); }
+
+} // namespace sheaf::core

@@ -1,0 +1,21 @@
+// The runtime's own threads, for work that blocks: host tasks, staged copies and watching lanes.
+//
+// A host task may wait for a later one, so no fixed number of threads is enough. Up to the number
+// of cores they start at once. Beyond that one more starts only when the jobs have stopped moving,
+// which keeps a thousand short tasks from becoming a thousand threads.
+#pragma once
+
+#include <functional>
+
+namespace sheaf::core {
+
+enum class urgency : bool { ordinary, at_once };
+
+/// Runs `job`, which must not throw, on another thread. If the process has none and can start
+/// none, the caller runs it.
+void run_on_host_thread(std::function<void()> job, urgency how = urgency::ordinary);
+
+/// Whether any job is waiting or running, apart from the caller's own.
+bool host_threads_are_busy();
+
+} // namespace sheaf::core

@@ -1,0 +1,154 @@
+#include "runtime/core/lane.hpp"
+
+#include "runtime/core/host_threads.hpp"
+
+namespace sheaf::core {
+
+milestone::~milestone() {
+  if (is_last()) {
+    const std::lock_guard lock(m_lane->m_mutex);
+    if (m_lane->m_last == this) m_lane->m_last = nullptr;
+  }
+  delete m_marker.load(std::memory_order_acquire);
+}
+
+bool milestone::poll() noexcept {
+  if (is_known_reached()) return true;
+  backend::marker *const own = m_marker.load(std::memory_order_acquire);
+  return own ? m_lane->observe(m_position, [&] { return own->reached(); }) : m_lane->poll();
+}
+
+void milestone::wait() noexcept {
+  if (is_known_reached()) return;
+  backend::marker *const own = m_marker.load(std::memory_order_acquire);
+  if (!own) return m_lane->drain();
+  m_lane->observe(m_position, [&] {
+    own->wait();
+    return true;
+  });
+}
+
+void milestone::watch(std::function<void()> then) {
+  lane &home = *m_lane;
+  {
+    // Without a marker, the watcher could end up waiting for work that is enqueued later.
+    const std::lock_guard lock(home.m_mutex);
+    if (home.m_last == this) home.seal(*this);
+  }
+  {
+    const std::lock_guard lock(home.m_news_mutex);
+    home.m_watches.emplace(m_position, lane::watch_request{this, std::move(then)});
+    // A thread that waits for a later point would get to this one too late.
+    if (!home.m_watched.empty() && *home.m_watched.begin() <= m_position) return;
+    home.m_watched.insert(0);
+  }
+  run_on_host_thread([&home] { home.serve_watches(); }, urgency::at_once);
+}
+
+fault milestone::failure() const {
+  if (!m_lane->m_has_failures.load()) return nullptr;
+  const std::lock_guard lock(m_lane->m_news_mutex);
+  for (const auto &[first, last, cause] : m_lane->m_failures)
+    if (first <= m_position && m_position <= last) return cause;
+  return nullptr;
+}
+
+backend::marker &milestone::marker() {
+  if (backend::marker *const own = m_marker.load(std::memory_order_acquire)) return *own;
+  const std::lock_guard lock(m_lane->m_mutex);
+  return m_lane->mark(*this);
+}
+
+backend::marker &lane::mark(milestone &subject) {
+  if (!subject.m_marker.load(std::memory_order_relaxed))
+    subject.m_marker.store(m_stream->mark(backend::timing::untimed).release(),
+                           std::memory_order_release);
+  return *subject.m_marker.load(std::memory_order_relaxed);
+}
+
+void lane::seal(milestone &last) noexcept {
+  try {
+    if (!last.is_known_reached()) mark(last);
+  } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): it then waits for the stream
+  }
+  m_last = nullptr;
+  last.m_is_last.store(false, std::memory_order_release);
+}
+
+bool lane::poll() noexcept {
+  return observe(m_enqueued.load(), [&] { return m_stream->idle(); });
+}
+
+void lane::drain() noexcept {
+  observe(m_enqueued.load(), [&] {
+    m_stream->synchronize();
+    return true;
+  });
+}
+
+std::shared_ptr<milestone> lane::tail() {
+  if (is_known_idle()) return nullptr;
+  const std::lock_guard lock(m_mutex);
+  if (!m_tail || m_tail->m_position != m_enqueued.load()) {
+    m_tail = std::make_shared<milestone>();
+    m_tail->m_lane = this;
+    m_tail->m_position = m_enqueued.load();
+    seal_last();
+    seal(*m_tail);
+  }
+  return m_tail;
+}
+
+void lane::report_to(std::weak_ptr<mailbox> errors) {
+  const std::lock_guard lock(m_news_mutex);
+  m_errors = std::move(errors);
+}
+
+template <class Question> bool lane::observe(std::uint64_t position, const Question &ask) noexcept {
+  try {
+    if (!ask()) return false;
+  } catch (const std::exception &) {
+    const fault cause = current_fault({});
+    // Nothing more will run on a lost device.
+    if (cause->kind() == backend::failure::device_lost) position = m_enqueued.load();
+    note_failure(position, cause);
+  }
+  std::uint64_t reached = m_reached.load();
+  while (reached < position && !m_reached.compare_exchange_weak(reached, position)) {
+  }
+  return true;
+}
+
+void lane::note_failure(std::uint64_t position, const fault &cause) {
+  const bool is_lost = cause->kind() == backend::failure::device_lost;
+  std::shared_ptr<mailbox> errors;
+  {
+    const std::lock_guard lock(m_news_mutex);
+    errors = m_errors.lock();
+    if (is_lost && !m_failures.empty() && m_failures.back().cause->kind() == cause->kind())
+      m_failures.back().last = std::max(m_failures.back().last, position);
+    else
+      m_failures.push_back({m_reached.load() + 1, position, cause});
+    m_has_failures.store(true);
+  }
+  if (errors) is_lost ? errors->report_lost_device(cause) : errors->report(cause);
+}
+
+void lane::serve_watches() {
+  std::unique_lock lock(m_news_mutex);
+  auto own = m_watched.find(0);
+  while (!m_watches.empty()) {
+    {
+      const auto next = m_watches.extract(m_watches.begin());
+      m_watched.erase(own);
+      own = m_watched.insert(next.key());
+      lock.unlock();
+      next.mapped().awaited->wait();
+      next.mapped().then();
+    }
+    lock.lock();
+  }
+  m_watched.erase(own);
+}
+
+} // namespace sheaf::core

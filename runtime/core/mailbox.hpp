@@ -1,0 +1,57 @@
+// Asynchronous errors, from the moment that they happen until their queue's handler gets them.
+#pragma once
+
+#include "runtime/backend/error.hpp"
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace sheaf::core {
+
+/// What went wrong. All the commands that fail because of it share the one object.
+using fault = std::shared_ptr<const backend::error>;
+
+/// The exception in flight, with `context` in front of its message.
+fault current_fault(const std::string &context);
+
+/// Thread-safe. Outlives its queue for as long as an event of that queue does.
+class mailbox {
+public:
+  using handler = std::function<void(std::vector<std::exception_ptr>)>;
+
+  explicit mailbox(handler deliver_to) : m_handler(std::move(deliver_to)) {}
+  mailbox(const mailbox &) = delete;
+  mailbox &operator=(const mailbox &) = delete;
+  /// Prints what was never delivered.
+  ~mailbox();
+
+  /// An exception that left a host task.
+  void report(std::exception_ptr thrown);
+  /// Reports `consequence` and then the cause, unless that cause is already waiting here.
+  void report(const fault &cause, const std::string &consequence = {});
+  /// All the streams of a lost device find out, and only the first need say so.
+  void report_lost_device(const fault &cause);
+
+  bool holds(const fault &cause);
+  /// Calls the handler, if there is anything to tell it.
+  void deliver();
+
+private:
+  struct letter {
+    std::exception_ptr error;
+    fault cause;
+  };
+
+  const handler m_handler;
+  std::mutex m_mutex;
+  std::vector<letter> m_letters;
+  fault m_lost_device;
+};
+
+/// Writes "sheaf: <heading>: <what>" to the standard error.
+void print_error(const char *heading, const std::exception_ptr &error) noexcept;
+
+} // namespace sheaf::core

@@ -1,0 +1,166 @@
+#include "runtime/core/memory_operations.hpp"
+
+#include "runtime/core/queue.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+namespace sheaf::core {
+namespace {
+
+using backend::extent;
+using backend::strided_copy;
+using backend::strided_memory;
+
+/// A staged copy up to this size takes less time than handing it to another thread.
+constexpr std::size_t most_brief_bytes = 256 << 10;
+constexpr std::size_t fill_tile_bytes = 1 << 20;
+
+/// Merges slices, then rows, that are adjacent on every side.
+void merge_adjacent(extent &size, std::initializer_list<strided_memory *> sides) {
+  const auto all_sides = [&](auto holds) { return std::ranges::all_of(sides, holds); };
+  const auto slices_become_rows = [&] {
+    for (strided_memory *side : sides) side->row_pitch_bytes = side->slice_pitch_bytes;
+    size.rows = std::exchange(size.slices, 1);
+  };
+  const auto merge_rows = [&] {
+    if (all_sides(
+            [&](const strided_memory *side) { return side->row_pitch_bytes == size.row_bytes; }))
+      size.row_bytes *= std::exchange(size.rows, 1);
+  };
+
+  merge_rows();
+  if (size.rows == 1) {
+    slices_become_rows();
+    merge_rows();
+  } else if (all_sides([&](const strided_memory *side) {
+               return side->slice_pitch_bytes == side->row_pitch_bytes * size.rows;
+             })) {
+    size.rows *= std::exchange(size.slices, 1);
+  }
+}
+
+operation::place staging_place(std::size_t bytes) {
+  return bytes <= most_brief_bytes ? operation::place::any_thread : operation::place::host_thread;
+}
+
+class copy_operation final : public operation {
+public:
+  copy_operation(device &where, std::span<const strided_copy> parts,
+                 std::shared_ptr<const void> owner)
+      : m_owner(std::move(owner)) {
+    bool is_staged = false;
+    for (strided_copy part : parts) {
+      if (part.size.total_bytes() == 0) continue;
+      merge_adjacent(part.size, {&part.destination, &part.source});
+      is_staged = is_staged || !where.driver.can_enqueue(part);
+      m_bytes += part.size.total_bytes();
+      m_parts.push_back(part);
+    }
+    if (is_staged) runs_on = staging_place(m_bytes);
+    has_user_objects = m_owner != nullptr;
+  }
+
+  std::string describe() const override {
+    return "a copy of " + std::to_string(m_bytes) + " bytes";
+  }
+
+  void enqueue(backend::stream &stream) override {
+    for (const strided_copy &part : m_parts) stream.copy(part);
+  }
+  void run(queue &owner) override {
+    for (const strided_copy &part : m_parts) owner.where.driver.copy_now(part);
+  }
+
+private:
+  std::vector<strided_copy> m_parts;
+  std::size_t m_bytes = 0;
+  std::shared_ptr<const void> m_owner;
+};
+
+class fill_operation final : public operation {
+public:
+  fill_operation(device &where, const backend::pattern_fill &fill)
+      : m_pattern(reinterpret_cast<const char *>(fill.pattern.data()), fill.pattern.size()),
+        m_fill{fill.destination, fill.size, std::as_bytes(std::span(m_pattern))} {
+    merge_adjacent(m_fill.size, {&m_fill.destination});
+    if (fill.destination.kind == backend::memory_kind::pageable &&
+        !where.properties.shares_host_memory)
+      runs_on = staging_place(fill.size.total_bytes());
+  }
+
+  std::string describe() const override {
+    return "a fill of " + std::to_string(m_fill.size.total_bytes()) + " bytes";
+  }
+
+  void enqueue(backend::stream &stream) override { stream.fill(m_fill); }
+
+  /// Copies from a tile. Memory that Sheaf did not allocate may still be the device's, and then the
+  /// host cannot write it.
+  void run(queue &owner) override {
+    const auto &[row_bytes, rows, slices] = m_fill.size;
+    const std::size_t unit = m_pattern.size();
+    const std::size_t width = std::min(row_bytes, std::max(fill_tile_bytes / unit * unit, unit));
+    const std::size_t height = std::clamp<std::size_t>(fill_tile_bytes / width, 1, rows);
+    std::vector<std::byte> tile(width * height);
+    for (std::size_t at = 0; at < tile.size(); at += unit)
+      std::memcpy(&tile[at], m_pattern.data(), unit);
+
+    strided_copy part{m_fill.destination, {tile.data(), width}, {}};
+    for (std::size_t slice = 0; slice < slices; ++slice)
+      for (std::size_t row = 0; row < rows; row += height)
+        for (std::size_t column = 0; column < row_bytes; column += width) {
+          part.destination.first = m_fill.destination.row(row, slice) + column;
+          part.size = {std::min(width, row_bytes - column), std::min(height, rows - row)};
+          owner.where.driver.copy_now(part);
+        }
+  }
+
+private:
+  /// A string, because that holds the usual pattern without an allocation.
+  std::string m_pattern;
+  backend::pattern_fill m_fill;
+};
+
+class hint_operation final : public operation {
+public:
+  hint_operation(const void *first, std::size_t bytes, std::optional<int> advice)
+      : m_first(first), m_bytes(bytes), m_advice(advice) {}
+
+  std::string describe() const override { return m_advice ? "mem_advise" : "prefetch"; }
+
+  void enqueue(backend::stream &stream) override {
+    if (m_advice)
+      stream.advise(m_first, m_bytes, *m_advice);
+    else
+      stream.prefetch(m_first, m_bytes);
+  }
+
+private:
+  const void *m_first;
+  std::size_t m_bytes;
+  std::optional<int> m_advice;
+};
+
+} // namespace
+
+std::unique_ptr<operation> make_copy(device &where, std::span<const strided_copy> parts,
+                                     std::shared_ptr<const void> owner) {
+  return std::make_unique<copy_operation>(where, parts, std::move(owner));
+}
+
+std::unique_ptr<operation> make_fill(device &where, const backend::pattern_fill &fill) {
+  if (fill.size.total_bytes() == 0) return std::make_unique<no_operation>();
+  return std::make_unique<fill_operation>(where, fill);
+}
+
+std::unique_ptr<operation> make_prefetch(const void *first, std::size_t bytes) {
+  return std::make_unique<hint_operation>(first, bytes, std::nullopt);
+}
+
+std::unique_ptr<operation> make_advice(const void *first, std::size_t bytes, int advice) {
+  return std::make_unique<hint_operation>(first, bytes, advice);
+}
+
+} // namespace sheaf::core

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "runtime/backend/stream.hpp"
+
+#include <string>
+
+namespace sheaf::core {
+
+class queue;
+
+/// What a command does, apart from when. It owns whatever the work needs.
+///
+/// Both ways of doing it may throw backend::error or std::bad_alloc, which fail the command.
+class operation {
+public:
+  enum class place {
+    stream,     ///< `enqueue`
+    any_thread, ///< `run`, which is brief and calls no code of the user's
+    host_thread ///< `run`
+  };
+
+  virtual ~operation() = default;
+
+  /// Starts a message: "kernel 'blur'", "a copy of 400 bytes".
+  virtual std::string describe() const = 0;
+
+  virtual void enqueue(backend::stream &) {}
+  /// All its dependencies are complete.
+  virtual void run(queue &) {}
+
+  place runs_on = place::stream;
+  /// It may take for ever, as a host task may.
+  bool is_up_to_user = false;
+  /// Its destructor runs the user's code, and must wait until the work is done.
+  bool has_user_objects = false;
+};
+
+/// Only passes order on.
+class no_operation final : public operation {
+public:
+  std::string describe() const override { return "an empty command"; }
+};
+
+} // namespace sheaf::core

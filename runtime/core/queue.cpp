@@ -1,0 +1,248 @@
+#include "runtime/core/queue.hpp"
+
+#include "runtime/core/outstanding.hpp"
+#include "runtime/core/reclaimer.hpp"
+#include "runtime/core/scheduler.hpp"
+
+#include <algorithm>
+
+namespace sheaf::core {
+namespace {
+
+constexpr std::uint64_t after_all = ~std::uint64_t{0};
+
+bool is_pending_on_lane(const command &subject) {
+  return subject.has(command::issued) && !subject.end.is_known_reached();
+}
+
+} // namespace
+
+queue::queue(device &where, options chosen)
+    : where(where), errors(std::move(chosen.errors)), m_in_order(chosen.in_order),
+      m_profiling(chosen.profiling), m_is_adopted(chosen.adopted != nullptr),
+      m_is_exposed(m_is_adopted) {
+  if (chosen.adopted) add_lane(*chosen.adopted);
+}
+
+queue::~queue() {
+  for (lane *const own : lanes()) {
+    if (m_is_adopted)
+      own->tail(); // The stream may be destroyed next, and events must outlive it.
+    else
+      where.return_lane(*own);
+  }
+}
+
+lane &queue::add_lane(lane &borrowed) {
+  borrowed.report_to(errors);
+  const unsigned count = m_lane_count.load();
+  m_lanes[count] = &borrowed;
+  m_lane_count.store(count + 1);
+  return borrowed;
+}
+
+lane &queue::choose_lane(const dependency_list &dependencies) {
+  const std::span own = lanes();
+  if (own.empty()) return add_lane(where.borrow_lane());
+  if (m_in_order) return *own[0];
+
+  // Right behind a dependency it needs no marker, and waits for nothing else.
+  for (const auto &[earlier, needs] : dependencies)
+    if (is_pending_on_lane(*earlier) && earlier->end.is_last() &&
+        std::ranges::find(own, earlier->end.on()) != own.end())
+      return *earlier->end.on();
+  if (const auto idle = std::ranges::find_if(own, &lane::is_known_idle); idle != own.end())
+    return **idle;
+  if (own.size() < std::min(where.properties.concurrent_streams, most_lanes))
+    return add_lane(where.borrow_lane());
+  return *own[m_next_lane++ % own.size()];
+}
+
+command_ref queue::end_of(lane &busy) {
+  command_ref result = command::make(&where, nullptr);
+  busy.enqueue(result->end, [](backend::stream &) {});
+  result->start_as(command::issued);
+  return result;
+}
+
+dependency_list queue::implied_dependencies(bool is_on_stream, barrier kind) {
+  dependency_list implied;
+  if (m_gate) {
+    // After a failure the queue refuses work only until the user has been told.
+    const fault cause = m_gate->failure();
+    const bool is_passed = cause
+                               ? !errors || !errors->holds(cause)
+                               : m_gate->is_known_complete() || (m_in_order && !m_gate->is_held());
+    if (is_passed)
+      m_gate = {};
+    else
+      implied.push_back({m_gate});
+  }
+
+  const bool follows_all = kind == barrier::after_everything && !m_in_order;
+  if (follows_all) {
+    const std::lock_guard lock(m_tracked_mutex);
+    for (auto next = m_tracked.lower_bound(m_barrier_serial); next != m_tracked.end(); ++next)
+      implied.push_back({next->second});
+  }
+  if (follows_all || (m_in_order && !is_on_stream))
+    for (lane *const own : lanes())
+      if (!own->is_known_idle() || m_is_exposed.load()) implied.push_back({end_of(*own)});
+  return implied;
+}
+
+bool queue::can_issue_after(const dependency_list &dependencies) const {
+  return std::ranges::all_of(dependencies, [&](const dependency &earlier) {
+    const bool is_ordered = earlier.on->has(command::issued) && earlier.on->where == &where;
+    return (is_ordered || earlier.on->poll()) &&
+           (earlier.needs == need::order || !earlier.on->failure());
+  });
+}
+
+void queue::issue(command &subject, operation &work, const dependency_list &dependencies) {
+  lane &chosen = choose_lane(dependencies);
+  // Making a marker locks its lane, so that comes first.
+  std::vector<backend::marker *> awaited;
+  for (const auto &[earlier, needs] : dependencies)
+    if (is_pending_on_lane(*earlier) && earlier->end.on() != &chosen)
+      awaited.push_back(&earlier->end.marker());
+
+  chosen.enqueue(subject.end, [&](backend::stream &stream) {
+    for (backend::marker *const done : awaited) stream.wait_for(*done);
+    if (!subject.times) return work.enqueue(stream);
+    subject.times->start = stream.mark(backend::timing::timed);
+    work.enqueue(stream);
+    try {
+      subject.times->end = stream.mark(backend::timing::timed);
+    } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): asking for the time throws
+    }
+  });
+}
+
+void queue::issue_held(command &subject) {
+  const std::lock_guard lock(m_mutex);
+  issue(subject, *subject.pending->work, subject.pending->dependencies);
+}
+
+command_ref queue::admit(std::unique_ptr<operation> &work, const dependency_list &dependencies,
+                         barrier kind) {
+  command_ref result = command::make(&where, errors);
+  if (m_profiling) {
+    result->times = std::make_unique<command_times>();
+    result->times->submit_ns = where.driver.now_ns();
+  }
+  const bool is_on_stream = work->runs_on == operation::place::stream;
+  std::uint32_t state = work->has_user_objects ? command::has_user_objects : 0U;
+
+  const std::lock_guard lock(m_mutex);
+  dependency_list joined = implied_dependencies(is_on_stream, kind);
+  if (!joined.empty()) joined.insert(joined.end(), dependencies.begin(), dependencies.end());
+  const dependency_list &all = joined.empty() ? dependencies : joined;
+
+  const bool is_issued = is_on_stream && can_issue_after(all);
+  std::unique_ptr<backlog> pending;
+  if (!is_issued || work->has_user_objects) pending = std::make_unique<backlog>();
+  if (is_issued) {
+    try {
+      issue(*result, *work, all);
+    } catch (const backend::error &) {
+      throw backend::error(*current_fault(work->describe() + " failed: "));
+    }
+    state |= command::issued;
+  } else {
+    pending->dependencies = all;
+    result->is_up_to_user =
+        work->is_up_to_user || std::ranges::any_of(all, [](const dependency &earlier) {
+          return earlier.on->is_held() && earlier.on->is_up_to_user;
+        });
+    if (!result->is_up_to_user) note_staging(result);
+  }
+  result->start_as(state);
+
+  if (pending) {
+    pending->work = std::move(work);
+    track(result, std::move(pending));
+  }
+  if (m_in_order ? !is_issued : kind != barrier::none) m_gate = result;
+  if (kind == barrier::after_everything) m_barrier_serial = m_next_serial;
+  return result;
+}
+
+void queue::start(const command_ref &admitted) {
+  if (!admitted->is_held()) {
+    if (admitted->has(command::has_user_objects)) clean_up_when_complete(admitted);
+    return;
+  }
+  advance(admitted);
+  // The user's next native call must come after it, and the stream alone cannot see to that.
+  if (m_in_order && m_is_exposed.load() && !admitted->is_up_to_user) admitted->wait_while_held();
+}
+
+command_ref queue::submit(std::unique_ptr<operation> work, const dependency_list &dependencies) {
+  command_ref result = admit(work, dependencies);
+  start(result);
+  return result;
+}
+
+void queue::track(const command_ref &subject, std::unique_ptr<backlog> pending) {
+  pending->owner = shared_from_this();
+  const std::lock_guard lock(m_tracked_mutex);
+  pending->serial = m_next_serial++;
+  m_tracked.emplace_hint(m_tracked.end(), pending->serial, subject);
+  subject->pending = std::move(pending);
+  m_tracks_any.store(true);
+}
+
+void queue::forget(std::uint64_t serial) {
+  const std::lock_guard lock(m_tracked_mutex);
+  m_tracked.erase(serial);
+  m_tracks_any.store(!m_tracked.empty());
+}
+
+command_ref queue::newest_tracked_before(std::uint64_t &serial) {
+  if (!m_tracks_any.load()) return {};
+  const std::lock_guard lock(m_tracked_mutex);
+  auto found = m_tracked.lower_bound(serial);
+  if (found == m_tracked.begin()) return {};
+  serial = (--found)->first;
+  return found->second;
+}
+
+// A command stops being tracked only after it is on its lane. So both of these look at the tracked
+// commands first, or they could miss one that moves.
+
+void queue::wait() {
+  for (std::uint64_t serial = after_all; const command_ref next = newest_tracked_before(serial);)
+    wait_for(*next);
+  for (lane *const own : lanes())
+    if (!own->is_known_idle() || m_is_exposed.load()) own->drain();
+  reclaim_unused();
+}
+
+bool queue::is_empty() {
+  for (std::uint64_t serial = after_all; const command_ref next = newest_tracked_before(serial);)
+    if (next->is_held()) return false;
+  return std::ranges::all_of(lanes(), [&](lane *own) {
+    return (own->is_known_idle() && !m_is_exposed.load()) || own->poll();
+  });
+}
+
+lane &queue::lane_for_host_task() {
+  const std::lock_guard lock(m_mutex);
+  return choose_lane({});
+}
+
+backend::native_handle queue::expose_stream() {
+  command_ref gate;
+  backend::native_handle handle = 0;
+  {
+    const std::lock_guard lock(m_mutex);
+    handle = (lanes().empty() ? choose_lane({}) : *lanes()[0]).native();
+    m_is_exposed.store(true);
+    if (m_in_order) gate = m_gate;
+  }
+  if (gate && !gate->is_up_to_user) gate->wait_while_held();
+  return handle;
+}
+
+} // namespace sheaf::core

@@ -1,0 +1,94 @@
+// A queue adds its own order to a command's dependencies, picks its lane, and knows what is left.
+#pragma once
+
+#include "runtime/core/command.hpp"
+#include "runtime/core/device.hpp"
+
+#include <array>
+
+namespace sheaf::core {
+
+enum class barrier {
+  none,
+  after_dependencies, ///< later commands wait for it
+  after_everything    ///< and it waits for all earlier ones
+};
+
+/// Thread-safe. Its held commands keep it alive; its issued ones need nothing of it.
+class queue : public std::enable_shared_from_this<queue> {
+public:
+  struct options {
+    bool in_order = false;
+    bool profiling = false;
+    std::shared_ptr<mailbox> errors;
+    /// A stream of the user's to run on, in order.
+    lane *adopted = nullptr;
+  };
+
+  queue(device &where, options chosen);
+  queue(const queue &) = delete;
+  queue &operator=(const queue &) = delete;
+  ~queue();
+
+  /// Issues the command if it can, and otherwise holds it. Never waits for earlier work. If it
+  /// throws, the command does not exist; otherwise it takes `work`. Pass the result to `start`.
+  command_ref admit(std::unique_ptr<operation> &work, const dependency_list &dependencies,
+                    barrier kind = barrier::none);
+  /// Sets an admitted command going. Apart from `admit`, so that no lock need be held.
+  void start(const command_ref &admitted);
+  command_ref submit(std::unique_ptr<operation> work, const dependency_list &dependencies);
+
+  /// Waits for the commands submitted so far.
+  void wait();
+  bool is_empty();
+
+  /// The stream for the user's own calls. From now on their work counts as part of the queue's.
+  backend::native_handle expose_stream();
+  /// The same for a host task, which must drain it.
+  lane &lane_for_host_task();
+
+  // For the scheduler.
+  void issue_held(command &subject);
+  void forget(std::uint64_t serial);
+
+  device &where;
+  const std::shared_ptr<mailbox> errors;
+
+private:
+  static constexpr unsigned most_lanes = 16;
+
+  std::span<lane *const> lanes() const noexcept {
+    return {m_lanes.data(), m_lane_count.load(std::memory_order_acquire)};
+  }
+  lane &add_lane(lane &borrowed);
+  lane &choose_lane(const dependency_list &dependencies);
+  dependency_list implied_dependencies(bool is_on_stream, barrier kind);
+  command_ref end_of(lane &busy);
+  bool can_issue_after(const dependency_list &dependencies) const;
+  void issue(command &subject, operation &work, const dependency_list &dependencies);
+  void track(const command_ref &subject, std::unique_ptr<backlog> pending);
+  command_ref newest_tracked_before(std::uint64_t &serial);
+
+  const bool m_in_order;
+  const bool m_profiling;
+  const bool m_is_adopted;
+  std::atomic<bool> m_is_exposed;
+
+  /// Held from deciding a command's order until it is on its lane.
+  std::mutex m_mutex;
+  std::array<lane *, most_lanes> m_lanes{};
+  std::atomic<unsigned> m_lane_count = 0;
+  unsigned m_next_lane = 0;
+  /// What the next command must follow, where its lane would not see to that.
+  command_ref m_gate;
+  /// Earlier commands lie before a barrier, which the gate follows.
+  std::uint64_t m_barrier_serial = 0;
+  std::uint64_t m_next_serial = 0;
+
+  /// The commands that have a backlog, by serial.
+  std::mutex m_tracked_mutex;
+  std::map<std::uint64_t, command_ref> m_tracked;
+  std::atomic<bool> m_tracks_any = false;
+};
+
+} // namespace sheaf::core

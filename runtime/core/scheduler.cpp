@@ -1,0 +1,162 @@
+#include "runtime/core/scheduler.hpp"
+
+#include "runtime/core/host_threads.hpp"
+#include "runtime/core/outstanding.hpp"
+#include "runtime/core/queue.hpp"
+
+namespace sheaf::core {
+namespace {
+
+using command_list = std::vector<command_ref>;
+
+/// The command whose host task, or closure's destructor, this thread is in.
+thread_local const command *t_own_command = nullptr;
+
+class acting_for {
+public:
+  explicit acting_for(const command &subject) : m_outer(std::exchange(t_own_command, &subject)) {}
+  acting_for(const acting_for &) = delete;
+  acting_for &operator=(const acting_for &) = delete;
+  ~acting_for() { t_own_command = m_outer; }
+
+private:
+  const command *m_outer;
+};
+
+void drop_backlog(command &subject) {
+  const std::unique_ptr<backlog> pending = std::move(subject.pending);
+  if (pending->owner) pending->owner->forget(pending->serial);
+}
+
+/// Whoever comes first does it: a thread that waits, or one of the runtime's.
+void clean_up(command &complete) {
+  if (!complete.add_state(command::is_being_cleaned)) return;
+  {
+    const acting_for scope(complete);
+    complete.pending->work.reset();
+  }
+  complete.mark_clean();
+  drop_backlog(complete);
+}
+
+void clean_up_elsewhere(const command_ref &complete) {
+  if (!complete->has(command::is_being_cleaned))
+    run_on_host_thread([complete] { clean_up(*complete); });
+}
+
+/// Ends the holding of a command. Returns whether it still has user objects to destroy.
+bool settle(const command_ref &subject, command::state_bit outcome, command_list &ready) {
+  const bool needs_cleaning = subject->has(command::has_user_objects);
+  subject->pending->dependencies = {};
+  subject->add_state(outcome);
+  subject->take_waiters(ready);
+  if (!subject->is_up_to_user) forget_staging(subject);
+  if (!needs_cleaning) drop_backlog(*subject);
+  return needs_cleaning;
+}
+
+void fail_with_current_exception(command &subject) {
+  subject.own_failure = current_fault(subject.pending->work->describe() + " failed: ");
+  if (subject.errors) subject.errors->report(subject.own_failure);
+}
+
+void inherit_failure(command &subject, fault cause) {
+  if (subject.errors)
+    subject.errors->report(cause, subject.pending->work->describe() +
+                                      " was not run, because an earlier command failed: ");
+  subject.own_failure = std::move(cause);
+}
+
+void run_on_this_thread(command &subject) {
+  const acting_for scope(subject);
+  subject.add_state(command::running);
+  try {
+    if (subject.times) subject.times->start_ns = subject.where->driver.now_ns();
+    subject.pending->work->run(*subject.pending->owner);
+    if (subject.times) subject.times->end_ns = subject.where->driver.now_ns();
+  } catch (const std::exception &) {
+    fail_with_current_exception(subject);
+  }
+}
+
+/// False if it must wait, in which case another thread may already have taken it over.
+bool meets_dependencies(const command_ref &subject) {
+  backlog &pending = *subject->pending;
+  while (pending.next_dependency < pending.dependencies.size()) {
+    // A copy, since the list goes with the command.
+    const auto [earlier, needs] = pending.dependencies[pending.next_dependency];
+    if (earlier->add_waiter(subject)) return false;
+
+    const bool device_keeps_order = !subject->own_failure && pending.work &&
+                                    pending.work->runs_on == operation::place::stream &&
+                                    earlier->where == subject->where;
+    if (!device_keeps_order && !earlier->poll()) {
+      earlier->end.watch([subject] { advance(subject); });
+      return false;
+    }
+    ++pending.next_dependency;
+    if (needs == need::order || subject->own_failure) continue;
+    if (fault cause = earlier->failure()) {
+      inherit_failure(*subject, std::move(cause));
+      pending.next_dependency = 0; // It will not be on a stream that waits for them.
+    }
+  }
+  return true;
+}
+
+void advance_all(command_list ready);
+
+void step(const command_ref &subject, command_list &ready) {
+  if (!meets_dependencies(subject)) return;
+  backlog &pending = *subject->pending;
+
+  if (pending.work && !subject->own_failure) switch (pending.work->runs_on) {
+    case operation::place::stream: try { pending.owner->issue_held(*subject);
+      } catch (const std::exception &) {
+        fail_with_current_exception(*subject);
+        pending.next_dependency = 0;
+        return ready.push_back(subject);
+      }
+      if (settle(subject, command::issued, ready)) clean_up_when_complete(subject);
+      return;
+    case operation::place::any_thread: run_on_this_thread(*subject); break;
+    case operation::place::host_thread:
+      return run_on_host_thread([subject] {
+        run_on_this_thread(*subject);
+        command_list freed;
+        const bool needs_cleaning = settle(subject, command::done, freed);
+        // First, because a destructor may wait for them: the closure may hold a buffer.
+        advance_all(std::move(freed));
+        if (needs_cleaning) clean_up(*subject);
+      });
+    }
+  if (settle(subject, command::done, ready)) clean_up_elsewhere(subject);
+}
+
+void advance_all(command_list ready) {
+  for (command_list next; !ready.empty(); ready.swap(next), next.clear())
+    for (const command_ref &subject : ready) step(subject, next);
+}
+
+} // namespace
+
+void advance(command_ref held) {
+  command_list freed;
+  step(held, freed);
+  advance_all(std::move(freed));
+}
+
+void clean_up_when_complete(const command_ref &issued) {
+  issued->end.watch([issued] { clean_up_elsewhere(issued); });
+}
+
+void wait_for(command &subject) {
+  if (&subject == t_own_command) return;
+  subject.wait_for_results();
+  if (!subject.has(command::has_user_objects)) return;
+  clean_up(subject);
+  // Two destructors that each wait for their queue would otherwise wait for each other.
+  if (!t_own_command) subject.wait_until_clean();
+}
+
+} // namespace sheaf::core

@@ -1,0 +1,50 @@
+#include "runtime/core/shutdown.hpp"
+
+#include "runtime/core/host_threads.hpp"
+#include "runtime/core/outstanding.hpp"
+
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
+#include <unistd.h>
+
+namespace sheaf::core {
+namespace {
+
+constexpr std::chrono::seconds longest_delay{5};
+constexpr std::chrono::microseconds poll_interval{200};
+
+/// A forked child has none of the threads that would finish the work.
+std::atomic<pid_t> process_with_work;
+
+/// Polls, because waits cannot give up.
+void finish_work() {
+  if (process_with_work.load() != getpid()) return;
+  const auto deadline = std::chrono::steady_clock::now() + longest_delay;
+  // Host threads come first: they are what puts held commands on lanes.
+  while (host_threads_are_busy() || !work_in_flight(nullptr).poll()) {
+    if (std::chrono::steady_clock::now() > deadline) return process_with_work.store(0);
+    std::this_thread::sleep_for(poll_interval);
+  }
+}
+
+/// `exit` destroys its caller's thread-local objects before any static one, however new.
+struct main_thread_guard {
+  const bool is_main = gettid() == getpid();
+  ~main_thread_guard() {
+    if (is_main) finish_work();
+  }
+};
+
+} // namespace
+
+void finish_work_at_exit() {
+  [[maybe_unused]] static const bool is_registered = [] {
+    process_with_work.store(getpid());
+    return std::atexit(finish_work) == 0;
+  }();
+  [[maybe_unused]] thread_local const main_thread_guard guard;
+}
+
+} // namespace sheaf::core

@@ -1,0 +1,69 @@
+#include "runtime/core/usm.hpp"
+
+#include "runtime/core/reclaimer.hpp"
+
+#include <shared_mutex>
+
+namespace sheaf::core {
+namespace {
+
+struct registry {
+  struct entry {
+    allocation facts;
+    std::shared_ptr<void> memory;
+  };
+
+  std::shared_mutex mutex;
+  std::map<const void *, entry, std::greater<>> by_address;
+
+  static registry &get() {
+    static auto *const instance = new registry;
+    return *instance;
+  }
+};
+
+} // namespace
+
+std::shared_ptr<void> allocate_on(device &owner, backend::memory_kind kind, std::size_t bytes,
+                                  std::size_t alignment) {
+  void *const first = allocate_reclaiming(owner.properties.global_memory_bytes, [&] {
+    return owner.driver.allocate(kind, bytes, alignment);
+  });
+  if (!first) return nullptr;
+  return {first, [&owner, kind, bytes](void *held) { owner.driver.deallocate(kind, held, bytes); }};
+}
+
+void *allocate_usm(device &owner, backend::memory_kind kind, std::size_t bytes,
+                   std::size_t alignment, std::uint64_t context) {
+  std::shared_ptr<void> memory = allocate_on(owner, kind, bytes, alignment);
+  auto *const first = static_cast<std::byte *>(memory.get());
+  if (!first) return nullptr;
+  registry &all = registry::get();
+  const std::lock_guard lock(all.mutex);
+  all.by_address.emplace(first,
+                         registry::entry{{first, bytes, kind, &owner, context}, std::move(memory)});
+  return first;
+}
+
+bool free_usm(void *first) {
+  registry &all = registry::get();
+  std::unique_lock lock(all.mutex);
+  const auto freed = all.by_address.extract(first);
+  lock.unlock();
+  if (!freed) return false;
+  auto &[facts, memory] = freed.mapped();
+  release_after_work(std::move(memory), facts.bytes, facts.owner->family);
+  return true;
+}
+
+std::optional<allocation> find_usm(const void *inside) {
+  registry &all = registry::get();
+  const std::shared_lock lock(all.mutex);
+  const auto below = all.by_address.lower_bound(inside);
+  if (below == all.by_address.end()) return std::nullopt;
+  const allocation &facts = below->second.facts;
+  if (std::greater_equal<const void *>()(inside, facts.first + facts.bytes)) return std::nullopt;
+  return facts;
+}
+
+} // namespace sheaf::core

@@ -1,0 +1,30 @@
+// Every live USM allocation, by address.
+#pragma once
+
+#include "runtime/core/device.hpp"
+
+#include <optional>
+
+namespace sheaf::core {
+
+struct allocation {
+  std::byte *first;
+  std::size_t bytes;
+  backend::memory_kind kind;
+  device *owner;
+  /// Tells contexts apart, and means nothing else.
+  std::uint64_t context;
+};
+
+/// Null if memory is short.
+void *allocate_usm(device &owner, backend::memory_kind kind, std::size_t bytes,
+                   std::size_t alignment, std::uint64_t context);
+/// False if no allocation starts there. The memory outlives the work in flight.
+bool free_usm(void *first);
+std::optional<allocation> find_usm(const void *inside);
+
+/// Memory from a device that goes back to it with the last reference. Null if memory is short.
+std::shared_ptr<void> allocate_on(device &owner, backend::memory_kind kind, std::size_t bytes,
+                                  std::size_t alignment);
+
+} // namespace sheaf::core
