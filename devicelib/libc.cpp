@@ -74,6 +74,10 @@ static int saturated(long exponent) {
 float scalblnf(float x, long exponent) { return __builtin_ldexpf(x, saturated(exponent)); }
 double scalbln(double x, long exponent) { return __builtin_ldexp(x, saturated(exponent)); }
 
+// What the text selects is up to the implementation.
+float nanf(const char *) { return __builtin_nanf(""); }
+double nan(const char *) { return __builtin_nan(""); }
+
 [[noreturn]] void abort() { __builtin_trap(); }
 
 } // extern "C"

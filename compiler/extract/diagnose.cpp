@@ -176,7 +176,7 @@ bool waits_for_link(const violation &found) {
 }
 
 bool is_root_cause(const violation &found) {
-  return found.kind == fault::indirect_call ||
+  return found.kind == fault::indirect_call || found.kind == fault::wide_float ||
          (found.kind == fault::forbidden_call && throws(found.subject->getName()));
 }
 
@@ -194,7 +194,7 @@ bool check_kernel(const Module &kernel, stage now) {
   std::vector<violation> found = kernel::verify(kernel);
   if (now == stage::compile) erase_if(found, waits_for_link);
 
-  // A line gets one error. A throw or a virtual call is the cause of whatever else its line needs.
+  // A line gets one error. A throw, for instance, is the cause of whatever else its line needs.
   std::vector<violation> causes, effects;
   for (const violation &each : found) (is_root_cause(each) ? causes : effects).push_back(each);
   StringSet<> told;

@@ -219,6 +219,11 @@ PreservedAnalyses extract_pass::run(Module &host, ModuleAnalysisManager &analyse
   const SmallVector<Function *> external_functions = mark_external_functions(host, annotations);
   const SmallVector<CallInst *> descriptions = find_descriptions(host);
   if (!descriptions.empty() || !external_functions.empty()) {
+    if (const Triple &target = host.getTargetTriple(); !target.isX86_64() || target.isX32()) {
+      host.getContext().emitError("Sheaf compiles kernels for x86-64 hosts only, not for " +
+                                  target.str());
+      return PreservedAnalyses::none();
+    }
     extractor from_host(host, *state, annotations);
     for (CallInst *call : descriptions) from_host.replace_description(*call);
     from_host.extract_external_functions(external_functions);

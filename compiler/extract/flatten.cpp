@@ -3,7 +3,7 @@
 #include "compiler/extract/host_habits.hpp"
 
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -27,6 +27,10 @@ void refuse(CallInst &call, const Twine &why) {
 /// Such as `sheaf::on_device()`. Answering these first spares us copying the host's side.
 bool may_be_a_query(const Function &function) {
   return function.arg_empty() && function.getReturnType()->isIntegerTy(1);
+}
+
+bool reads_variable_arguments(const Function &function) {
+  return function.isVarArg() && any_of(instructions(function), IsaPred<VAStartInst>);
 }
 
 } // namespace
@@ -86,7 +90,7 @@ bool flattener::inline_calls(Function &caller, function_ref<bool(const Function 
     InlineFunctionInfo info;
     if (callee.isDeclaration())
       refuse(*call, "it takes the address of a label");
-    else if (callee.isVarArg())
+    else if (reads_variable_arguments(callee))
       refuse(*call, "it takes a variable number of arguments");
     else if (size > max_instructions)
       refuse(*call, "inlining it would take the kernel beyond a million instructions");

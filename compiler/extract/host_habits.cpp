@@ -66,7 +66,8 @@ bool is_virtual(const CallInst &call) {
 void rewrite(CallInst &call) {
   if (call.getCalledOperand()->getName() == on_device_name)
     replace(call, ConstantInt::getTrue(call.getType()));
-  else if (isa<InstrProfInstBase>(call))
+  else if (isa<InstrProfInstBase>(call) ||
+           call.getCalledOperand()->getName().starts_with("__sanitizer_dtor_callback"))
     call.eraseFromParent();
   else if (auto *constrained = dyn_cast<ConstrainedFPIntrinsic>(&call))
     replace(call, unconstrained(*constrained));

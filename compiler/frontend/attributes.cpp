@@ -64,8 +64,8 @@ int nesting_change(const Token &token) {
 
 class translator : public PPCallbacks {
 public:
-  explicit translator(Preprocessor &preprocessor)
-      : preprocessor(preprocessor),
+  translator(Preprocessor &preprocessor, bool is_preprocessed)
+      : preprocessor(preprocessor), is_preprocessed(is_preprocessed),
         swallower(preprocessor.getIdentifierInfo("__sheaf_attribute_arguments")) {}
 
   void see(const Token &token) {
@@ -88,6 +88,7 @@ public:
     if (name.getIdentifierInfo() != swallower || !arguments) return;
     for (const Token *token = arguments->getUnexpArgument(0); token->isNot(tok::eof); ++token)
       current.back().arguments.push_back(*token);
+    if (is_preprocessed) preprocessor.SetMacroExpansionOnlyInDirectives();
   }
 
 private:
@@ -174,6 +175,7 @@ private:
     current.push_back({name, {}});
     if (name.getIdentifierInfo()->isStr("kernel_args_restrict")) return;
     define_swallower(name.getLocation());
+    if (is_preprocessed) preprocessor.SetEnableMacroExpansion();
     append(swallower->getName(), name.getLocation());
     insert_output();
   }
@@ -269,6 +271,8 @@ private:
   }
 
   Preprocessor &preprocessor;
+  /// Clang expands no macros in such input, so they are switched on for the swallower alone.
+  bool is_preprocessed;
   IdentifierInfo *swallower;
   Token previous{}, before_previous{};
 
@@ -290,8 +294,8 @@ private:
 
 } // namespace
 
-void translate_kernel_attributes(Preprocessor &preprocessor) {
-  auto owner = std::make_unique<translator>(preprocessor);
+void translate_kernel_attributes(Preprocessor &preprocessor, bool is_preprocessed) {
+  auto owner = std::make_unique<translator>(preprocessor, is_preprocessed);
   preprocessor.setTokenWatcher(
       [&preprocessor, ours = owner.get(),
        other = std::move(watcher_of(preprocessor))](const Token &token) mutable {

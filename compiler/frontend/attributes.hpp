@@ -22,6 +22,6 @@ class Preprocessor;
 
 namespace sheaf::frontend {
 
-void translate_kernel_attributes(clang::Preprocessor &preprocessor);
+void translate_kernel_attributes(clang::Preprocessor &preprocessor, bool is_preprocessed);
 
 } // namespace sheaf::frontend

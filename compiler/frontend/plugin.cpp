@@ -26,7 +26,8 @@ class action : public PluginASTAction {
     if (code.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
       code.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
 
-    translate_kernel_attributes(compiler.getPreprocessor());
+    translate_kernel_attributes(compiler.getPreprocessor(),
+                                compiler.getFrontendOpts().DashX.isPreprocessed());
     warn_about_device_macros(compiler.getPreprocessor());
     return make_capture_checker();
   }

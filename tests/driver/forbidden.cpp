@@ -86,7 +86,7 @@ void globals(sycl::queue q, int *p) {
   q.single_task([=] { static const int first = *p; *p = first; });
 }
 
-int sum(int count, ...) { return count; }
+int sum(int count, ...) { __builtin_va_list rest; __builtin_va_start(rest, count); return __builtin_va_arg(rest, int); }
 int jump(int x) { void *target = x ? &&one : &&two; goto *target; one: return 1; two: return 2; }
 void host_features(sycl::queue q, int *p, int (*function)(int), void **out, float *f) {
   // CHECK: forbidden.cpp:[[@LINE+1]]:{{[0-9]+}}: error: a kernel cannot call through a function pointer that is not a constant

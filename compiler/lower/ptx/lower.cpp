@@ -9,6 +9,8 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -94,6 +96,14 @@ Expected<std::unique_ptr<Module>> copy_into(LLVMContext &context, const Module &
   return parseBitcodeFile(MemoryBufferRef(bitcode, kernel::entry_name), context);
 }
 
+/// Warnings are dropped: they concern loops and calls as the optimiser has left them.
+void keep_errors(const DiagnosticInfo *info, void *faults) {
+  if (info->getSeverity() != DS_Error) return;
+  raw_string_ostream out(*static_cast<std::string *>(faults));
+  DiagnosticPrinterRawOStream printer(out);
+  info->print(printer);
+}
+
 /// Prints a module's PTX, so that tests can start from neutral IR.
 struct print_ptx : PassInfoMixin<print_ptx> {
   options how;
@@ -125,7 +135,9 @@ std::optional<options> parse_options(StringRef list) {
 Expected<std::string> lower(const Module &kernel, const options &how) {
   auto target = make_target(how.architecture);
   if (!target) return target.takeError();
+  std::string faults;
   LLVMContext context;
+  context.setDiagnosticHandlerCallBack(keep_errors, &faults);
   auto copy = copy_into(context, kernel);
   if (!copy) return copy.takeError();
   Module &module = **copy;
@@ -137,11 +149,11 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   if (Error error = link_libdevice(module, how.toolkit, how.architecture)) return error;
   run_pipeline(module, **target, after_libdevice);
 
-  std::string faults;
   if (raw_string_ostream out(faults); verifyModule(module, &out))
     return createStringError("a bug in Sheaf broke this kernel's code for NVIDIA GPUs: " + faults);
   auto text = emit(module, **target);
   if (!text) return text.takeError();
+  if (!faults.empty()) return createStringError(faults);
   return (abi::ptx_header + Twine(abi::ptx_format_version) + " " + Twine(reserved_bytes) + "\n" +
           *text)
       .str();

@@ -7,7 +7,10 @@
 #include <sycl/detail/composed_math.hpp>
 
 #ifdef __clang__
-#pragma float_control(precise, off, push)
+// -ffp-model=strict turns the first two on, and clang then refuses the third.
+#pragma float_control(except, off, push)
+#pragma STDC FENV_ACCESS OFF
+#pragma float_control(precise, off)
 #endif
 
 // The flags belong to the place where a builtin is called, so `libm`'s wrappers would not do.

@@ -16,6 +16,7 @@ template <class T> void math(int &failed_line, int one) {
   const T x = T(0.5) * one;
   EXPECT(near(std::sin(x), 0.479425539) && near(std::cos(x), 0.877582562));
   EXPECT(near(std::exp(x), 1.648721271) && near(std::log2(x), -1) && near(std::pow(x, 3), 0.125));
+  EXPECT(std::isnan(x * std::nan("")) && std::isnan(x * std::nanf("")));
   EXPECT(near(std::atan2(x, x), 0.785398163) && near(std::erf(x), 0.520499878));
   EXPECT(near(std::tgamma(x), 1.772453851) && near(std::hypot(6 * x, T(4)), 5));
   EXPECT(std::nearbyint(5 * x) == 2 && std::lround(5 * x) == 3 && std::lrint(7 * x) == 4);

@@ -17,6 +17,10 @@
 ; RUN:   | FileCheck %s --check-prefix=SETTING
 ; SETTING: invalid setting 'lanes=3'
 
+; RUN: not %opt -mtriple=i686-linux-gnu -passes=sheaf-extract -disable-output %s 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=HOST
+; HOST: for x86-64 hosts only, not for i686
+
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 
 @attribute = private constant [27 x i8] c"sheaf.reqd_work_group_size\00"
