@@ -7,6 +7,8 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include <unistd.h>
+
 using namespace llvm;
 
 namespace sheaf::extract {
@@ -22,9 +24,14 @@ IRBuilder<> start_body(Function &builtin) {
 
 void define_as_error(Function &builtin) {
   IRBuilder<> builder = start_body(builtin);
-  const FunctionCallee report = builtin.getParent()->getOrInsertFunction(
-      "__sheaf_device_only", builder.getVoidTy(), builder.getPtrTy());
-  builder.CreateCall(report, builder.CreateGlobalString(builtin.getName()))->setDoesNotReturn();
+  Module &host = *builtin.getParent();
+  const FunctionCallee print = host.getOrInsertFunction(
+      "dprintf",
+      FunctionType::get(builder.getInt32Ty(), {builder.getInt32Ty(), builder.getPtrTy()}, true));
+  const std::string message =
+      ("Sheaf: host code reached " + builtin.getName() + ", which only a kernel can use\n").str();
+  builder.CreateCall(print, {builder.getInt32(STDERR_FILENO), builder.CreateGlobalString(message)});
+  builder.CreateCall(host.getOrInsertFunction("abort", builder.getVoidTy()))->setDoesNotReturn();
   builder.CreateUnreachable();
 }
 

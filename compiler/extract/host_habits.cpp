@@ -63,11 +63,15 @@ bool is_virtual(const CallInst &call) {
   return table && is_contained(call.args(), table->getPointerOperand());
 }
 
+bool informs_a_sanitizer(const CallInst &call) {
+  const StringRef callee = call.getCalledOperand()->getName();
+  return callee == "__asan_handle_no_return" || callee.starts_with("__sanitizer_dtor_callback");
+}
+
 void rewrite(CallInst &call) {
   if (call.getCalledOperand()->getName() == on_device_name)
     replace(call, ConstantInt::getTrue(call.getType()));
-  else if (isa<InstrProfInstBase>(call) ||
-           call.getCalledOperand()->getName().starts_with("__sanitizer_dtor_callback"))
+  else if (isa<InstrProfInstBase>(call) || informs_a_sanitizer(call))
     call.eraseFromParent();
   else if (auto *constrained = dyn_cast<ConstrainedFPIntrinsic>(&call))
     replace(call, unconstrained(*constrained));

@@ -65,7 +65,8 @@ define i1 @asks_on_the_host() {
 }
 
 ; CHECK: define void @waits_on_the_host()
-; CHECK-NEXT: call void @__sheaf_device_only
+; CHECK-NEXT: @dprintf(i32 2,
+; CHECK-NEXT: call void @abort
 define void @waits_on_the_host() {
   call void @__sheaf_group_barrier(i32 2)
   ret void
