@@ -24,7 +24,11 @@ enum class aspect {
   usm_atomic_host_allocations,
   usm_shared_allocations,
   usm_atomic_shared_allocations,
-  usm_system_allocations
+  usm_system_allocations,
+  ext_intel_device_info_uuid,
+  ext_intel_free_memory,
+  ext_intel_memory_clock_rate,
+  ext_intel_memory_bus_width
 };
 
 // A binary may meet any device, so nothing can be ruled in or out when it is compiled.

@@ -2,6 +2,7 @@
 
 #include <sycl/backend_types.hpp>
 #include <sycl/exception.hpp>
+#include <sycl/ext/intel/device_info.hpp>
 #include <sycl/info.hpp>
 
 namespace sycl {

@@ -29,6 +29,10 @@ bool device_impl::has(aspect wanted) const {
   case aspect::usm_shared_allocations: return properties.shared_allocations;
   case aspect::usm_atomic_shared_allocations: return properties.atomic_shared_allocations;
   case aspect::usm_system_allocations: return properties.shares_host_memory;
+  case aspect::ext_intel_device_info_uuid: return properties.uuid.has_value();
+  case aspect::ext_intel_free_memory: return properties.tells_free_memory;
+  case aspect::ext_intel_memory_clock_rate: return properties.memory_clock_mhz != 0;
+  case aspect::ext_intel_memory_bus_width: return properties.memory_bus_bits != 0;
   default: return false;
   }
 }
@@ -56,6 +60,10 @@ const char *name_of(aspect subject) noexcept {
     SHEAF_ASPECT(usm_shared_allocations)
     SHEAF_ASPECT(usm_atomic_shared_allocations)
     SHEAF_ASPECT(usm_system_allocations)
+    SHEAF_ASPECT(ext_intel_device_info_uuid)
+    SHEAF_ASPECT(ext_intel_free_memory)
+    SHEAF_ASPECT(ext_intel_memory_clock_rate)
+    SHEAF_ASPECT(ext_intel_memory_bus_width)
 #undef SHEAF_ASPECT
   }
   return nullptr;

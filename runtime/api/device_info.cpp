@@ -135,6 +135,22 @@ SHEAF_DEVICE_INFO(partition_affinity_domains, {})
 SHEAF_DEVICE_INFO(partition_type_property, info::partition_property::no_partition)
 SHEAF_DEVICE_INFO(partition_type_affinity_domain, info::partition_affinity_domain::not_applicable)
 
+#define SHEAF_INTEL_INFO(query, needed, ...)                                                       \
+  template <>                                                                                      \
+  SHEAF_EXPORT ext::intel::info::device::query::return_type                                        \
+  device::get_info<ext::intel::info::device::query>() const {                                      \
+    const facts &is = m_impl->properties;                                                          \
+    if (!has(aspect::needed))                                                                      \
+      detail::fail(errc::feature_not_supported, is.name + " lacks the aspect " #needed);           \
+    return __VA_ARGS__;                                                                            \
+  }
+SHEAF_INTEL_INFO(uuid, ext_intel_device_info_uuid,
+                 is.uuid.value_or(std::array<unsigned char, 16>()))
+SHEAF_INTEL_INFO(memory_clock_rate, ext_intel_memory_clock_rate, is.memory_clock_mhz)
+SHEAF_INTEL_INFO(memory_bus_width, ext_intel_memory_bus_width, is.memory_bus_bits)
+SHEAF_INTEL_INFO(free_memory, ext_intel_free_memory,
+                 detail::translating([&] { return m_impl->driver.free_memory_bytes(); }))
+
 SHEAF_GET_INFO(device, device::parent_device) {
   detail::fail(errc::invalid,
                m_impl->properties.name + " is not a sub-device, so it has no parent");

@@ -4,6 +4,7 @@
 #include "runtime/backend/stream.hpp"
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct device_properties {
   std::string version;
   std::string driver_version;
   std::uint32_t vendor_id = 0;
+  std::optional<std::array<unsigned char, 16>> uuid;
 
   std::uint32_t compute_units = 1;
   std::uint32_t clock_mhz = 0;
@@ -33,13 +35,27 @@ struct device_properties {
   /// Bits of abi::kernel_feature.
   std::uint32_t features = 0;
   std::size_t max_closure_bytes = 4096;
+  /// Zero where registers do not limit a group.
+  std::uint32_t registers_per_group = 0;
+  /// What one compute unit holds at once. It always holds one group of any size.
+  struct {
+    std::size_t groups = 1;
+    std::size_t items = 0;
+    std::uint64_t local_bytes = 0;
+    /// What the driver takes of that for each group.
+    std::uint64_t reserved_local_bytes = 0;
+  } unit;
 
   std::uint64_t global_memory_bytes = 0;
+  /// Both zero if unknown.
+  std::uint32_t memory_clock_mhz = 0;
+  std::uint32_t memory_bus_bits = 0;
   std::uint64_t cache_bytes = 0;
   std::uint32_t cache_line_bytes = 64;
   std::uint64_t local_memory_bytes = 0;
   bool dedicated_local_memory = false;
   bool error_correction = false;
+  bool tells_free_memory = false;
 
   /// Kernels can use any host address, so buffers need no copy on the device.
   bool shares_host_memory = false;
@@ -81,6 +97,8 @@ public:
   virtual void *allocate(memory_kind, std::size_t bytes, std::size_t alignment) = 0;
   /// No work uses the memory any more. `bytes` is what was asked for.
   virtual void deallocate(memory_kind, void *, std::size_t bytes) noexcept = 0;
+  /// Called only if `tells_free_memory`.
+  virtual std::uint64_t free_memory_bytes() { return 0; }
 
   /// Called at a kernel's first submission, after its version, features and required sizes have
   /// been checked. The result is kept for ever. A reloaded library brings the same image again, so

@@ -39,6 +39,7 @@ device_properties describe(const machine &host, unsigned level, unsigned threads
   facts.global_memory_bytes = host.memory_bytes;
   facts.cache_bytes = host.cache_bytes;
   facts.local_memory_bytes = local_memory_bytes;
+  facts.tells_free_memory = true;
   facts.shares_host_memory = true;
   facts.atomic_host_allocations = true;
   facts.atomic_shared_allocations = true;
@@ -62,6 +63,9 @@ public:
   }
   void deallocate(memory_kind, void *first, std::size_t bytes) noexcept override {
     free_host_memory(first, bytes);
+  }
+  std::uint64_t free_memory_bytes() override {
+    return std::min(machine::available_memory_bytes(), m_properties.global_memory_bytes);
   }
 
   std::unique_ptr<kernel> load(const abi::kernel_descriptor &descriptor) override {

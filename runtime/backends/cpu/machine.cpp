@@ -125,6 +125,14 @@ cgroup_limits cgroup_limits::read(const std::string &membership, const std::stri
   return limits;
 }
 
+std::uint64_t machine::available_memory_bytes() {
+  constexpr std::string_view label = "MemAvailable:";
+  const std::string info = read_start("/proc/meminfo");
+  const std::size_t found = info.find(label);
+  if (found == std::string::npos) return sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  return positive_number(info.substr(found + label.size())) * 1024;
+}
+
 machine machine::inspect() {
   machine result;
   result.name = brand_string();

@@ -20,6 +20,8 @@ struct machine {
   std::uint64_t cache_bytes = 0;
 
   static machine inspect();
+  /// What the system could hand out now without swapping.
+  static std::uint64_t available_memory_bytes();
 };
 
 struct cgroup_limits {

@@ -35,6 +35,7 @@ backend::device_properties describe(const driver &api, int handle, unsigned capa
   facts.name = name;
   facts.vendor = "NVIDIA Corporation";
   facts.vendor_id = nvidia_pci_id;
+  api.call(api.device_uuid, facts.uuid.emplace().data(), handle);
   facts.version = std::to_string(capability / 10) + "." + std::to_string(capability % 10);
   facts.driver_version = version_text(api.version);
   facts.compute_units = ask(multiprocessors);
@@ -43,7 +44,15 @@ backend::device_properties describe(const driver &api, int handle, unsigned capa
   facts.max_group_extent = {ask(max_block_x), ask(max_block_y), ask(max_block_z)};
   facts.sub_group_sizes = {abi::ptx_sub_group_size};
   facts.features = abi::feature_fp16 | abi::feature_fp64 | abi::feature_atomic64;
+  facts.registers_per_group = ask(max_registers_per_block);
+  facts.unit = {.groups = ask(blocks_per_multiprocessor),
+                .items = ask(threads_per_multiprocessor),
+                .local_bytes = ask(shared_memory_per_multiprocessor),
+                .reserved_local_bytes = ask(reserved_shared_memory_per_block)};
   facts.global_memory_bytes = memory_bytes;
+  facts.tells_free_memory = true;
+  facts.memory_clock_mhz = ask(memory_clock_khz) / 1000;
+  facts.memory_bus_bits = ask(memory_bus_bits);
   facts.cache_bytes = ask(l2_cache_bytes);
   facts.cache_line_bytes = 128;
   facts.local_memory_bytes = ask(max_shared_memory_opt_in);
@@ -118,6 +127,12 @@ void device::deallocate(memory_kind kind, void *memory, std::size_t) noexcept {
     if (const auto moved = blocks_.extract(memory)) memory = moved.mapped();
   }
   free_block(kind, memory);
+}
+
+std::uint64_t device::free_memory_bytes() {
+  std::size_t available = 0, total = 0;
+  gpu_.call(gpu_.api.memory_free_and_total, &available, &total);
+  return available;
 }
 
 std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &descriptor) {

@@ -18,6 +18,7 @@ public:
 
   void *allocate(backend::memory_kind kind, std::size_t bytes, std::size_t alignment) override;
   void deallocate(backend::memory_kind kind, void *memory, std::size_t bytes) noexcept override;
+  std::uint64_t free_memory_bytes() override;
 
   std::unique_ptr<backend::kernel> load(const abi::kernel_descriptor &descriptor) override;
   std::unique_ptr<backend::stream> make_stream() override;

@@ -53,13 +53,19 @@ enum class device_attribute : int {
   clock_khz = 13,
   multiprocessors = 16,
   ecc_enabled = 32,
+  memory_clock_khz = 36,
+  memory_bus_bits = 37,
   l2_cache_bytes = 38,
+  threads_per_multiprocessor = 39,
   capability_major = 75,
   capability_minor = 76,
+  shared_memory_per_multiprocessor = 81,
   managed_memory = 83,
   host_native_atomics = 86,
   concurrent_managed_access = 89,
-  max_shared_memory_opt_in = 97
+  max_shared_memory_opt_in = 97,
+  blocks_per_multiprocessor = 106,
+  reserved_shared_memory_per_block = 111
 };
 
 enum class function_attribute : int {
@@ -104,11 +110,13 @@ struct box_copy {
   X(device_count, cuDeviceGetCount, (int *))                                                       \
   X(device_get, cuDeviceGet, (int *, int))                                                         \
   X(device_name, cuDeviceGetName, (char *, int, int))                                              \
+  X(device_uuid, cuDeviceGetUuid, (unsigned char *, int))                                          \
   X(device_memory, cuDeviceTotalMem_v2, (std::size_t *, int))                                      \
   X(device_query, cuDeviceGetAttribute, (int *, device_attribute, int))                            \
   X(context_retain, cuDevicePrimaryCtxRetain, (context_handle *, int))                             \
   X(context_current, cuCtxGetCurrent, (context_handle *))                                          \
   X(context_select, cuCtxSetCurrent, (context_handle))                                             \
+  X(memory_free_and_total, cuMemGetInfo_v2, (std::size_t *, std::size_t *))                        \
   X(allocate_device, cuMemAlloc_v2, (void **, std::size_t))                                        \
   X(allocate_managed, cuMemAllocManaged, (void **, std::size_t, unsigned))                         \
   X(allocate_host, cuMemHostAlloc, (void **, std::size_t, unsigned))                               \

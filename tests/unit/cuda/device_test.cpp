@@ -20,6 +20,15 @@ TEST_F(cuda_device, is_listed_without_a_context) {
   EXPECT_EQ(count_calls("cuDevicePrimaryCtxRetain"), 0U);
 }
 
+TEST_F(cuda_device, tells_its_identity_and_free_memory) {
+  control().cards = {90, 80};
+  EXPECT_NE(gpu(0).properties().uuid, gpu(1).properties().uuid);
+  EXPECT_EQ(gpu().properties().memory_clock_mhz, 2000U);
+  void *const block = gpu().allocate(backend::memory_kind::device, 4096, 1);
+  EXPECT_EQ(gpu().free_memory_bytes(), test_driver::memory_bytes - 4096);
+  gpu().deallocate(backend::memory_kind::device, block, 4096);
+}
+
 TEST_F(cuda_device, says_why_it_is_missing) {
   const auto is_missing = [&](const char *cause) {
     return fails(failure::not_supported, cause, [&] { gpu(); });

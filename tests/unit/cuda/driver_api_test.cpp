@@ -38,6 +38,14 @@ static_assert(same(max_registers_per_block, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PE
 static_assert(same(clock_khz, CU_DEVICE_ATTRIBUTE_CLOCK_RATE));
 static_assert(same(multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
 static_assert(same(ecc_enabled, CU_DEVICE_ATTRIBUTE_ECC_ENABLED));
+static_assert(same(memory_clock_khz, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE));
+static_assert(same(memory_bus_bits, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH));
+static_assert(same(threads_per_multiprocessor, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR));
+static_assert(same(blocks_per_multiprocessor, CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR));
+static_assert(same(shared_memory_per_multiprocessor,
+                   CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR));
+static_assert(same(reserved_shared_memory_per_block,
+                   CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK));
 static_assert(same(l2_cache_bytes, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE));
 static_assert(same(capability_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR));
 static_assert(same(capability_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));

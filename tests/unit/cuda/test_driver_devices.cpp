@@ -1,6 +1,7 @@
 // The test driver's entry points for devices, contexts, streams and events.
 #include "tests/unit/cuda/test_driver_state.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 
@@ -18,6 +19,10 @@ int attribute_of(int capability, device_attribute attribute) {
   case max_registers_per_block: return 65536;
   case clock_khz: return 1'500'000;
   case device_attribute::multiprocessors: return test_driver::multiprocessors;
+  case memory_clock_khz: return 2'000'000;
+  case memory_bus_bits: return 256;
+  case threads_per_multiprocessor: return 2048;
+  case blocks_per_multiprocessor: return 32;
   case l2_cache_bytes: return 4 << 20;
   case capability_major: return capability / 10;
   case capability_minor: return capability % 10;
@@ -81,6 +86,17 @@ status cuDeviceGet(int *device, int ordinal) {
 
 status cuDeviceGetName(char *name, int bytes, int device) {
   return entry(__func__, needs::init, [&] { std::snprintf(name, bytes, "Test GPU %d", device); });
+}
+
+status cuDeviceGetUuid(unsigned char *uuid, int device) {
+  return entry(__func__, needs::init, [&] { std::fill_n(uuid, 16, device + 1); });
+}
+
+status cuMemGetInfo_v2(std::size_t *available, std::size_t *total) {
+  return entry(__func__, needs::context, [&] {
+    *available = memory_bytes - the_state().device_bytes;
+    *total = memory_bytes;
+  });
 }
 
 status cuDeviceTotalMem_v2(std::size_t *bytes, int) {

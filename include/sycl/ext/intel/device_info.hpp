@@ -1,0 +1,28 @@
+// From sycl_ext_intel_device_info, the queries that make sense beyond Intel's GPUs. Each has an
+// aspect, and throws `errc::feature_not_supported` on a device that lacks it.
+#pragma once
+
+#include <sycl/detail/library.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace sycl::ext::intel::info::device {
+
+struct SHEAF_EXPORT uuid {
+  using return_type = std::array<unsigned char, 16>;
+};
+/// In bytes.
+struct SHEAF_EXPORT free_memory {
+  using return_type = std::uint64_t;
+};
+/// In MHz.
+struct SHEAF_EXPORT memory_clock_rate {
+  using return_type = std::uint32_t;
+};
+/// In bits.
+struct SHEAF_EXPORT memory_bus_width {
+  using return_type = std::uint32_t;
+};
+
+} // namespace sycl::ext::intel::info::device
