@@ -32,6 +32,7 @@ bool is_call_operator(const Function &function) {
 
 /// The user's call operators that library code calls, in order. Besides the kernel itself, these
 /// can be a reduction's combiners. Attributes on functions that the user calls do not count.
+/// Kernel properties arrive as attributes of library functions, which are therefore listed too.
 void find_user_operators(Function &function, const annotation_map &annotations,
                          SmallPtrSetImpl<Function *> &seen, SmallVectorImpl<Function *> &found) {
   for (Instruction &instruction : instructions(function)) {
@@ -40,7 +41,7 @@ void find_user_operators(Function &function, const annotation_map &annotations,
     if (!callee || !seen.insert(callee).second) continue;
     if (is_library_symbol(callee->getName()) && !annotations.contains(callee))
       find_user_operators(*callee, annotations, seen, found);
-    else if (is_call_operator(*callee))
+    else if (is_call_operator(*callee) || is_library_symbol(callee->getName()))
       found.push_back(callee);
   }
 }
@@ -88,7 +89,8 @@ kernel_source apply_attributes(Function &entry, const annotation_map &annotation
   find_user_operators(entry, annotations, seen, operators);
 
   kernel_source source;
-  if (!operators.empty()) source.body = operators.front();
+  const auto *body = find_if(operators, [](Function *each) { return is_call_operator(*each); });
+  if (body != operators.end()) source.body = *body;
   facts.name = kernel_name(entry, source.body);
   for (Function *function : operators)
     for (const annotation &attribute : annotations.lookup(function))
@@ -104,7 +106,7 @@ void check_allowed_features(const Module &kernel, const kernel_source &source) {
   const std::uint32_t unlisted = kernel::features_used(entry) & ~*source.allowed_features;
   for (const feature_row &feature : feature_aspects)
     if (unlisted & feature.bit)
-      report(entry, source.body->getSubprogram(),
+      report(entry, source.body ? source.body->getSubprogram() : nullptr,
              "the kernel '" + kernel::read_properties(entry).name + "' uses the aspect '" +
                  feature.aspect + "', which its 'device_has' attribute does not list",
              DS_Warning);

@@ -82,6 +82,10 @@ public:
     launch<Name, detail::kernel_kind::single_task, 1, detail::single_task_body<Kernel>>(
         detail::geometry_of<1>(1, 1, 0), 0, kernel);
   }
+  template <class Name = detail::unnamed_kernel, class... Values, class Kernel>
+  void single_task(const detail::property_set<Values...> &given, const Kernel &kernel) {
+    single_task<Name>(detail::with_properties(given, kernel));
+  }
 
   // One overload for each number of dimensions, so that a number or a braced list will do.
   template <class Name = detail::unnamed_kernel, class... Rest>
@@ -97,8 +101,15 @@ public:
     over_range<Name>(extent, std::forward<Rest>(rest)...);
   }
 
+  template <class Name = detail::unnamed_kernel, int Dimensions, class... Values, class... Rest>
+  void parallel_for(nd_range<Dimensions> extent, detail::property_set<Values...> given,
+                    Rest &&...rest) {
+    detail::attach_properties([&](auto &&...all) { parallel_for<Name>(extent, all...); }, given,
+                              rest...);
+  }
   template <class Name = detail::unnamed_kernel, int Dimensions, class... Rest>
   void parallel_for(nd_range<Dimensions> extent, Rest &&...rest) {
+    detail::prepare_kernel(*this, extent, rest...);
     if constexpr (sizeof...(Rest) == 1)
       launch<Name, detail::kernel_kind::nd_range, Dimensions,
              detail::nd_range_body<Dimensions, std::decay_t<Rest>...>>(geometry_of(extent), 0,
@@ -222,6 +233,9 @@ private:
   void over_range(range<Dimensions> extent, First &&first, Rest &&...rest) {
     if constexpr (sizeof...(Rest) == 0)
       over_range_from<Name, Dimensions>(extent, {}, first);
+    else if constexpr (detail::is_property_list_v<std::decay_t<First>>)
+      detail::attach_properties([&](auto &&...all) { over_range<Name>(extent, all...); }, first,
+                                rest...);
     else if constexpr (std::is_convertible_v<First, id<Dimensions>>)
       over_range_from<Name, Dimensions>(extent, first, rest...);
     else

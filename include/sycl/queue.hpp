@@ -111,11 +111,20 @@ public:
 
   template <class Name = detail::unnamed_kernel, class Kernel>
   event single_task(const Kernel &kernel) {
-    return single_task<Name>({}, kernel);
+    return single_task<Name>(detail::dependencies(), kernel);
   }
   template <class Name = detail::unnamed_kernel, class Kernel>
   event single_task(detail::dependencies after, const Kernel &kernel) {
     return submit_after(after, [&](handler &group) { group.single_task<Name>(kernel); });
+  }
+  template <class Name = detail::unnamed_kernel, class... Values, class Kernel>
+  event single_task(const detail::property_set<Values...> &given, const Kernel &kernel) {
+    return single_task<Name>(detail::with_properties(given, kernel));
+  }
+  template <class Name = detail::unnamed_kernel, class... Values, class Kernel>
+  event single_task(detail::dependencies after, const detail::property_set<Values...> &given,
+                    const Kernel &kernel) {
+    return single_task<Name>(after, detail::with_properties(given, kernel));
   }
 
   template <class Name = detail::unnamed_kernel, class First, class... Rest,

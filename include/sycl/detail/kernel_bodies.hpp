@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheaf/abi/kernel.hpp>
+#include <sycl/detail/kernel_properties.hpp>
 #include <sycl/item.hpp>
 #include <sycl/nd_item.hpp>
 
@@ -19,12 +20,16 @@ void call_with_item(const Kernel &kernel, const id<Dimensions> &index,
                          std::is_invocable<const Kernel &, item<Dimensions, false>, Rest &...>>,
       "a kernel over a range must be callable as const, with an item or id of the "
       "range's dimensions and then a reference to each reducer");
+  declare_properties<Kernel>();
   kernel(item<Dimensions, with_offset>(private_tag(), index, extent, offset), rest...);
 }
 
 template <class Kernel> struct single_task_body {
   Kernel kernel;
-  void operator()() const { kernel(); }
+  void operator()() const {
+    declare_properties<Kernel>();
+    kernel();
+  }
 };
 
 template <int Dimensions, class Kernel> struct range_body {
@@ -37,7 +42,10 @@ template <int Dimensions, class Kernel> struct range_body {
 
 template <int Dimensions, class Kernel> struct nd_range_body {
   Kernel kernel;
-  void operator()() const { kernel(nd_item<Dimensions>(private_tag())); }
+  void operator()() const {
+    declare_properties<Kernel>();
+    kernel(nd_item<Dimensions>(private_tag()));
+  }
 };
 
 /// `Name` only tells kernels apart in symbols and messages, and may be incomplete.
