@@ -1,40 +1,13 @@
 #pragma once
 
 #include <sycl/backend.hpp>
-#include <sycl/detail/attributes.hpp>
 #include <sycl/detail/core.hpp>
 #include <sycl/detail/kernel_language.hpp>
+#include <sycl/ext/intel/experimental/kernel_execution_properties.hpp>
 #include <sycl/ext/oneapi/backend/cuda.hpp>
+#include <sycl/ext/oneapi/work_group_scratch_memory.hpp>
 #include <sycl/reduction.hpp>
 #include <sycl/usm.hpp>
-
-// Programs written for other implementations use these without including them.
-#include <algorithm>
-#include <array>
-#include <cassert>
-#include <cfloat>
-#include <chrono>
-#include <climits>
-#include <cmath>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <fstream>
-#include <functional>
-#include <iomanip>
-#include <iostream>
-#include <limits>
-#include <memory>
-#include <mutex>
-#include <numeric>
-#include <optional>
-#include <sstream>
-#include <string>
-#include <tuple>
-#include <unordered_map>
-#include <variant>
-#include <vector>
 
 #define SYCL_IMPLEMENTATION_SHEAF 1
 

@@ -2,4 +2,6 @@
 #pragma once
 
 #include <sycl/buffer.hpp>
+#include <sycl/detail/attributes.hpp>
+#include <sycl/detail/standard_headers.hpp>
 #include <sycl/queue.hpp>

@@ -1,0 +1,5 @@
+// DPC++'s name for these headers.
+#pragma once
+
+#include <sycl/marray.hpp>
+#include <sycl/vec.hpp>

@@ -1,0 +1,5 @@
+// DPC++'s name for these headers.
+#pragma once
+
+#include <sycl/ext/intel/device_info.hpp>
+#include <sycl/info.hpp>
