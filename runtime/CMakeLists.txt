@@ -24,8 +24,10 @@ add_library(sheaf_api OBJECT
   api/queue.cpp api/usm.cpp)
 target_link_libraries(sheaf_api PUBLIC sheaf_core)
 
+add_subdirectory(compat)
+
 add_library(sheaf SHARED api/backends.cpp)
-target_link_libraries(sheaf PRIVATE sheaf_api sheaf_backend_cpu sheaf_backend_cuda)
+target_link_libraries(sheaf PRIVATE sheaf_api sheaf_compat sheaf_backend_cpu sheaf_backend_cuda)
 set_target_properties(sheaf PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 # nodelete: its threads outlive a dlclose of the library that brought it in.
 target_link_options(sheaf PRIVATE LINKER:-z,nodelete,--gc-sections,-Bsymbolic-functions)
