@@ -14,15 +14,18 @@ add_subdirectory(backends/cuda)
 add_library(sheaf_core STATIC
   core/buffer.cpp core/command.cpp core/device.cpp core/host_threads.cpp core/lane.cpp
   core/mailbox.cpp core/memory_operations.cpp core/outstanding.cpp core/queue.cpp
-  core/reclaimer.cpp core/scheduler.cpp core/shutdown.cpp core/usm.cpp)
+  core/reclaimer.cpp core/scheduler.cpp core/shutdown.cpp core/usm.cpp core/verification.cpp)
 target_link_libraries(sheaf_core PUBLIC sheaf_backend)
+
+add_library(sheaf_check STATIC check/trace.cpp check/trace_writer.cpp)
+target_link_libraries(sheaf_check PUBLIC sheaf_core)
 
 add_library(sheaf_api OBJECT
   api/buffer.cpp api/context.cpp api/copies.cpp api/device.cpp api/device_filter.cpp
   api/device_info.cpp api/discovery.cpp api/errors.cpp api/event.cpp api/handler.cpp
   api/host_task.cpp api/interop.cpp api/kernels.cpp api/platform.cpp api/pointers.cpp
   api/queue.cpp api/usm.cpp)
-target_link_libraries(sheaf_api PUBLIC sheaf_core)
+target_link_libraries(sheaf_api PUBLIC sheaf_check sheaf_core)
 
 add_subdirectory(compat)
 

@@ -102,6 +102,11 @@ void settle_builtin(CallInst &call, builtin which, unsigned &next_site) {
     if (!isa<ConstantInt>(call.getArgOperand(0)))
       call.setArgOperand(0, builder.getInt32(static_cast<unsigned>(abi::memory_scope::system)));
     return;
+  case builtin::local_memory:
+    // SYCL makes a local accessor in any other kind of kernel an error of the submission.
+    if (kernel::read_properties(*call.getFunction()).kind == abi::kernel_kind::nd_range) return;
+    builder.CreateIntrinsic(Intrinsic::trap, {});
+    return replace(call, PoisonValue::get(call.getType()));
   case builtin::group_memory:
     call.setArgOperand(2, builder.getInt32(next_site++));
     kernel::declare(*call.getModule(), which);

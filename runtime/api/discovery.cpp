@@ -3,15 +3,18 @@
 #include "runtime/api/backends.hpp"
 #include "runtime/api/device_filter.hpp"
 #include "runtime/backend/settings.hpp"
+#include "runtime/check/trace.hpp"
 
 #include <list>
 
 namespace sycl::detail {
 namespace {
 
-const sheaf::settings &checked_settings() {
+const sheaf::settings &apply_settings() {
   try {
-    return sheaf::settings::current();
+    const sheaf::settings &chosen = sheaf::settings::current();
+    if (!chosen.trace.empty()) sheaf::check::start_trace(chosen.trace);
+    return chosen;
   } catch (const std::invalid_argument &problem) {
     fail(errc::invalid, problem.what());
   }
@@ -50,7 +53,7 @@ public:
   std::vector<platform> visible;
 
 private:
-  inventory() : m_selector(checked_settings().device_selector.value_or("")), m_filter(m_selector) {
+  inventory() : m_selector(apply_settings().device_selector.value_or("")), m_filter(m_selector) {
     for (const backend_entry &entry : built_backends()) {
       if (m_filter.may_admit(entry.id))
         open(entry);

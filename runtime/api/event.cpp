@@ -1,4 +1,5 @@
 #include "runtime/api/objects.hpp"
+#include "runtime/core/observer.hpp"
 #include "runtime/core/scheduler.hpp"
 
 namespace sycl {
@@ -78,7 +79,9 @@ std::vector<event> event::get_wait_list() const {
 }
 
 void event::wait() const {
-  if (m_impl) core::wait_for(*m_impl);
+  if (!m_impl) return;
+  const core::observed_wait traced("event::wait", m_impl->stamp.number);
+  core::wait_for(*m_impl);
 }
 
 void event::wait_and_throw() const {

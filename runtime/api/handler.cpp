@@ -111,6 +111,7 @@ void handler::ext_oneapi_barrier() {
 void handler::ext_oneapi_barrier(const std::vector<event> &events) {
   handler_impl &group = handler_impl::of(*this);
   group.set_work(std::make_unique<core::no_operation>());
+  group.work->name = "barrier";
   group.barrier = core::barrier::after_dependencies;
   depends_on(events);
 }

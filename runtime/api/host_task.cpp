@@ -25,6 +25,7 @@ namespace {
 class host_task_operation final : public core::operation {
 public:
   host_task_operation(std::size_t bytes, std::size_t alignment) : body(bytes, alignment) {
+    name = "host task";
     runs_on = place::host_thread;
     is_up_to_user = true;
   }

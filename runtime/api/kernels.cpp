@@ -123,10 +123,12 @@ void check_local_memory(const kernel_launch &launch,
 
 class kernel_operation final : public core::operation {
 public:
-  explicit kernel_operation(const abi::kernel_descriptor &kernel)
-      : body(kernel.closure_size, kernel.closure_alignment), m_kernel(kernel) {}
+  explicit kernel_operation(const sheaf::backend::kernel &code)
+      : body(code.descriptor->closure_size, code.descriptor->closure_alignment) {
+    name = code.title.c_str();
+  }
 
-  std::string describe() const override { return title_of(m_kernel); }
+  std::string describe() const override { return name; }
   void enqueue(sheaf::backend::stream &stream) override {
     if (has_work_items) stream.launch(launch);
   }
@@ -134,9 +136,6 @@ public:
   closure body;
   kernel_launch launch;
   bool has_work_items = false;
-
-private:
-  const abi::kernel_descriptor &m_kernel;
 };
 
 } // namespace
@@ -170,7 +169,7 @@ void *handler::begin_kernel(sheaf::abi::kernel_descriptor &descriptor,
                             std::size_t scratch_bytes) {
   detail::handler_impl &group = detail::handler_impl::of(*this);
   const sheaf::backend::kernel &code = detail::load(*this, descriptor);
-  auto work = std::make_unique<detail::kernel_operation>(descriptor);
+  auto work = std::make_unique<detail::kernel_operation>(code);
   const bool has_groups = descriptor.kind == sheaf::abi::kernel_kind::nd_range;
   work->launch = {&code, work->body.get(), geometry, has_groups ? group.local_bytes : 0,
                   scratch_bytes};

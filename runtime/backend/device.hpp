@@ -77,6 +77,8 @@ public:
 
   /// Valid whenever the kernel is launched, but not for ever: libraries are unloaded.
   const abi::kernel_descriptor *descriptor = nullptr;
+  /// "kernel 'name'", set by the caller of `load`.
+  std::string title;
   std::size_t max_group_size = 1;
   std::size_t preferred_group_multiple = 1;
 };

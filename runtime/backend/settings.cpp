@@ -48,6 +48,8 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
     result.cuda_shared_is_pinned = shared.value == "pinned";
   }
   if (const auto driver = read("SHEAF_CUDA_DRIVER")) result.cuda_driver = driver.value;
+  result.trace = read("SHEAF_TRACE").value;
+  if (const auto verify = read("SHEAF_VERIFY")) result.verify = verify.number(0, 1) == 1;
   return result;
 }
 

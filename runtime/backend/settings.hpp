@@ -18,6 +18,10 @@ struct settings {
   bool cuda_shared_is_pinned = false;
   /// SHEAF_CUDA_DRIVER: the library to open.
   std::string cuda_driver = "libcuda.so.1";
+  /// SHEAF_TRACE: the file to write, or empty.
+  std::string trace;
+  /// SHEAF_VERIFY=1.
+  bool verify = false;
 
   /// Throws std::invalid_argument, naming the variable and the values it may have.
   static settings parse(const std::function<const char *(const char *name)> &lookup);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/backend/operations.hpp"
+#include "runtime/backend/witness.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -52,6 +53,9 @@ public:
   virtual void prefetch(const void * /*first*/, std::size_t /*bytes*/) {}
   /// A hint about shared memory, in the driver's own numbering.
   virtual void advise(const void * /*first*/, std::size_t /*bytes*/, int /*advice*/) {}
+
+  /// While tracing, says whose work is enqueued from now on.
+  virtual void label(const work_label &) {}
 
   /// Marks the work enqueued so far. Apart from `launch` because most commands are never waited
   /// for and should not pay for a driver event.

@@ -2,6 +2,7 @@
 
 #include "runtime/backend/host_memory.hpp"
 #include "runtime/core/memory_operations.hpp"
+#include "runtime/core/observer.hpp"
 #include "runtime/core/reclaimer.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/core/usm.hpp"
@@ -130,6 +131,7 @@ void buffer_storage::wait_for_users() {
   std::unique_lock lock(m_mutex);
   const std::vector<command_ref> all = users();
   lock.unlock();
+  const observed_wait traced("buffer destructor");
   for (const command_ref &user : all) user->wait_for_results();
 }
 
@@ -221,6 +223,8 @@ command_ref buffer_storage::admit(queue &to, std::unique_ptr<operation> &work,
 
 command_ref buffer_storage::acquire(const buffer_use &use) {
   command_ref lease = command::make(nullptr, nullptr);
+  lease->stamp.name = "host access";
+  if (observer::current) observer::current->created(*lease);
   lease->is_up_to_user = true;
   lease->pending = std::make_unique<backlog>();
   dependency_list &before = lease->pending->dependencies;
@@ -230,6 +234,9 @@ command_ref buffer_storage::acquire(const buffer_use &use) {
     use.storage->record(use, lease);
   }
 
+  if (observer::current) observer::current->admitted(*lease, nullptr, 0, before);
+
+  const observed_wait traced("host access", lease->stamp.number);
   for (const auto &[earlier, needs] : before) {
     earlier->wait_for_results();
     if (const fault cause = needs == need::results ? earlier->failure() : nullptr) {

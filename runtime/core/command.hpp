@@ -82,6 +82,14 @@ struct command_times {
   std::uint64_t start_ns = 0, end_ns = 0;
 };
 
+/// How a trace knows a command. The numbers are zero unless there is one.
+struct command_stamp {
+  std::uint64_t number = 0;
+  std::uint64_t ticks = 0;
+  const char *name = nullptr;
+  std::uint32_t thread = 0;
+};
+
 class command {
 public:
   enum state_bit : std::uint32_t {
@@ -124,6 +132,7 @@ public:
   device *const where;
   /// Null if nobody is told of its failure.
   const std::shared_ptr<mailbox> errors;
+  command_stamp stamp;
   milestone end;
   std::unique_ptr<backlog> pending;
   std::unique_ptr<command_times> times;

@@ -49,6 +49,7 @@ const backend::kernel &device::kernel(abi::kernel_descriptor &descriptor,
   if (const auto *found = find_loaded(head.load(), *this)) return *found;
   check(descriptor, *this);
   loaded_kernel &entry = keep({this, driver.load(descriptor), head.load()});
+  entry.code->title = "kernel '" + std::string(descriptor.name) + "'";
   while (!head.compare_exchange_weak(entry.next, &entry)) {
   }
   return *entry.code;

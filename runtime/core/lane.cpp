@@ -1,8 +1,14 @@
 #include "runtime/core/lane.hpp"
 
 #include "runtime/core/host_threads.hpp"
+#include "runtime/core/observer.hpp"
 
 namespace sheaf::core {
+namespace {
+
+std::atomic<std::uint64_t> lanes_made;
+
+} // namespace
 
 milestone::~milestone() {
   if (is_last()) {
@@ -59,6 +65,9 @@ backend::marker &milestone::marker() {
   return m_lane->mark(*this);
 }
 
+lane::lane(std::unique_ptr<backend::stream> stream)
+    : number(++lanes_made), m_stream(std::move(stream)) {}
+
 backend::marker &lane::mark(milestone &subject) {
   if (!subject.m_marker.load(std::memory_order_relaxed))
     subject.m_marker.store(m_stream->mark(backend::timing::untimed).release(),
@@ -114,6 +123,7 @@ template <class Question> bool lane::observe(std::uint64_t position, const Quest
     note_failure(position, cause);
   }
   std::uint64_t reached = m_reached.load();
+  if (observer::current && reached < position) observer::current->reached(*this, position);
   while (reached < position && !m_reached.compare_exchange_weak(reached, position)) {
   }
   return true;

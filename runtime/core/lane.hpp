@@ -52,7 +52,7 @@ private:
 /// Thread-safe, and never destroyed: queues borrow lanes from their device.
 class lane {
 public:
-  explicit lane(std::unique_ptr<backend::stream> stream) : m_stream(std::move(stream)) {}
+  explicit lane(std::unique_ptr<backend::stream> stream);
 
   /// Calls `add_work(stream)`, and places `end` after what that enqueued.
   template <class Action> void enqueue(milestone &end, const Action &add_work) {
@@ -81,6 +81,9 @@ public:
   /// Where failures go that show only when work is waited for.
   void report_to(std::weak_ptr<mailbox> errors);
   backend::native_handle native() const { return m_stream->native(); }
+
+  /// From 1, for traces.
+  const std::uint64_t number;
 
 private:
   friend milestone;

@@ -1,6 +1,8 @@
 #include "runtime/core/memory_operations.hpp"
 
+#include "runtime/backend/settings.hpp"
 #include "runtime/core/queue.hpp"
+#include "runtime/core/verification.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -50,21 +52,20 @@ public:
   copy_operation(device &where, std::span<const strided_copy> parts,
                  std::shared_ptr<const void> owner)
       : m_owner(std::move(owner)) {
+    name = "copy";
     bool is_staged = false;
     for (strided_copy part : parts) {
       if (part.size.total_bytes() == 0) continue;
       merge_adjacent(part.size, {&part.destination, &part.source});
       is_staged = is_staged || !where.driver.can_enqueue(part);
-      m_bytes += part.size.total_bytes();
+      bytes += part.size.total_bytes();
       m_parts.push_back(part);
     }
-    if (is_staged) runs_on = staging_place(m_bytes);
+    if (is_staged) runs_on = staging_place(bytes);
     has_user_objects = m_owner != nullptr;
   }
 
-  std::string describe() const override {
-    return "a copy of " + std::to_string(m_bytes) + " bytes";
-  }
+  std::string describe() const override { return "a copy of " + std::to_string(bytes) + " bytes"; }
 
   void enqueue(backend::stream &stream) override {
     for (const strided_copy &part : m_parts) stream.copy(part);
@@ -75,7 +76,6 @@ public:
 
 private:
   std::vector<strided_copy> m_parts;
-  std::size_t m_bytes = 0;
   std::shared_ptr<const void> m_owner;
 };
 
@@ -84,15 +84,17 @@ public:
   fill_operation(device &where, const backend::pattern_fill &fill)
       : m_pattern(reinterpret_cast<const char *>(fill.pattern.data()), fill.pattern.size()),
         m_fill{fill.destination, fill.size, std::as_bytes(std::span(m_pattern))} {
+    name = "fill";
+    bytes = fill.size.total_bytes();
     merge_adjacent(m_fill.size, {&m_fill.destination});
     if (fill.destination.kind == backend::memory_kind::pageable &&
         !where.properties.shares_host_memory)
-      runs_on = staging_place(fill.size.total_bytes());
+      runs_on = staging_place(bytes);
   }
 
-  std::string describe() const override {
-    return "a fill of " + std::to_string(m_fill.size.total_bytes()) + " bytes";
-  }
+  std::string describe() const override { return "a fill of " + std::to_string(bytes) + " bytes"; }
+
+  std::span<const std::byte> pattern() const { return m_fill.pattern; }
 
   void enqueue(backend::stream &stream) override { stream.fill(m_fill); }
 
@@ -126,9 +128,11 @@ private:
 class hint_operation final : public operation {
 public:
   hint_operation(const void *first, std::size_t bytes, std::optional<int> advice)
-      : m_first(first), m_bytes(bytes), m_advice(advice) {}
+      : m_first(first), m_bytes(bytes), m_advice(advice) {
+    name = advice ? "mem_advise" : "prefetch";
+  }
 
-  std::string describe() const override { return m_advice ? "mem_advise" : "prefetch"; }
+  std::string describe() const override { return name; }
 
   void enqueue(backend::stream &stream) override {
     if (m_advice)
@@ -147,12 +151,19 @@ private:
 
 std::unique_ptr<operation> make_copy(device &where, std::span<const strided_copy> parts,
                                      std::shared_ptr<const void> owner) {
-  return std::make_unique<copy_operation>(where, parts, std::move(owner));
+  auto copy = std::make_unique<copy_operation>(where, parts, std::move(owner));
+  if (!settings::current().verify) return copy;
+  std::vector<strided_copy> filled(parts.begin(), parts.end());
+  std::erase_if(filled, [](const strided_copy &part) { return part.size.total_bytes() == 0; });
+  return verified(std::move(copy), std::move(filled));
 }
 
 std::unique_ptr<operation> make_fill(device &where, const backend::pattern_fill &fill) {
   if (fill.size.total_bytes() == 0) return std::make_unique<no_operation>();
-  return std::make_unique<fill_operation>(where, fill);
+  auto work = std::make_unique<fill_operation>(where, fill);
+  if (!settings::current().verify) return work;
+  const backend::pattern_fill checked{fill.destination, fill.size, work->pattern()};
+  return verified(std::move(work), checked);
 }
 
 std::unique_ptr<operation> make_prefetch(const void *first, std::size_t bytes) {

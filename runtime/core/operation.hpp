@@ -28,6 +28,10 @@ public:
   /// All its dependencies are complete.
   virtual void run(queue &) {}
 
+  /// For traces. It is never destroyed.
+  const char *name = "command";
+  /// How many it copies or fills.
+  std::size_t bytes = 0;
   place runs_on = place::stream;
   /// It may take for ever, as a host task may.
   bool is_up_to_user = false;

@@ -1,5 +1,6 @@
 #include "runtime/core/queue.hpp"
 
+#include "runtime/core/observer.hpp"
 #include "runtime/core/outstanding.hpp"
 #include "runtime/core/reclaimer.hpp"
 #include "runtime/core/scheduler.hpp"
@@ -11,6 +12,15 @@ namespace {
 
 constexpr std::uint64_t after_all = ~std::uint64_t{0};
 
+std::atomic<std::uint64_t> queues_made;
+
+void enqueue_labelled(const command &subject, operation &work, backend::stream &stream) {
+  if (!observer::current) return work.enqueue(stream);
+  stream.label(observer::current->label_of(subject));
+  work.enqueue(stream);
+  stream.label({});
+}
+
 bool is_pending_on_lane(const command &subject) {
   return subject.has(command::issued) && !subject.end.is_known_reached();
 }
@@ -18,9 +28,9 @@ bool is_pending_on_lane(const command &subject) {
 } // namespace
 
 queue::queue(device &where, options chosen)
-    : where(where), errors(std::move(chosen.errors)), m_in_order(chosen.in_order),
-      m_profiling(chosen.profiling), m_is_adopted(chosen.adopted != nullptr),
-      m_is_exposed(m_is_adopted) {
+    : where(where), errors(std::move(chosen.errors)), number(++queues_made),
+      m_in_order(chosen.in_order), m_profiling(chosen.profiling),
+      m_is_adopted(chosen.adopted != nullptr), m_is_exposed(m_is_adopted) {
   if (chosen.adopted) add_lane(*chosen.adopted);
 }
 
@@ -109,9 +119,9 @@ void queue::issue(command &subject, operation &work, const dependency_list &depe
 
   chosen.enqueue(subject.end, [&](backend::stream &stream) {
     for (backend::marker *const done : awaited) stream.wait_for(*done);
-    if (!subject.times) return work.enqueue(stream);
+    if (!subject.times) return enqueue_labelled(subject, work, stream);
     subject.times->start = stream.mark(backend::timing::timed);
-    work.enqueue(stream);
+    enqueue_labelled(subject, work, stream);
     try {
       subject.times->end = stream.mark(backend::timing::timed);
     } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): asking for the time throws
@@ -122,11 +132,14 @@ void queue::issue(command &subject, operation &work, const dependency_list &depe
 void queue::issue_held(command &subject) {
   const std::lock_guard lock(m_mutex);
   issue(subject, *subject.pending->work, subject.pending->dependencies);
+  if (observer::current) observer::current->issued(subject);
 }
 
 command_ref queue::admit(std::unique_ptr<operation> &work, const dependency_list &dependencies,
                          barrier kind) {
   command_ref result = command::make(&where, errors);
+  result->stamp.name = work->name;
+  if (observer::current) observer::current->created(*result);
   if (m_profiling) {
     result->times = std::make_unique<command_times>();
     result->times->submit_ns = where.driver.now_ns();
@@ -158,6 +171,7 @@ command_ref queue::admit(std::unique_ptr<operation> &work, const dependency_list
     if (!result->is_up_to_user) note_staging(result);
   }
   result->start_as(state);
+  if (observer::current) observer::current->admitted(*result, this, work->bytes, all);
 
   if (pending) {
     pending->work = std::move(work);
@@ -212,6 +226,7 @@ command_ref queue::newest_tracked_before(std::uint64_t &serial) {
 // commands first, or they could miss one that moves.
 
 void queue::wait() {
+  const observed_wait traced("queue::wait");
   for (std::uint64_t serial = after_all; const command_ref next = newest_tracked_before(serial);)
     wait_for(*next);
   for (lane *const own : lanes())

@@ -53,6 +53,8 @@ public:
 
   device &where;
   const std::shared_ptr<mailbox> errors;
+  /// From 1, for traces.
+  const std::uint64_t number;
 
 private:
   static constexpr unsigned most_lanes = 16;

@@ -1,6 +1,7 @@
 #include "runtime/core/scheduler.hpp"
 
 #include "runtime/core/host_threads.hpp"
+#include "runtime/core/observer.hpp"
 #include "runtime/core/outstanding.hpp"
 #include "runtime/core/queue.hpp"
 
@@ -70,6 +71,7 @@ void inherit_failure(command &subject, fault cause) {
 void run_on_this_thread(command &subject) {
   const acting_for scope(subject);
   subject.add_state(command::running);
+  const std::uint64_t start = ticks_now();
   try {
     if (subject.times) subject.times->start_ns = subject.where->driver.now_ns();
     subject.pending->work->run(*subject.pending->owner);
@@ -77,6 +79,8 @@ void run_on_this_thread(command &subject) {
   } catch (const std::exception &) {
     fail_with_current_exception(subject);
   }
+  if (observer *const watching = observer::current)
+    watching->ran(watching->label_of(subject), start, ticks_now());
 }
 
 /// False if it must wait, in which case another thread may already have taken it over.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/backend/futex.hpp"
+#include "runtime/backend/witness.hpp"
 
 #include <cstddef>
 
@@ -16,6 +17,8 @@ public:
 
   /// False if it must wait for another queue, and should be tried again.
   virtual bool run(work_queue &queue, runner &thread) noexcept = 0;
+
+  work_label label;
 };
 
 /// Storage for tasks of any size, first in and first out, in blocks that are reused.

@@ -40,7 +40,10 @@ void work_queue::release() noexcept {
 }
 
 bool work_queue::run_next(runner &thread) noexcept {
-  if (!m_tasks.front().run(*this, thread)) return false;
+  task &next = m_tasks.front();
+  const std::uint64_t start = next.label.seen_by ? ticks_now() : 0;
+  if (!next.run(*this, thread)) return false;
+  if (next.label.seen_by) next.label.seen_by->ran(next.label, start, ticks_now());
   m_tasks.pop_front();
   const ticket reached = m_done.load(std::memory_order_relaxed) + 1;
   m_done.store(reached);

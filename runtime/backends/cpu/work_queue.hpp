@@ -35,10 +35,14 @@ public:
     static_assert(alignof(Task) <= alignof(std::max_align_t));
     const auto slot = m_tasks.append(sizeof(Task), payload.size(), payload_alignment);
     if (!payload.empty()) std::memcpy(slot.payload, payload.data(), payload.size());
-    new (slot.task)
+    task *const added = new (slot.task)
         Task(static_cast<const std::byte *>(slot.payload), std::forward<Arguments>(arguments)...);
+    added->label = next_label;
     publish();
   }
+
+  /// For the tasks that are enqueued from now on.
+  work_label next_label;
 
   ticket enqueued() const noexcept { return m_enqueued.load(); }
   ticket done() const noexcept { return m_done.load(); }

@@ -1,0 +1,126 @@
+#include "runtime/core/verification.hpp"
+
+#include "runtime/core/queue.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace sheaf::core {
+namespace {
+
+using backend::extent;
+using backend::strided_memory;
+
+constexpr std::size_t piece_bytes = 1 << 20;
+
+/// Part of a box: whole rows of one slice, or part of one row.
+struct piece {
+  std::size_t column, row, slice;
+  extent size;
+};
+
+/// Host memory is read directly, as the program would, so bytes that are still on their way count
+/// as wrong.
+void read(device &where, strided_memory from, const piece &part, std::vector<std::byte> &into) {
+  const std::size_t width = part.size.row_bytes;
+  into.resize(part.size.total_bytes());
+  from.first = from.row(part.row, part.slice) + part.column;
+  if (from.kind == backend::memory_kind::device && !where.properties.shares_host_memory)
+    return where.driver.copy_now({{into.data(), width}, from, part.size});
+  for (std::size_t row = 0; row < part.size.rows; ++row)
+    std::copy_n(from.row(row, 0), width, &into[row * width]);
+}
+
+/// `expect(piece, bytes)` supplies what the piece should hold.
+template <class Expect>
+void compare(device &where, const strided_memory &destination, extent size, const Expect &expect) {
+  const std::size_t width = std::min(size.row_bytes, piece_bytes);
+  const std::size_t height = piece_bytes / width;
+  std::vector<std::byte> found, wanted;
+  for (std::size_t slice = 0; slice < size.slices; ++slice)
+    for (std::size_t row = 0; row < size.rows; row += height)
+      for (std::size_t column = 0; column < size.row_bytes; column += width) {
+        const piece part{
+            column,
+            row,
+            slice,
+            {std::min(width, size.row_bytes - column), std::min(height, size.rows - row)}};
+        read(where, destination, part, found);
+        expect(part, wanted);
+        const auto [wrong, right] = std::ranges::mismatch(found, wanted);
+        if (wrong == found.end()) continue;
+
+        const std::size_t at = wrong - found.begin();
+        const std::size_t byte = column + at % part.size.row_bytes;
+        const std::size_t line = row + at / part.size.row_bytes;
+        char text[200];
+        std::snprintf(text, sizeof text,
+                      "SHEAF_VERIFY found 0x%02x instead of 0x%02x at %p, which is byte %zu of row "
+                      "%zu of slice %zu, on ",
+                      std::to_integer<unsigned>(*wrong), std::to_integer<unsigned>(*right),
+                      static_cast<void *>(destination.row(line, slice) + byte), byte, line, slice);
+        throw backend::error(backend::failure::runtime, text + where.properties.name);
+      }
+}
+
+class verified_operation final : public operation {
+public:
+  verified_operation(std::unique_ptr<operation> work, std::function<void(device &)> check)
+      : m_work(std::move(work)), m_check(std::move(check)) {
+    runs_on = place::host_thread;
+    has_user_objects = m_work->has_user_objects;
+    name = m_work->name;
+    bytes = m_work->bytes;
+  }
+
+  std::string describe() const override { return m_work->describe(); }
+
+  void run(queue &owner) override {
+    if (m_work->runs_on == place::stream) {
+      milestone end;
+      owner.lane_for_host_task().enqueue(end,
+                                         [&](backend::stream &line) { m_work->enqueue(line); });
+      end.wait();
+      if (const fault cause = end.failure()) throw backend::error(*cause);
+    } else {
+      m_work->run(owner);
+    }
+    try {
+      m_check(owner.where);
+    } catch (const backend::error &problem) {
+      // The program may well end on the wrong data before it asks for its errors.
+      std::fprintf(stderr, "sheaf: %s failed: %s\n", describe().c_str(), problem.what());
+      throw;
+    }
+  }
+
+private:
+  std::unique_ptr<operation> m_work;
+  std::function<void(device &)> m_check;
+};
+
+} // namespace
+
+std::unique_ptr<operation> verified(std::unique_ptr<operation> copy,
+                                    std::vector<backend::strided_copy> parts) {
+  return std::make_unique<verified_operation>(
+      std::move(copy), [parts = std::move(parts)](device &where) {
+        for (const backend::strided_copy &each : parts)
+          compare(where, each.destination, each.size,
+                  [&](const piece &part, auto &wanted) { read(where, each.source, part, wanted); });
+      });
+}
+
+std::unique_ptr<operation> verified(std::unique_ptr<operation> fill,
+                                    const backend::pattern_fill &description) {
+  return std::make_unique<verified_operation>(std::move(fill), [description](device &where) {
+    const std::span pattern = description.pattern;
+    compare(where, description.destination, description.size, [&](const piece &part, auto &wanted) {
+      wanted.resize(part.size.total_bytes());
+      for (std::size_t at = 0; at < wanted.size(); ++at)
+        wanted[at] = pattern[(part.column + at % part.size.row_bytes) % pattern.size()];
+    });
+  });
+}
+
+} // namespace sheaf::core
