@@ -51,6 +51,7 @@ errc code_for(sheaf::backend::failure kind) {
 } // namespace
 
 const std::error_category &sycl_category() noexcept {
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): without it, no error can be reported
   static const auto *const instance = new category;
   return *instance;
 }

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -46,8 +47,6 @@ def plan(build: Path, files: list[Path], scratch: Path) -> list[Job]:
     settings = (build / "CMakeCache.txt").read_text()
     cuda = re.search(r"^SHEAF_CUDA_INCLUDE:PATH=(/.*)", settings, re.M)
     program_flags = (*PROGRAM_FLAGS, f"-isystem{ROOT}/include")
-    if cuda:
-        program_flags += (f"-isystem{cuda[1]}",)
 
     jobs = []
     for source in (file for file in files if file.suffix == ".cpp"):
@@ -56,8 +55,11 @@ def plan(build: Path, files: list[Path], scratch: Path) -> list[Job]:
             jobs.append(split_command(source, commands[source]))
         elif "RUN: not sheaf++" in text:
             print(f"skipped {source.relative_to(ROOT)}: it is meant not to compile")
-        elif not cuda and re.search(r"#include <cu(da|blas)", text):
-            print(f"skipped {source.relative_to(ROOT)}: it needs the CUDA toolkit")
+        elif re.search(r"#include <cu(da|blas)", text):
+            if cuda:
+                jobs.append(Job(source, (*program_flags, f"-isystem{cuda[1]}")))
+            else:
+                print(f"skipped {source.relative_to(ROOT)}: it needs the CUDA toolkit")
         elif source.is_relative_to(ROOT / "devicelib"):
             jobs.append(Job(source, ("-std=c++20", "-fno-builtin")))
         else:
@@ -65,6 +67,7 @@ def plan(build: Path, files: list[Path], scratch: Path) -> list[Job]:
 
     public = [file for file in files if file.is_relative_to(ROOT / "include")]
     if public:
+        shutil.copy(ROOT / ".clang-tidy", scratch)
         source = scratch / "public_headers.cpp"
         source.write_text("".join(f'#include "{header}"\n' for header in public))
         jobs.append(Job(source, (*PROGRAM_FLAGS, f"-I{ROOT}/include")))
@@ -103,8 +106,8 @@ def precompile(jobs: list[Job], header: Path) -> dict[Job, list[str]]:
 
 def is_clean(job: Job, more_flags: list[str], plugin: Path) -> bool:
     done = subprocess.run(
-        ["clang-tidy-22", "--quiet", f"--config-file={ROOT}/.clang-tidy", f"--load={plugin}",
-         str(job.source), "--", "-w", *job.flags, *job.macros, *more_flags],
+        ["clang-tidy-22", "--quiet", f"--load={plugin}", str(job.source), "--", "-w",
+         *job.flags, *job.macros, *more_flags],
         text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     if done.returncode != 0:
         print(done.stdout or f"clang-tidy failed on {job.source}\n", end="", flush=True)

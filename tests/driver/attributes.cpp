@@ -7,12 +7,10 @@
 // RUN: %{kernels} -O0 | %{check}
 // RUN: FileCheck %s --check-prefix=WARN --implicit-check-not=warning: < %t.err
 // RUN: %{kernels} -std=c++23 -fprofile-instr-generate -fcoverage-mapping | %{check}
+// RUN: echo 'static_assert(__has_cpp_attribute(sycl::reqd_sub_group_size));' \
+// RUN:   | sheaf++ -fsycl -fsyntax-only -x c++ -
 // clang-format off
 #include <sycl/sycl.hpp>
-
-#if !__has_cpp_attribute(sycl::reqd_sub_group_size)
-#error the attribute must be known
-#endif
 
 #define WIDTH 16
 #define WIDE [[intel::reqd_sub_group_size(2 * WIDTH)]]

@@ -14,7 +14,7 @@ inline sycl::queue &queue() {
 
 /// Zeroed shared memory. Kernels capture `get()`.
 template <class T> auto shared_array(std::size_t count) {
-  const auto release = [](T *first) { sycl::free(first, queue()); };
+  const auto release = [](T *first) { sycl::free(static_cast<void *>(first), queue()); };
   std::unique_ptr<T[], decltype(release)> array(sycl::malloc_shared<T>(count, queue()), release);
   std::memset(static_cast<void *>(array.get()), 0, count * sizeof(T));
   return array;
