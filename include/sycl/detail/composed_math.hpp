@@ -17,6 +17,13 @@ template <class T> T asinpi(T x) { return libm::asin(x) / pi_v<T>; }
 template <class T> T atanpi(T x) { return libm::atan(x) / pi_v<T>; }
 template <class T> T atan2pi(T y, T x) { return libm::atan2(y, x) / pi_v<T>; }
 
+/// glibc's root of a double may be off by 3 ULP, where SYCL allows 2. One Newton step mends it.
+template <class T> T cbrt(T x) {
+  const T root = libm::cbrt(x);
+  if (sizeof(T) == 4 || x == 0 || __builtin_isinf(x)) return root;
+  return root + (x / (root * root) - root) / 3;
+}
+
 /// The coefficient of r^power in the series of sin(pi r) or cos(pi r).
 constexpr long double taylor_coefficient(int power) {
   if (power < 2) return power == 0 ? 1 : pi;

@@ -6,7 +6,7 @@ namespace sycl::detail::libm {
 
 // clang-format off
 #define SHEAF_LIBM_UNARY(X)                                                                        \
-  X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh) X(erf) X(erfc) \
+  X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(ceil) X(cos) X(cosh) X(erf) X(erfc) \
   X(exp) X(exp2) X(exp10) X(expm1) X(fabs) X(floor) X(lgamma) X(log) X(log2) X(log10) X(log1p)     \
   X(logb) X(rint) X(round) X(sin) X(sinh) X(sqrt) X(tan) X(tanh) X(tgamma) X(trunc)
 #define SHEAF_LIBM_BINARY(X)                                                                       \
@@ -20,6 +20,7 @@ namespace sycl::detail::libm {
   inline float name(float x, float y) { return __builtin_##name##f(x, y); }                        \
   inline double name(double x, double y) { return __builtin_##name(x, y); }
 SHEAF_LIBM_UNARY(SHEAF_UNARY)
+SHEAF_UNARY(cbrt)
 SHEAF_LIBM_BINARY(SHEAF_BINARY)
 #undef SHEAF_BINARY
 #undef SHEAF_UNARY
