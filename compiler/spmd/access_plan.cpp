@@ -10,8 +10,9 @@ namespace {
 
 /// Beyond this many elements between lanes, shuffles cost more than a gather.
 constexpr std::int64_t largest_factor = 16;
-/// A load may read this many elements for each one that it uses.
+/// An access may span this many elements for each one that it uses.
 constexpr unsigned largest_waste = 4;
+constexpr std::int64_t widest_gathered_bytes = 8;
 
 struct located_access {
   const Value *object;
@@ -36,55 +37,77 @@ located_access locate(const Instruction &access) {
   return {object, offset.getSExtValue(), regular ? static_cast<std::int64_t>(bits / 8) : 0};
 }
 
-/// Adds the later accesses to the same structure, as far as nothing in between could see that
-/// they have moved.
-access_group collect_fields(Instruction &first, std::int64_t stride,
+/// Whether two accesses are sure not to touch the same byte in one work-item.
+bool are_apart(const located_access &a, const located_access &b) {
+  return a.object == b.object && a.size != 0 && b.size != 0 &&
+         (a.offset + a.size <= b.offset || b.offset + b.size <= a.offset);
+}
+
+/// Adds the later accesses to the same `span` bytes, as far as nothing in between could see that
+/// they have moved: loads up to the first of them, stores down to the last.
+access_group collect_fields(Instruction &first, std::int64_t span,
                             const SmallPtrSetImpl<Instruction *> &grouped) {
   const located_access origin = locate(first);
   const bool loads = isa<LoadInst>(first);
-  SmallVector<std::pair<Instruction *, std::int64_t>> fields{{&first, origin.offset}};
+  SmallVector<Instruction *> members{&first};
+  SmallVector<located_access> fields{origin};
+  SmallVector<located_access> stores_passed;
   std::int64_t lowest = origin.offset;
   std::int64_t highest = origin.offset;
 
   for (Instruction *next = first.getNextNode(); next; next = next->getNextNode()) {
-    if (next->getOpcode() == first.getOpcode() && is_plain_access(*next) &&
-        !grouped.contains(next)) {
-      const located_access field = locate(*next);
-      if (field.object == origin.object && field.size == origin.size &&
-          (field.offset - origin.offset) % origin.size == 0 &&
-          std::max(highest, field.offset) - std::min(lowest, field.offset) < stride &&
-          !is_contained(make_second_range(fields), field.offset)) {
-        fields.emplace_back(next, field.offset);
-        lowest = std::min(lowest, field.offset);
-        highest = std::max(highest, field.offset);
-        continue;
-      }
+    if (!is_plain_access(*next)) {
+      if (loads ? next->mayWriteToMemory() : next->mayReadOrWriteMemory()) break;
+      continue;
     }
-    if (loads ? next->mayWriteToMemory() : next->mayReadOrWriteMemory()) break;
+    const located_access field = locate(*next);
+    const auto is_apart = [&](const located_access &other) { return are_apart(field, other); };
+    if (next->getOpcode() == first.getOpcode() && !grouped.contains(next) &&
+        all_of(fields, is_apart) && all_of(stores_passed, is_apart) && field.size == origin.size &&
+        (field.offset - origin.offset) % origin.size == 0 &&
+        std::max(highest, field.offset) - std::min(lowest, field.offset) < span) {
+      members.push_back(next);
+      fields.push_back(field);
+      lowest = std::min(lowest, field.offset);
+      highest = std::max(highest, field.offset);
+    } else if (!loads) {
+      if (!all_of(fields, is_apart)) break;
+    } else if (isa<StoreInst>(next)) {
+      // The rest of an earlier group's stores happen here too.
+      if (field.object != origin.object || grouped.contains(next)) break;
+      stores_passed.push_back(field);
+    }
   }
 
-  access_group group{access_pattern::interleaved, static_cast<unsigned>(stride / origin.size), {}};
-  for (const auto &[access, offset] : fields)
-    group.members.push_back({access, static_cast<unsigned>((offset - lowest) / origin.size)});
+  access_group group;
+  group.factor = (highest - lowest) / origin.size + 1;
+  for (const auto &[access, field] : zip(members, fields))
+    group.members.push_back({access, static_cast<unsigned>((field.offset - lowest) / origin.size)});
   return group;
 }
 
-access_group plan_access(Instruction &access, const shape &address,
+access_group plan_access(Instruction &access, const shape &address, const target &processor,
                          const SmallPtrSetImpl<Instruction *> &grouped) {
   const auto alone = [&](access_pattern pattern) {
     return access_group{pattern, 1, {{&access, 0}}};
   };
   const std::int64_t size = locate(access).size;
   if (address.is_flat()) return alone(access_pattern::same_address);
-  if (!address.affine || size == 0) return alone(access_pattern::scattered);
+  if (size == 0) return alone(access_pattern::scattered);
   if (address.stride == size) return alone(access_pattern::contiguous);
   if (address.stride == -size) return alone(access_pattern::reversed);
+
+  const bool loads = isa<LoadInst>(access);
   if (address.stride > 0 && address.stride % size == 0 && address.stride <= largest_factor * size) {
     access_group group = collect_fields(access, address.stride, grouped);
-    // A store cannot cover gaps: they may belong to another thread.
-    const unsigned allowed = isa<LoadInst>(access) ? largest_waste : 1;
+    group.pattern = access_pattern::interleaved;
+    group.factor = address.stride / size;
+    // A store has to mask its gaps, which may belong to another thread.
+    const unsigned allowed = loads || processor.has_mask_registers ? largest_waste : 1;
     if (group.factor <= group.members.size() * allowed) return group;
   }
+  access_group group = collect_fields(access, widest_gathered_bytes, grouped);
+  if (isPowerOf2_32(group.factor) && (loads || group.factor == group.members.size())) return group;
   return alone(access_pattern::scattered);
 }
 
@@ -94,13 +117,15 @@ const access_group::member &access_group::leader() const {
   return isa<LoadInst>(members.front().access) ? members.front() : members.back();
 }
 
-std::vector<access_group> plan_accesses(BasicBlock &block, const shape_analysis &shapes) {
+std::vector<access_group> plan_accesses(BasicBlock &block, const shape_analysis &shapes,
+                                        const target &processor) {
   std::vector<access_group> groups;
   SmallPtrSet<Instruction *, 16> grouped;
   for (Instruction &access : block) {
     if (!is_plain_access(access) || shapes[&access].is_uniform() || grouped.contains(&access))
       continue;
-    groups.push_back(plan_access(access, shapes[getLoadStorePointerOperand(&access)], grouped));
+    groups.push_back(
+        plan_access(access, shapes[getLoadStorePointerOperand(&access)], processor, grouped));
     for (const access_group::member &member : groups.back().members) grouped.insert(member.access);
   }
   return groups;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compiler/spmd/shape_analysis.hpp"
+#include "compiler/spmd/target.hpp"
 
 namespace sheaf::spmd {
 
@@ -17,9 +18,10 @@ struct access_group {
 
   /// Under a guard if the leader's address is.
   access_pattern pattern = access_pattern::scattered;
-  /// Elements from one lane to the next, if interleaved.
+  /// Elements from one lane to the next, if interleaved. If scattered, the neighbouring elements
+  /// that each lane moves as one word.
   unsigned factor = 1;
-  /// In program order. Only an interleaved group has several.
+  /// In program order. Only an interleaved or scattered group has several.
   llvm::SmallVector<member, 4> members;
 
   /// Where the whole group happens: at the first load, or at the last store.
@@ -27,6 +29,7 @@ struct access_group {
 };
 
 /// The plain loads and stores whose address or value is not uniform. Each is in one group.
-std::vector<access_group> plan_accesses(llvm::BasicBlock &block, const shape_analysis &shapes);
+std::vector<access_group> plan_accesses(llvm::BasicBlock &block, const shape_analysis &shapes,
+                                        const target &processor);
 
 } // namespace sheaf::spmd

@@ -46,10 +46,10 @@ private:
     case Instruction::Add: return linear(stride(0) + stride(1));
     case Instruction::Sub: return linear(stride(0) - stride(1));
     case Instruction::Or:
-      if (!cast<PossiblyDisjointInst>(m_operation).isDisjoint()) return {};
+      if (!cast<PossiblyDisjointInst>(m_operation).isDisjoint()) return bitwise();
       return linear(stride(0) + stride(1));
     case Instruction::Xor:
-      return constant() && constant()->isAllOnes() ? linear(-stride(0)) : derivation{};
+      return constant() && constant()->isAllOnes() ? linear(-stride(0)) : bitwise();
     case Instruction::Mul: return constant() ? scaled(constant()->getSExtValue()) : derivation{};
     case Instruction::Shl:
       if (!constant() || constant()->uge(std::min(width() - 1, 48U))) return {};
@@ -69,7 +69,7 @@ private:
     case Instruction::SDiv:
     case Instruction::URem:
     case Instruction::SRem: return division();
-    case Instruction::And: return bit_mask();
+    case Instruction::And: return constant() ? bit_mask() : bitwise();
     case Instruction::ICmp: return comparison();
     case Instruction::Select: return choice();
     case Instruction::Call:
@@ -179,6 +179,13 @@ private:
     if (constant()->isNegative() && step > span())
       return under_guard(affine_rule::same_step, 0, false);
     return {};
+  }
+
+  /// Sorting networks and FFTs pair `id` with `id ^ distance`, and most distances are long.
+  derivation bitwise() const {
+    if (stride(strided_operand()) != 1 || !m_operands[other_operand()].is_uniform()) return {};
+    if (constant() && constant()->countr_zero() < Log2_32(m_lanes)) return {};
+    return under_guard(affine_rule::low_bits_kept, 1, false);
   }
 
   derivation comparison() const {

@@ -29,6 +29,8 @@ enum class affine_rule {
   same_step,
   /// A remainder or low bits: the lanes must not straddle a multiple of the modulus.
   within_period,
+  /// A bitwise operation that spares the bits in which the lanes differ.
+  low_bits_kept,
   /// Minimum or maximum with a bound that no lane reaches.
   unclamped,
   /// An inequality on which the first and last lanes agree.

@@ -60,7 +60,7 @@ private:
   costs of_block(BasicBlock &block) const {
     costs total;
     SmallPtrSet<const Instruction *, 16> grouped;
-    for (const access_group &group : plan_accesses(block, m_shapes)) {
+    for (const access_group &group : plan_accesses(block, m_shapes, m_processor)) {
       total.batch += of_access(group);
       for (const access_group::member &member : group.members) grouped.insert(member.access);
     }
@@ -85,8 +85,7 @@ private:
     if (kernel::builtin_called_by(instruction) || is_combinable(instruction, m_shapes))
       return 2 * once;
     Type *type = instruction.getType();
-    const bool stays_scalar = instruction.isIntDivRem() && type->getIntegerBitWidth() > 32;
-    if (stays_scalar || !is_lanewise(instruction, m_shapes))
+    if (!is_lanewise(instruction, m_shapes))
       return m_shapes.lanes() * (once + replication_per_lane);
     return once *
            registers(isa<CmpInst>(instruction) ? instruction.getOperand(0)->getType() : type);
@@ -128,15 +127,37 @@ unsigned resident_bits(const Loop &loop, const shape_analysis &shapes) {
   return bits;
 }
 
+/// Whether each iteration waits for slow arithmetic of the one before, and for little else.
+bool is_bound_by_latency(const Loop &loop, const shape_analysis &shapes, const target &processor) {
+  bool multiplies = false;
+  for (BasicBlock *block : loop.blocks()) {
+    for (const access_group &group : plan_accesses(*block, shapes, processor))
+      if (group.pattern == access_pattern::scattered) return false;
+    for (const Instruction &instruction : *block) {
+      if (instruction.isTerminator() || shapes[&instruction].affine) continue;
+      if (isa<CallInst>(instruction) && !is_lanewise(instruction, shapes)) return false;
+      multiplies |= isa<FPMathOperator>(instruction) || instruction.getOpcode() == Instruction::Mul;
+    }
+  }
+  return multiplies &&
+         any_of(loop.getHeader()->phis(), [&](const PHINode &phi) { return !shapes[&phi].affine; });
+}
+
 } // namespace
 
 unsigned choose_lanes(const shape_analysis &shapes, const target &processor) {
-  constexpr unsigned preferred = 16;
+  constexpr unsigned usual = 16;
   unsigned bits = 0;
+  bool waits = false;
   for (const Loop *loop : shapes.plan().loops().getLoopsInPreorder())
-    if (loop->isInnermost()) bits = std::max(bits, resident_bits(*loop, shapes));
-  const bool fits = bits * preferred <= processor.register_bits * processor.register_count;
-  return fits ? preferred : std::max(preferred / 2, processor.register_bits / 32);
+    if (loop->isInnermost()) {
+      bits = std::max(bits, resident_bits(*loop, shapes));
+      waits |= is_bound_by_latency(*loop, shapes, processor);
+    }
+  const unsigned capacity = processor.register_bits * processor.register_count;
+  // Half the registers are left for what an iteration computes.
+  if (waits && bits * 2 * usual <= capacity / 2) return 2 * usual;
+  return bits * usual <= capacity ? usual : std::max(usual / 2, processor.register_bits / 32);
 }
 
 double estimate_speedup(const shape_analysis &shapes, const target &processor) {

@@ -13,6 +13,8 @@ namespace sheaf::spmd {
 
 /// Marks an alloca whose contents never have to survive a barrier.
 inline constexpr llvm::StringLiteral temporary_marker = "spmd.temporary";
+/// Marks a gather that runs only where a guard fails, so that its size matters more than its speed.
+inline constexpr llvm::StringLiteral rare_marker = "spmd.rare";
 
 /// A varying value has only `vector`, an affine one only `base`, and a guarded one all three.
 struct lane_value {

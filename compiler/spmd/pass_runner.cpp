@@ -1,6 +1,7 @@
 #include "compiler/spmd/pass_runner.hpp"
 
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Scalar/IndVarSimplify.h>
 
 using namespace llvm;
 
@@ -13,6 +14,12 @@ struct pass_runner::managers {
     builder.registerFunctionAnalyses(functions);
     builder.registerLoopAnalyses(loops);
     builder.crossRegisterProxies(loops, functions, call_graphs, modules);
+    builder.registerPipelineParsingCallback(
+        [](StringRef name, LoopPassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+          if (name != "narrow-indvars") return false;
+          passes.addPass(IndVarSimplifyPass(/*WidenIndVars=*/false));
+          return true;
+        });
   }
 
   PassBuilder builder;

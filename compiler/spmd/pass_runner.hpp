@@ -1,4 +1,5 @@
-// Runs LLVM's own passes, named as `opt -passes=` names them.
+// Runs LLVM's own passes, named as `opt -passes=` names them. `narrow-indvars` is `indvars`
+// without its widening of counters, which would double their registers in vector code.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>

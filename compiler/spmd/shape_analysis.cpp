@@ -67,6 +67,12 @@ derivation shape_analysis::derive(const Instruction &instruction) const {
     default: return once;
     }
   }
+  // As in `start[id / 32]`, after which a loop over the row still has consecutive addresses.
+  if (const auto *load = dyn_cast<LoadInst>(&instruction);
+      load && load->isSimple() && load->getType()->isIntOrPtrTy())
+    if (const shape address = (*this)[load->getPointerOperand()];
+        address.is_flat() && address.guarded)
+      return {affine_rule::none, address};
   // Doing any of these again with the same operands changes nothing.
   if (isa<LoadInst, StoreInst, MemIntrinsic, FenceInst, AllocaInst>(instruction))
     return all_of(instruction.operand_values(), is_uniform) ? once : derivation{};

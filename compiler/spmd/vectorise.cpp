@@ -22,9 +22,14 @@ constexpr unsigned trial_lanes = 16;
 outcome vectorise(Function &item, const request &wanted, const target &processor,
                   pass_runner &passes) {
   prepare(item, passes);
-  const unsigned lanes =
-      wanted.lanes ? wanted.lanes : choose_lanes(shape_analysis(item, trial_lanes), processor);
-  if (const std::uint64_t bytes = private_bytes(item); bytes * lanes > largest_batch_memory)
+  const std::uint64_t bytes = private_bytes(item);
+  unsigned lanes = wanted.lanes;
+  if (lanes == 0) {
+    lanes = std::min(choose_lanes(shape_analysis(item, trial_lanes), processor), wanted.most_lanes);
+    // Before they are spread, private arrays look uniform, and so cheaper than they are.
+    if (bytes != 0) lanes = std::min(lanes, trial_lanes);
+  }
+  if (bytes * lanes > largest_batch_memory)
     return {1, formatv("each work-item needs {0} bytes of private memory", bytes)};
   spread_private_memory(item, lanes);
 

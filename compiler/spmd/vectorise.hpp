@@ -12,6 +12,8 @@ struct request {
   /// sub-group collectives, it must be the sub-group's size.
   unsigned lanes = 0;
   bool even_if_slower = false;
+  /// For the cost model's choice: a wider batch would probably have idle lanes.
+  unsigned most_lanes = 16;
 };
 
 struct outcome {

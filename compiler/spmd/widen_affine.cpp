@@ -36,6 +36,7 @@ private:
     case affine_rule::same_step: return same_step();
     case affine_rule::same_side: return same_side();
     case affine_rule::within_period: return within_period();
+    case affine_rule::low_bits_kept: return low_bits_kept();
     case affine_rule::unclamped:
       require_no_wrap();
       require(b.CreateICmpEQ(apply_to(first()), first()));
@@ -102,6 +103,13 @@ private:
     require(m_operation.isIntDivRem() ? b.CreateICmpULT(span(), room)
                                       : b.CreateICmpULE(span(), room));
     return result;
+  }
+
+  Value *low_bits_kept() {
+    Value *other = b.first_lane(m_operation.getOperand(1 - m_how.strided_operand));
+    Value *changed = m_operation.getOpcode() == Instruction::And ? b.CreateNot(other) : other;
+    require(b.CreateIsNull(b.CreateAnd(b.CreateOr(first(), changed), span())));
+    return apply_to(first());
   }
 
   lane_value choice() {

@@ -16,8 +16,10 @@ lane_value widen_shuffle(lane_builder &b, Value *source, Value *lane) {
   // Reading an inactive lane yields an arbitrary value, but not poison.
   Value *values = b.CreateFreeze(b.vector(source));
   const shape pattern = b.shapes[lane];
-  if (pattern.is_uniform())
-    return {.base = b.CreateExtractElement(values, b.CreateAnd(b.first_lane(lane), b.lanes - 1))};
+  const auto first_source = [&] {
+    return b.CreateAnd(b.CreateFreeze(b.first_lane(lane)), b.lanes - 1);
+  };
+  if (pattern.is_uniform()) return {.base = b.CreateExtractElement(values, first_source())};
 
   Value *lanes = b.CreateAnd(b.vector(lane), b.lanes - 1);
   if (auto *fixed = dyn_cast<ConstantDataVector>(lanes))
@@ -30,7 +32,7 @@ lane_value widen_shuffle(lane_builder &b, Value *source, Value *lane) {
   if (pattern.stride == 1 && !pattern.guarded) {
     // A rotation is a window on the values written twice.
     b.CreateStore(values, b.CreateConstGEP1_32(values->getType(), table, 1));
-    Value *start = b.CreateGEP(element, table, b.CreateAnd(b.first_lane(lane), b.lanes - 1));
+    Value *start = b.CreateGEP(element, table, first_source());
     return {.vector = b.CreateAlignedLoad(values->getType(), start, alignment)};
   }
   lanes = b.CreateAnd(b.CreateFreeze(b.vector(lane)), b.lanes - 1);

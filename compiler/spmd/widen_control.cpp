@@ -252,11 +252,12 @@ private:
     bool masks_memory = false;
     const auto measure = [&](BasicBlock *block) {
       size += block->size();
-      masks_memory |= any_of(plan_accesses(*block, b.shapes), [](const access_group &group) {
-        return group.pattern != access_pattern::same_address &&
-               (group.pattern != access_pattern::scattered ||
-                isa<StoreInst>(group.leader().access));
-      });
+      masks_memory |=
+          any_of(plan_accesses(*block, b.shapes, b.processor), [](const access_group &group) {
+            return group.pattern != access_pattern::same_address &&
+                   (group.pattern != access_pattern::scattered ||
+                    isa<StoreInst>(group.leader().access));
+          });
     };
     for (const node &inside :
          ArrayRef(area.nodes).slice(index, area.nodes[index].subtree_end - index)) {

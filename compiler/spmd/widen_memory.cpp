@@ -2,6 +2,7 @@
 // fields may read the gaps between bytes that it needs.
 #include "compiler/spmd/widen.hpp"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 
@@ -46,8 +47,10 @@ loaded_values access_same_address(lane_builder &b, Instruction &access) {
   copy->replaceUsesOfWith(address_of(access), b.first_lane(address_of(access)));
   if (isa<LoadInst>(access)) return {b.splat(b.Insert(copy))};
 
-  // The last work-item wins, as it would in scalar code.
-  Value *from_top = b.CreateBinaryIntrinsic(Intrinsic::ctlz, b.mask_bits(b.mask), b.getTrue());
+  // The last work-item wins, as it would in scalar code. The position must be valid with no lane
+  // too: LLVM may hoist this, and its x86 code reads the stack wherever a poison position points.
+  Value *bits = b.CreateOr(b.CreateFreeze(b.mask_bits(b.mask)), 1);
+  Value *from_top = b.CreateBinaryIntrinsic(Intrinsic::ctlz, bits, b.getTrue());
   Value *last = b.CreateSub(b.getIntN(b.lanes, b.lanes - 1), from_top);
   copy->setOperand(0, b.CreateExtractElement(b.vector(stored_value(access)), last));
   b.Insert(copy);
@@ -71,46 +74,54 @@ loaded_values access_contiguous(lane_builder &b, Instruction &access, bool rever
   return {};
 }
 
+loaded_values separate_fields(lane_builder &b, const access_group &group, Value *whole) {
+  loaded_values fields;
+  for (const auto &[access, slot] : group.members)
+    fields.push_back(b.CreateBitOrPointerCast(
+        b.CreateShuffleVector(whole, createStrideMask(slot, group.factor, b.lanes)),
+        b.vector_type(access->getType())));
+  return fields;
+}
+
+Value *interleave_fields(lane_builder &b, const access_group &group, Type *element) {
+  SmallVector<Value *> fields(group.factor, PoisonValue::get(b.vector_type(element)));
+  for (const auto &[access, slot] : group.members)
+    fields[slot] =
+        b.CreateBitOrPointerCast(b.vector(stored_value(*access)), b.vector_type(element));
+  return b.CreateShuffleVector(concatenateVectors(b, fields),
+                               createInterleaveMask(b.lanes, group.factor));
+}
+
 loaded_values access_interleaved(lane_builder &b, const access_group &group) {
   Instruction &leader = *group.leader().access;
   Type *element = getLoadStoreType(&leader);
   const std::uint64_t size = leader.getDataLayout().getTypeStoreSize(element);
-  unsigned slots_used = 0;
+  BitVector used(group.factor);
   for (const auto &[access, slot] : group.members) {
     if (getLoadStoreType(access) != element) element = b.getIntNTy(8 * size);
-    slots_used = std::max(slots_used, slot + 1);
+    used.set(slot);
   }
   Value *lowest = b.CreateGEP(element, b.first_lane(address_of(leader)),
                               b.getInt64(-std::int64_t{group.leader().slot}));
   const Align alignment = commonAlignment(lane_alignment(b, leader), size);
 
-  // Which lane decides for each element. Nothing is touched beyond the last field of a lane,
-  // unless the next lane is sure to follow.
+  // Which lane decides for each element. Nothing is read beyond the last field of a lane, unless
+  // the next lane is sure to follow.
+  const bool loads = isa<LoadInst>(leader);
+  if (loads) used.set(0, used.find_last());
   const unsigned count = group.factor * b.lanes;
   SmallVector<int, 64> deciders;
   for (unsigned index = 0; index < count; ++index) {
     const unsigned lane = index / group.factor;
-    const bool bridges = b.is_full(b.mask) && lane + 1 < b.lanes;
-    deciders.push_back(index % group.factor < slots_used || bridges ? lane : b.lanes);
+    const bool bridges = loads && b.is_full(b.mask) && lane + 1 < b.lanes;
+    deciders.push_back(used[index % group.factor] || bridges ? lane : b.lanes);
   }
   Value *mask = b.CreateShuffleVector(b.mask, b.no_lanes(), deciders);
 
-  if (isa<LoadInst>(leader)) {
-    Value *whole = load_run(b, FixedVectorType::get(element, count), lowest, alignment, mask);
-    loaded_values fields;
-    for (const auto &[access, slot] : group.members)
-      fields.push_back(b.CreateBitOrPointerCast(
-          b.CreateShuffleVector(whole, createStrideMask(slot, group.factor, b.lanes)),
-          b.vector_type(access->getType())));
-    return fields;
-  }
-  SmallVector<Value *> fields(group.factor);
-  for (const auto &[access, slot] : group.members)
-    fields[slot] =
-        b.CreateBitOrPointerCast(b.vector(stored_value(*access)), b.vector_type(element));
-  Value *whole = b.CreateShuffleVector(concatenateVectors(b, fields),
-                                       createInterleaveMask(b.lanes, group.factor));
-  store_run(b, whole, lowest, alignment, mask);
+  if (loads)
+    return separate_fields(
+        b, group, load_run(b, FixedVectorType::get(element, count), lowest, alignment, mask));
+  store_run(b, interleave_fields(b, group, element), lowest, alignment, mask);
   return {};
 }
 
@@ -135,9 +146,29 @@ Value *access_scattered(lane_builder &b, Instruction &access, Value *addresses) 
   return nullptr;
 }
 
+/// A gather costs the same for each lane, whatever its size, so neighbouring fields go as one word.
+loaded_values access_scattered_words(lane_builder &b, const access_group &group) {
+  const access_group::member &lowest = *find_if(group.members, [](auto &m) { return m.slot == 0; });
+  Instruction &leader = *group.leader().access;
+  const unsigned bits = leader.getDataLayout().getTypeSizeInBits(getLoadStoreType(&leader));
+  Type *element = b.getIntNTy(bits);
+  Type *words = b.vector_type(b.getIntNTy(bits * group.factor));
+  Value *addresses = b.CreateGEP(element, b.vector(address_of(leader)),
+                                 b.getInt64(-std::int64_t{group.leader().slot}));
+  const Align alignment = getLoadStoreAlignment(lowest.access);
+  if (isa<StoreInst>(leader)) {
+    Value *whole = b.CreateFreeze(interleave_fields(b, group, element));
+    b.CreateMaskedScatter(b.CreateBitCast(whole, words), addresses, alignment, b.mask);
+    return {};
+  }
+  Value *whole = b.CreateMaskedGather(words, addresses, alignment, b.mask);
+  return separate_fields(
+      b, group, b.CreateBitCast(whole, FixedVectorType::get(element, b.lanes * group.factor)));
+}
+
 /// Computes a guarded value's vector anew, so that the usual path need not compute it at all.
 Value *recompute(lane_builder &b, Value *scalar, DenseMap<Value *, Value *> &done) {
-  if (!b.shapes[scalar].guarded || isa<PHINode>(scalar)) return b.vector(scalar);
+  if (!b.shapes[scalar].guarded || isa<PHINode, LoadInst>(scalar)) return b.vector(scalar);
   if (Value *known = done.lookup(scalar)) return known;
   Value *result = widen_operation(b, *cast<Instruction>(scalar),
                                   [&](Value *operand) { return recompute(b, operand, done); });
@@ -165,6 +196,10 @@ loaded_values access_guarded(lane_builder &b, const access_group &group) {
     gathered.push_back(access_scattered(
         b, *access, b.CreateGEP(getLoadStoreType(access), addresses, b.getInt64(distance))));
   }
+  for (Value *gather : gathered)
+    if (gather)
+      cast<Instruction>(gather)->setMetadata(rare_marker, MDNode::get(b.getContext(), {}));
+  irregular = b.GetInsertBlock();
   b.CreateBr(after);
 
   b.SetInsertPoint(after);
@@ -182,7 +217,9 @@ loaded_values access_guarded(lane_builder &b, const access_group &group) {
 void widen_access(lane_builder &builder, const access_group &group) {
   Instruction &leader = *group.leader().access;
   loaded_values values;
-  if (group.pattern == access_pattern::scattered)
+  if (group.pattern == access_pattern::scattered && group.factor > 1)
+    values = access_scattered_words(builder, group);
+  else if (group.pattern == access_pattern::scattered)
     values = {access_scattered(builder, leader, builder.vector(address_of(leader)))};
   else if (builder.shapes[address_of(leader)].guarded)
     values = access_guarded(builder, group);
@@ -190,6 +227,10 @@ void widen_access(lane_builder &builder, const access_group &group) {
     values = access_by_pattern(builder, group);
   for (const auto &[member, value] : zip(group.members, values))
     builder.define(member.access, {.vector = value});
+  // Under its guard the load was made once, for all lanes.
+  if (builder.shapes[&leader].guarded)
+    builder.define(&leader, {builder.CreateExtractElement(values[0], std::uint64_t{0}),
+                             builder.guard(address_of(leader)), values[0]});
 }
 
 } // namespace sheaf::spmd

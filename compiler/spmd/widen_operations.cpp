@@ -6,33 +6,65 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
 namespace sheaf::spmd {
 namespace {
 
-/// Inactive lanes divide too, including those that the source protected with `if (d != 0)`.
-Value *widen_division(lane_builder &b, BinaryOperator &division, Value *dividend, Value *divisor) {
-  const Instruction::BinaryOps opcode = division.getOpcode();
-  const auto *fixed = dyn_cast<ConstantInt>(division.getOperand(1));
-  if (fixed && !fixed->isZero() && !fixed->isMinusOne())
+/// There is no vector integer division. A quotient of reals truncates to the right 32 bits, and
+/// computing it never traps: inactive lanes divide too, whatever `if (d != 0)` protected.
+Value *divide_narrow(lane_builder &b, Instruction::BinaryOps opcode, Value *dividend,
+                     Value *divisor) {
+  if (PatternMatch::match(divisor, PatternMatch::m_StrictlyPositive()))
     return b.CreateBinOp(opcode, dividend, divisor);
-  if (division.getType()->getIntegerBitWidth() > 32)
-    return b.CreateBinOp(opcode, dividend,
-                         b.blend(b.mask, divisor, ConstantInt::get(divisor->getType(), 1)));
-
-  // There is no vector integer division. A double's quotient truncates to the right 32 bits, and
-  // computing it never traps.
   const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
   const auto to_real = is_signed ? Instruction::SIToFP : Instruction::UIToFP;
-  Type *real = b.vector_type(b.getDoubleTy());
+  Type *real = b.vector_type(divisor->getType()->getScalarSizeInBits() <= 16 ? b.getFloatTy()
+                                                                             : b.getDoubleTy());
   Value *numerator = b.CreateCast(to_real, dividend, real);
   Value *ratio = b.CreateFDiv(numerator, b.CreateCast(to_real, divisor, real));
   Value *quotient = b.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, ratio,
                                  dividend->getType());
   if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
   return b.CreateSub(dividend, b.CreateMul(quotient, divisor));
+}
+
+/// Most wide operands are indices, which an `int` would hold. The rest divide lane by lane.
+Value *widen_division(lane_builder &b, BinaryOperator &division, Value *dividend, Value *divisor) {
+  const Instruction::BinaryOps opcode = division.getOpcode();
+  if (division.getType()->getIntegerBitWidth() <= 32)
+    return divide_narrow(b, opcode, dividend, divisor);
+  const auto *fixed = dyn_cast<ConstantInt>(division.getOperand(1));
+  if (fixed && fixed->getValue().isStrictlyPositive() &&
+      (fixed->getValue().isPowerOf2() || !fixed->getValue().isIntN(31)))
+    return b.CreateBinOp(opcode, dividend, divisor);
+
+  Type *narrow = b.vector_type(b.getInt32Ty());
+  const bool is_quotient = opcode == Instruction::SDiv || opcode == Instruction::UDiv;
+  Value *small_dividend = b.CreateTrunc(dividend, narrow);
+  Value *small = b.CreateZExt(divide_narrow(b, is_quotient ? Instruction::SDiv : Instruction::SRem,
+                                            small_dividend, b.CreateTrunc(divisor, narrow)),
+                              dividend->getType());
+  Value *is_large = b.CreateICmpUGT(b.CreateFreeze(b.CreateOr(dividend, divisor)),
+                                    ConstantInt::get(dividend->getType(), INT32_MAX));
+  BasicBlock *before = b.GetInsertBlock();
+  BasicBlock *wide = b.new_block("wide_division");
+  BasicBlock *after = b.new_block("divided");
+  b.CreateCondBr(b.any(b.both(b.mask, is_large)), wide, after);
+
+  b.SetInsertPoint(wide);
+  if (!fixed || !fixed->getValue().isStrictlyPositive())
+    divisor = b.blend(b.mask, divisor, ConstantInt::get(divisor->getType(), 1));
+  Value *large = b.CreateBinOp(opcode, dividend, divisor);
+  b.CreateBr(after);
+
+  b.SetInsertPoint(after);
+  PHINode *result = b.CreatePHI(dividend->getType(), 2);
+  result->addIncoming(small, before);
+  result->addIncoming(large, wide);
+  return result;
 }
 
 Value *widen_intrinsic(lane_builder &b, IntrinsicInst &call, operand_widener vector_of) {
@@ -43,6 +75,21 @@ Value *widen_intrinsic(lane_builder &b, IntrinsicInst &call, operand_widener vec
     arguments.push_back(stays_scalar ? b.first_lane(argument) : vector_of(argument));
   }
   return b.CreateIntrinsic(b.vector_type(call.getType()), call.getIntrinsicID(), arguments);
+}
+
+/// LLVM widens `int` arithmetic on ids, which in vector code would double the registers.
+bool compares_ints_as_longs(const ICmpInst &compare) {
+  return all_of(compare.operand_values(), [&](const Value *operand) {
+    return operand->getType()->isIntegerTy(64) &&
+           ComputeNumSignBits(operand, compare.getDataLayout()) > 32;
+  });
+}
+
+Value *narrowed(lane_builder &b, Value *scalar, Value *wide) {
+  const shape form = b.shapes[scalar];
+  if (!form.affine || form.guarded) return b.CreateTrunc(wide, b.vector_type(b.getInt32Ty()));
+  return b.CreateAdd(b.splat(b.CreateTrunc(b.first_lane(scalar), b.getInt32Ty())),
+                     b.steps(b.getInt32Ty(), form.stride));
 }
 
 Value *build_operation(lane_builder &b, Instruction &operation, operand_widener vector_of) {
@@ -64,6 +111,9 @@ Value *build_operation(lane_builder &b, Instruction &operation, operand_widener 
     return widen_division(b, cast<BinaryOperator>(operation), operands[0], operands[1]);
   if (const auto *conversion = dyn_cast<CastInst>(&operation))
     return b.CreateCast(conversion->getOpcode(), operands[0], b.vector_type(operation.getType()));
+  if (auto *compare = dyn_cast<ICmpInst>(&operation); compare && compares_ints_as_longs(*compare))
+    return b.CreateICmp(compare->getPredicate(), narrowed(b, compare->getOperand(0), operands[0]),
+                        narrowed(b, compare->getOperand(1), operands[1]));
   if (const auto *compare = dyn_cast<CmpInst>(&operation))
     return b.CreateCmp(compare->getPredicate(), operands[0], operands[1]);
   if (isa<SelectInst>(operation)) return b.blend(operands[0], operands[1], operands[2]);
@@ -115,13 +165,14 @@ Value *widen_operation(lane_builder &builder, Instruction &operation, operand_wi
   auto *made = dyn_cast<Instruction>(result);
   if (made && made->getOpcode() == operation.getOpcode() && made->use_empty()) {
     made->copyIRFlags(&operation);
+    made->copyMetadata(operation, {LLVMContext::MD_fpmath});
     made->takeName(&operation);
   }
   return result;
 }
 
 void widen_block(lane_builder &builder, BasicBlock &block) {
-  const std::vector<access_group> groups = plan_accesses(block, builder.shapes);
+  const std::vector<access_group> groups = plan_accesses(block, builder.shapes, builder.processor);
   DenseMap<const Instruction *, const access_group *> group_of;
   for (const access_group &group : groups)
     for (const access_group::member &member : group.members) group_of[member.access] = &group;

@@ -4,7 +4,9 @@
 
 #include <sheaf/abi/cpu.hpp>
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <cstddef>
@@ -51,6 +53,7 @@ public:
     case abi::kernel_kind::nd_range:
       if (m_split.frame_bytes) write_frame_headers();
       for_each_row(group_count, group_id, [&](Value *from, Value *to) {
+        if (m_item.merges_groups) return run_merged_groups(from, to);
         b.repeat(from, to, 1, [&](Value *x) {
           m_arguments[group_id] = x;
           run_group();
@@ -167,9 +170,33 @@ private:
     set_position(axis, b.CreateNUWAdd(origin, id));
   }
 
+  /// Runs neighbouring groups as one wide group. Long rows suit the prefetcher, but a kernel with
+  /// loops may reuse what its group has in the cache, so there only enough merge to fill the lanes.
+  void run_merged_groups(Value *from, Value *to) {
+    Value *width = m_arguments[local_size];
+    const auto run_strip = [&](Value *first, Value *last) {
+      for_each_local_row([&](Value *) {
+        for_each_batch(b.CreateNUWMul(first, width), b.CreateNUWMul(last, width), [&](Value *x) {
+          set_position(0, x);
+          call_item();
+        });
+      });
+    };
+    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
+    FindFunctionBackedges(*m_item.function, back_edges);
+    if (m_item.facts.dimensions == 1 || back_edges.empty()) return run_strip(from, to);
+
+    Value *twos = b.CreateBinaryIntrinsic(Intrinsic::cttz, b.CreateOr(width, m_lanes), b.getTrue());
+    Value *count = b.CreateLShr(b.getInt64(m_lanes), twos);
+    b.repeat(from, to, count, [&](Value *first) {
+      run_strip(first, b.CreateBinaryIntrinsic(Intrinsic::umin, b.CreateAdd(first, count), to));
+    });
+  }
+
   void run_group() {
     if (!m_split.frame_bytes) return walk_batches([&] { call_item(); });
 
+    const SaveAndRestore plain(b.keeps_loops_plain, true);
     Value *frames = m_entry->getArg(frames_in);
     AllocaInst *states_seen = b.variable(b.getInt32Ty());
     const bool by_sub_group = m_item.linear_batches && m_lanes == 1;
@@ -204,17 +231,22 @@ private:
         set_linear_id(linear);
         body();
       });
-    b.repeat(zero, m_arguments[local_size + 2], 1, [&](Value *z) {
+    for_each_local_row([&](Value *row) {
+      Value *row_start = b.CreateNUWMul(row, m_arguments[local_size]);
+      for_each_batch(zero, m_arguments[local_size], [&](Value *x) {
+        set_local_id(0, x);
+        set_linear_id(b.CreateNUWAdd(row_start, x));
+        body();
+      });
+    });
+  }
+
+  void for_each_local_row(loop_body body) {
+    b.repeat(b.getInt64(0), m_arguments[local_size + 2], 1, [&](Value *z) {
       set_local_id(2, z);
-      b.repeat(zero, m_arguments[local_size + 1], 1, [&](Value *y) {
+      b.repeat(b.getInt64(0), m_arguments[local_size + 1], 1, [&](Value *y) {
         set_local_id(1, y);
-        Value *row = b.CreateNUWAdd(b.CreateNUWMul(z, m_arguments[local_size + 1]), y);
-        Value *row_start = b.CreateNUWMul(row, m_arguments[local_size]);
-        for_each_batch(zero, m_arguments[local_size], [&](Value *x) {
-          set_local_id(0, x);
-          set_linear_id(b.CreateNUWAdd(row_start, x));
-          body();
-        });
+        body(b.CreateNUWAdd(b.CreateNUWMul(z, m_arguments[local_size + 1]), y));
       });
     });
   }
@@ -229,6 +261,7 @@ private:
   }
 
   void write_frame_headers() {
+    const SaveAndRestore plain(b.keeps_loops_plain, true);
     AllocaInst *next = b.variable(b.getPtrTy());
     b.CreateStore(m_entry->getArg(frames_in), next);
     walk_batches([&] {

@@ -44,7 +44,8 @@ public:
     llvm::BasicBlock *top = start_block("repeat");
     llvm::Value *again = body();
     llvm::BasicBlock *after = new_block("repeated");
-    CreateCondBr(again, top, after);
+    llvm::BranchInst *latch = CreateCondBr(again, top, after);
+    if (keeps_loops_plain) forbid_transformations(*latch);
     SetInsertPoint(after);
   }
 
@@ -52,15 +53,32 @@ public:
   void repeat(llvm::Value *from, llvm::Value *to, unsigned step, loop_body body) {
     const auto *fixed = llvm::dyn_cast<llvm::ConstantInt>(to);
     if (fixed && fixed->getZExtValue() <= step) return body(from);
+    repeat(from, to, getInt64(step), body);
+  }
+
+  void repeat(llvm::Value *from, llvm::Value *to, llvm::Value *step, loop_body body) {
     llvm::AllocaInst *counter = variable(getInt64Ty());
     CreateStore(from, counter);
     do_while([&] {
       llvm::Value *index = read(counter);
       body(index);
-      llvm::Value *next = CreateAdd(index, getInt64(step), "", true, true);
+      llvm::Value *next = CreateAdd(index, step, "", true, true);
       CreateStore(next, counter);
       return CreateICmpULT(next, to);
     });
+  }
+
+  /// Unrolling or vectorising a loop over frames only makes it larger.
+  bool keeps_loops_plain = false;
+
+private:
+  void forbid_transformations(llvm::BranchInst &latch) {
+    llvm::LLVMContext &context = getContext();
+    llvm::MDNode *ban =
+        llvm::MDNode::get(context, llvm::MDString::get(context, "llvm.loop.disable_nonforced"));
+    llvm::MDNode *loop = llvm::MDNode::getDistinct(context, {nullptr, ban});
+    loop->replaceOperandWith(0, loop);
+    latch.setMetadata(llvm::LLVMContext::MD_loop, loop);
   }
 };
 

@@ -2,8 +2,11 @@
 
 #include "compiler/lower/cpu/vector_math.hpp"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <cmath>
 #include <numbers>
@@ -15,10 +18,11 @@ namespace {
 
 class formula_builder : public IRBuilder<> {
 public:
-  explicit formula_builder(CallInst &call)
-      : IRBuilder<>(&call), m_real(call.getType()), m_is_float(m_real->isFloatTy()),
-        m_integer(getIntNTy(m_is_float ? 32 : 64)), m_fraction_bits(m_is_float ? 23 : 52),
-        m_bias(m_is_float ? 127 : 1023) {}
+  /// Computes in `real`, as accurately as the type of `call` needs.
+  formula_builder(CallInst &call, Type *real)
+      : IRBuilder<>(&call), m_real(real), m_is_float(real->isFloatTy()),
+        m_for_float(call.getType()->isFloatTy()), m_integer(getIntNTy(m_is_float ? 32 : 64)),
+        m_fraction_bits(m_is_float ? 23 : 52), m_bias(m_is_float ? 127 : 1023) {}
 
   /// exp(x) = 2^n exp(r), with |r| at most ln(2) / 2.
   Value *exp(Value *x) {
@@ -32,7 +36,7 @@ public:
     Value *rounded = fma(x, real(std::numbers::log2e), rounder);
     Value *minus_n = CreateFSub(rounder, rounded);
     Value *r = fma(minus_n, ln2_rest(), fma(minus_n, ln2(), x));
-    Value *result = series(r, m_is_float ? 8 : 14, [](int k) { return 1 / std::tgamma(k + 1); });
+    Value *result = series(r, m_for_float ? 8 : 14, [](int k) { return 1 / std::tgamma(k + 1); });
 
     // Two factors, since 2^n itself may be out of range where the result is not.
     Value *exponents = CreateAdd(bits(rounded), CreateSub(integer(2 * m_bias), bits(rounder)));
@@ -60,13 +64,50 @@ public:
     // 2s = f - sf, so the leading term is exact and the rounding of s weighs little.
     Value *s = CreateFDiv(f, CreateFAdd(f, real(2)));
     Value *square = CreateFMul(s, s);
-    Value *tail = series(square, m_is_float ? 4 : 10, [](int k) { return 2.0 / (2 * k + 3); });
+    Value *tail = series(square,
+                         m_is_float    ? 4
+                         : m_for_float ? 5
+                                       : 10,
+                         [](int k) { return 2.0 / (2 * k + 3); });
     Value *near_one = fma(s, fma(square, tail, CreateFNeg(f)), f);
     Value *result = fma(n, ln2(), fma(n, ln2_rest(), near_one));
 
     Value *at_or_below_zero = CreateSelect(CreateFCmpOEQ(x, real(0)), real(-INFINITY), real(NAN));
     result = CreateSelect(CreateFCmpOLT(x, real(INFINITY)), result, x);
     return CreateSelect(CreateFCmpOLE(x, real(0)), at_or_below_zero, result);
+  }
+
+  // These take floats and compute in double, since a factor would magnify a float's rounding.
+
+  Value *exp10(Value *x) {
+    Value *power = CreateFMul(CreateFPExt(x, m_real), real(std::numbers::ln10));
+    return CreateFPTrunc(exp(power), x->getType());
+  }
+
+  Value *log10(Value *x) {
+    Value *logarithm = log(CreateFPExt(x, m_real));
+    return CreateFPTrunc(CreateFMul(logarithm, real(std::numbers::log10e)), x->getType());
+  }
+
+  Value *pow(Value *x, Value *y) {
+    const auto single = [&](double value) { return ConstantFP::get(x->getType(), value); };
+    const auto has_fraction = [&](Value *number) {
+      return CreateFCmpUNE(CreateUnaryIntrinsic(Intrinsic::trunc, number), number);
+    };
+    Value *size = CreateUnaryIntrinsic(Intrinsic::fabs, x);
+    Value *logarithm = log(CreateFPExt(size, m_real));
+    Value *result = CreateFPTrunc(exp(CreateFMul(logarithm, CreateFPExt(y, m_real))), x->getType());
+    result = CreateSelect(CreateAnd(CreateFCmpOEQ(size, single(1)), CreateFCmpORD(y, y)), single(1),
+                          result);
+
+    Value *is_fractional = has_fraction(y);
+    Value *is_odd = CreateAnd(CreateNot(is_fractional), has_fraction(CreateFMul(y, single(0.5))));
+    result = CreateSelect(is_odd, CreateCopySign(result, x), result);
+    Value *is_negative =
+        CreateAnd(CreateFCmpOLT(x, single(0)), CreateFCmpOGT(x, single(-INFINITY)));
+    result = CreateSelect(CreateAnd(is_negative, is_fractional), single(NAN), result);
+    return CreateSelect(CreateOr(CreateFCmpOEQ(x, single(1)), CreateFCmpOEQ(y, single(0))),
+                        single(1), result);
   }
 
 private:
@@ -90,22 +131,70 @@ private:
 
   Type *m_real;
   bool m_is_float;
+  bool m_for_float;
   Type *m_integer;
   int m_fraction_bits;
   int m_bias;
 };
+
+/// Null if the call stays.
+Value *spell_out(CallInst &call) {
+  const StringRef name = math_function_name(call);
+  if (name.empty() || call.arg_empty()) return nullptr;
+  Value *x = call.getArgOperand(0);
+  if (name == "exp") return formula_builder(call, call.getType()).exp(x);
+  if (name == "log") return formula_builder(call, call.getType()).log(x);
+  if (!call.getType()->isFloatTy()) return nullptr;
+
+  formula_builder wide(call, Type::getDoubleTy(call.getContext()));
+  if (name == "pow") return wide.pow(x, call.getArgOperand(1));
+  if (name == "exp10") return wide.exp10(x);
+  return name == "log10" ? wide.log10(x) : nullptr;
+}
+
+/// 1 / sqrt(x) to 14 bits, a register at a time.
+Value *estimate_root(IRBuilder<> &b, Value *x) {
+  constexpr unsigned lanes = 16;
+  SmallVector<Value *> parts;
+  for (unsigned first = 0; first < cast<FixedVectorType>(x->getType())->getNumElements();
+       first += lanes) {
+    Value *part = b.CreateShuffleVector(x, createSequentialMask(first, lanes, 0));
+    parts.push_back(
+        b.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512, {part, part, b.getInt16(0xffff)}));
+  }
+  return parts.size() == 1 ? parts.front() : concatenateVectors(b, parts);
+}
 
 } // namespace
 
 void inline_math(Function &item) {
   for (Instruction &instruction : make_early_inc_range(instructions(item))) {
     auto *call = dyn_cast<CallInst>(&instruction);
-    const StringRef name = call ? math_function_name(*call) : "";
-    if (name != "exp" && name != "log") continue;
-    formula_builder b(*call);
-    Value *x = call->getArgOperand(0);
-    call->replaceAllUsesWith(name == "exp" ? b.exp(x) : b.log(x));
+    Value *result = call ? spell_out(*call) : nullptr;
+    if (!result) continue;
+    call->replaceAllUsesWith(result);
     call->eraseFromParent();
+  }
+}
+
+void estimate_reciprocal_roots(Function &item) {
+  using namespace PatternMatch;
+  for (Instruction &instruction : make_early_inc_range(instructions(item))) {
+    Value *x = nullptr;
+    if (!match(&instruction, m_FDiv(m_FPOne(), m_Sqrt(m_Value(x)))) ||
+        cast<FPMathOperator>(instruction).getFPAccuracy() < 2)
+      continue;
+    auto *type = dyn_cast<FixedVectorType>(x->getType());
+    if (!type || !type->getElementType()->isFloatTy() || type->getNumElements() < 16) continue;
+
+    IRBuilder<> b(&instruction);
+    Value *guess = estimate_root(b, x);
+    Value *error =
+        b.CreateFMA(b.CreateFNeg(b.CreateFMul(x, guess)), guess, ConstantFP::get(type, 1));
+    Value *better = b.CreateFMA(b.CreateFMul(guess, ConstantFP::get(type, 0.5)), error, guess);
+    // At zero and infinity the step gives a NaN, and the guess is exact.
+    instruction.replaceAllUsesWith(b.CreateSelect(b.CreateFCmpORD(error, error), better, guess));
+    instruction.eraseFromParent();
   }
 }
 

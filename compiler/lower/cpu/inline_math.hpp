@@ -1,6 +1,6 @@
-// Spells out `exp` and `log` without branches or tables, so that they vectorise like any other
-// arithmetic. They are the commonest calls in kernels, a call spills every vector register, and
-// libmvec's `logf` is outside SYCL's limit of 3 ULP.
+// Spells out `exp` and `log`, and `pow`, `exp10` and `log10` of floats, without branches or tables,
+// so that they vectorise like any other arithmetic. A call would spill every vector register, and
+// libmvec's `logf`, `exp10f` and `log10f` are outside SYCL's limit of 3 ULP.
 //
 // Needs: fused multiply-add. The results are within 2 ULP.
 #pragma once
@@ -12,5 +12,9 @@ class Function;
 namespace sheaf::lower::cpu {
 
 void inline_math(llvm::Function &item);
+
+/// After widening, for AVX-512. Where `1 / sqrt(x)` may be off by 2 ULP, an estimate and one Newton
+/// step take the place of two slow instructions.
+void estimate_reciprocal_roots(llvm::Function &item);
 
 } // namespace sheaf::lower::cpu

@@ -8,6 +8,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -32,6 +33,10 @@ bool narrows_ids(Function &kernel) {
       if (isa<BinaryOperator, PHINode, SelectInst>(user)) derived.insert(user);
     }
   return false;
+}
+
+bool uses_any(const Function &item, std::initializer_list<unsigned> parameters) {
+  return any_of(parameters, [&](unsigned position) { return !item.getArg(position)->use_empty(); });
 }
 
 class item_builder {
@@ -158,7 +163,7 @@ private:
     case builtin::rsqrt_f64:
       return b.CreateFDivFMF(ConstantFP::get(call.getType(), 1.0),
                              b.CreateUnaryIntrinsic(Intrinsic::sqrt, call.getArgOperand(0), &call),
-                             &call);
+                             &call, "", MDBuilder(b.getContext()).createFPMath(2));
     default: return nullptr;
     }
   }
@@ -221,6 +226,22 @@ bool uses_sub_groups(Function &kernel) {
                                    builtin::shuffle_u64, builtin::ballot},
                                   *called);
   });
+}
+
+bool ignores_group_bounds(const item_function &item) {
+  Function &function = *item.function;
+  return item.facts.kind == abi::kernel_kind::nd_range && !item.linear_batches &&
+         kernel::calls_to(function, builtin::group_barrier).empty() &&
+         !uses_any(function, {local_memory, group_memory, local_linear_id, local_id, group_id});
+}
+
+unsigned likely_row_width(const item_function &item) {
+  if (item.facts.kind != abi::kernel_kind::nd_range || item.merges_groups) return 32;
+  if (const unsigned required = item.facts.required_group_size[0])
+    return required % 32 == 0 ? 32 : required > 8 ? 16 : 8;
+  // Code from CUDA has three dimensions even where it uses one. Square groups are 16 wide or less.
+  const bool has_rows = uses_any(*item.function, {global_id + 1, unshifted_id + 1, local_id + 1});
+  return has_rows ? 16 : 32;
 }
 
 item_function make_item_function(Function &kernel, bool may_assume_int_ids) {

@@ -39,6 +39,9 @@ struct item_function {
   /// those of the group's first work-item, apart from `local_linear_id`.
   /// Otherwise a batch lies within one row, and the ids are those of its lane 0.
   bool linear_batches = false;
+  /// The kernel cannot tell where one group ends and the next begins along axis 0, so a batch may
+  /// take its work-items from several.
+  bool merges_groups = false;
   bool needs_int_ids = false;
   std::uint64_t group_memory_bytes = 0;
   llvm::Align group_memory_alignment;
@@ -48,6 +51,12 @@ struct item_function {
 void fold_fixed_queries(llvm::Function &kernel);
 
 bool uses_sub_groups(llvm::Function &kernel);
+
+/// Whether `merges_groups` may be set. Dead code should have been removed.
+bool ignores_group_bounds(const item_function &item);
+
+/// How many work-items a row is likely to offer a batch, as a power of two from 8 to 32.
+unsigned likely_row_width(const item_function &item);
 
 /// Consumes `kernel`. If `may_assume_int_ids`, a kernel that narrows its ids is told they fit.
 item_function make_item_function(llvm::Function &kernel, bool may_assume_int_ids);

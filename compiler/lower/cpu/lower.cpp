@@ -2,6 +2,7 @@
 
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/lower/cpu/entry.hpp"
+#include "compiler/lower/cpu/gathers.hpp"
 #include "compiler/lower/cpu/inline_math.hpp"
 #include "compiler/lower/cpu/memory_model.hpp"
 #include "compiler/lower/cpu/processor.hpp"
@@ -28,7 +29,7 @@ namespace {
 constexpr StringLiteral simplify_item =
     "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
     "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm),simplifycfg,"
-    "instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion,loop-unroll-full),sroa,gvn,"
+    "instcombine<no-verify-fixpoint>,loop(narrow-indvars,loop-deletion,loop-unroll-full),sroa,gvn,"
     "memcpyopt,sccp,instcombine<no-verify-fixpoint>,dse,adce,"
     "simplifycfg<hoist-common-insts>,instcombine<no-verify-fixpoint>";
 
@@ -73,16 +74,18 @@ public:
 
   /// Without a module if the kernel has to stay scalar; the remark is then the reason.
   image vector() {
-    const item_function item = simplified_item(true);
+    item_function item = simplified_item(true);
     inline_math(*item.function);
-    const unsigned lanes = item.linear_batches ? item.facts.sub_group_size() : m_how.lanes;
-    if (may_have_tail(item.facts, item.linear_batches))
+    item.merges_groups = ignores_group_bounds(item);
+    const spmd::request wanted{item.linear_batches ? item.facts.sub_group_size() : m_how.lanes,
+                               m_how.vectorise == vectorise_mode::always, likely_row_width(item)};
+    if (may_have_tail(item, wanted.lanes ? wanted.lanes : wanted.most_lanes))
       item.function->addParamAttr(
           active_lanes, Attribute::get(item.function->getContext(), spmd::parameter::active));
     const spmd::outcome outcome =
-        spmd::vectorise(*item.function, {lanes, m_how.vectorise == vectorise_mode::always},
-                        describe_processor(m_how.level), m_passes);
+        spmd::vectorise(*item.function, wanted, describe_processor(m_how.level), m_passes);
     if (outcome.lanes == 1) return {.module = nullptr, .remark = outcome.reason_for_scalar};
+    if (m_how.level == 4) estimate_reciprocal_roots(*item.function);
     m_image.lanes = outcome.lanes;
     m_image.remark =
         formatv("vectorised with {0} lanes for x86-64-v{1}", outcome.lanes, m_how.level);
@@ -90,10 +93,10 @@ public:
   }
 
 private:
-  static bool may_have_tail(const kernel::properties &facts, bool linear_batches) {
-    const auto [x, y, z] = facts.required_group_size;
-    if (facts.kind != abi::kernel_kind::nd_range || x == 0) return true;
-    return (linear_batches ? x * y * z : x) % abi::default_sub_group_size != 0;
+  static bool may_have_tail(const item_function &item, unsigned most_lanes) {
+    const auto [x, y, z] = item.facts.required_group_size;
+    if (item.facts.kind != abi::kernel_kind::nd_range || x == 0) return true;
+    return (item.linear_batches ? x * y * z : x) % most_lanes != 0;
   }
 
   item_function simplified_item(bool may_assume_int_ids) {
@@ -110,8 +113,10 @@ private:
     Function &entry = build_entry(item, m_image.lanes, split, m_how.entry_name);
     make_private_atomics_plain(entry);
     m_passes.run(entry, pipeline);
-    if (m_image.lanes > 1 && !describe_processor(m_how.level).has_mask_registers) {
-      widen_masks(entry);
+    if (m_image.lanes > 1) {
+      const spmd::target processor = describe_processor(m_how.level);
+      shape_gathers(entry, processor);
+      if (!processor.has_mask_registers) widen_masks(entry);
       m_passes.run(entry, "instsimplify,adce");
     }
     for (Function &function : make_early_inc_range(*m_image.module))

@@ -8,13 +8,15 @@ using namespace llvm;
 namespace sheaf::lower::cpu {
 namespace {
 
-/// The functions of glibc 2.35 whose vector forms keep SYCL's ULP limits. `cbrtf` and `logf` exceed
-/// them, and `exp` and `expm1` of a double come too close to be trusted.
+/// The functions of glibc 2.35 whose vector forms keep SYCL's ULP limits. `cbrt`, `exp10`, `log`
+/// and `log10` of a float exceed them, and `exp` and `expm1` of a double come too close to be
+/// trusted.
 bool is_accurate_enough(StringRef name, bool is_float) {
   static constexpr StringLiteral both[] = {
-      "acos",  "acosh", "asin",  "asinh", "atan",  "atan2", "atanh", "cos", "cosh", "erf", "erfc",
-      "exp10", "exp2",  "hypot", "log10", "log1p", "log2",  "pow",   "sin", "sinh", "tan", "tanh"};
-  return is_contained(both, name) || name == (is_float ? "expm1" : "cbrt");
+      "acos", "acosh", "asin",  "asinh", "atan", "atan2", "atanh", "cos", "cosh", "erf",
+      "erfc", "exp2",  "hypot", "log1p", "log2", "sin",   "sinh",  "tan", "tanh"};
+  static constexpr StringLiteral of_doubles[] = {"cbrt", "exp10", "log10", "pow"};
+  return is_contained(both, name) || (is_float ? name == "expm1" : is_contained(of_doubles, name));
 }
 
 } // namespace

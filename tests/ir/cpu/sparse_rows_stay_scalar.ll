@@ -3,7 +3,7 @@
 
 ; COST: stays scalar because scattered accesses or divergence
 ; FORCED: vectorised with 16 lanes
-; FORCED: @llvm.masked.gather.v16f32
+; FORCED: fadd <16 x float>
 
 define void @sheaf.kernel(ptr %closure) "sheaf-kind"="range" "sheaf-closure"="8,8" {
   %data = load ptr, ptr %closure

@@ -72,3 +72,66 @@ define void @private_array(ptr %p, i64 %j, i64 %k, i32 "spmd-lane" %lane) {
   store i32 %value, ptr %p
   ret void
 }
+
+; LLVM may hoist the choice of lane to where the mask is empty. It must stay within the vector.
+; CHECK-LABEL: @last_lane_wins(
+; CHECK: %[[SOME:.*]] = or i4 %{{.*}}, 1
+; CHECK: @llvm.ctlz.i4(i4 %[[SOME]]
+define void @last_lane_wins(ptr %p, ptr %q, i64 "spmd-consecutive" %id) {
+  %at = getelementptr i32, ptr %p, i64 %id
+  %value = load i32, ptr %at
+  %wanted = icmp ugt i32 %value, 7
+  br i1 %wanted, label %then, label %exit
+then:
+  store i32 %value, ptr %q
+  br label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @fields_updated_in_turn(
+; CHECK: load <8 x i32>
+; CHECK-NOT: {{load|scatter}}
+; CHECK: store <8 x i32>
+define void @fields_updated_in_turn(ptr %p, i64 "spmd-consecutive" %id) {
+  %x.at = getelementptr [2 x i32], ptr %p, i64 %id
+  %y.at = getelementptr i8, ptr %x.at, i64 4
+  %x = load i32, ptr %x.at
+  %x.next = add i32 %x, 1
+  store i32 %x.next, ptr %x.at
+  %y = load i32, ptr %y.at
+  %y.next = add i32 %y, 1
+  store i32 %y.next, ptr %y.at
+  ret void
+}
+
+; The second load must see the store.
+; CHECK-LABEL: @field_written_in_between(
+; CHECK: @llvm.masked.load
+; CHECK: @llvm.masked.scatter
+; CHECK: @llvm.masked.load
+define void @field_written_in_between(ptr %p, ptr %q, i64 "spmd-consecutive" %id) {
+  %x.at = getelementptr [2 x i32], ptr %p, i64 %id
+  %y.at = getelementptr i8, ptr %x.at, i64 4
+  %x = load i32, ptr %x.at
+  store i32 %x, ptr %y.at
+  %y = load i32, ptr %y.at
+  %to = getelementptr i32, ptr %q, i64 %id
+  store i32 %y, ptr %to
+  ret void
+}
+
+; CHECK-LABEL: @scattered_pairs(
+; CHECK: @llvm.masked.gather.v4i64
+; CHECK-NOT: gather
+; CHECK: @llvm.masked.scatter.v4i64
+define void @scattered_pairs(ptr %p, i64 "spmd-consecutive" %id) {
+  %index = mul i64 %id, %id
+  %x.at = getelementptr [2 x float], ptr %p, i64 %index
+  %y.at = getelementptr i8, ptr %x.at, i64 4
+  %x = load float, ptr %x.at
+  %y = load float, ptr %y.at
+  store float %y, ptr %x.at
+  store float %x, ptr %y.at
+  ret void
+}

@@ -3,6 +3,8 @@
 ; CHECK: ; @spin_lock: a loop waits on an atomic
 
 ; CHECK-LABEL: @inactive_lanes_divide_by_one(
+; CHECK: fdiv <8 x double>
+; CHECK: wide_division:
 ; CHECK: %[[SAFE:.*]] = select <8 x i1> %nonzero, <8 x i64> %{{.*}}, <8 x i64> splat (i64 1)
 ; CHECK: udiv <8 x i64> splat (i64 1000), %[[SAFE]]
 define void @inactive_lanes_divide_by_one(ptr %p, i64 "spmd-consecutive" %id) {

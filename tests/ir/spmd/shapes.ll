@@ -110,3 +110,21 @@ exit:
   %left_with = phi i64 [ %next, %latch ]
   ret void
 }
+
+; CHECK-LABEL: @partners_and_rows
+; CHECK-NEXT: %partner: stride 1, guarded
+; CHECK-NEXT: %neighbour: varying
+; CHECK-NEXT: %within: stride 1, guarded
+; CHECK-NEXT: %row: uniform, guarded
+; CHECK: %start: uniform, guarded
+; CHECK-NEXT: %entry: stride 1, guarded
+define void @partners_and_rows(ptr %p, i64 %distance, i64 "spmd-consecutive" %id) {
+  %partner = xor i64 %id, %distance
+  %neighbour = xor i64 %id, 1
+  %within = and i64 %id, %distance
+  %row = lshr i64 %id, 5
+  %start.at = getelementptr i64, ptr %p, i64 %row
+  %start = load i64, ptr %start.at
+  %entry = add i64 %start, %id
+  ret void
+}
