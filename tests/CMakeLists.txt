@@ -10,4 +10,11 @@ else()
   message(STATUS "lit was not found (Debian: llvm-22-tools): only unit tests will run")
 endif()
 
+if(Python3_FOUND)
+  add_test(NAME random_kernels
+           COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/stress/kernels/run"
+                   --sheaf "${PROJECT_BINARY_DIR}" --count 80)
+  set_tests_properties(random_kernels PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
 add_subdirectory(unit)

@@ -1,0 +1,1 @@
+"""Writes random SYCL kernels that are free of races and undefined behaviour."""
