@@ -1,0 +1,76 @@
+// Memory does not grow with the number of commands or queues.
+// Usage: flat_memory [submissions [queues]]
+// BUILD: -O1
+#include "check.hpp"
+
+#include <malloc.h>
+
+namespace {
+
+/// Bytes in use, which unlike the resident size do not depend on how the heap was laid out.
+std::size_t heap_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+
+/// A batch leaves nothing running. The first ones fill the runtime's pools.
+template <class Batch> void check_flat(const char *what, long batches, const Batch &batch) {
+  constexpr std::size_t allowance = 1 << 20;
+  for (int i = 0; i < 10; ++i) batch();
+  const std::size_t before = heap_bytes();
+  for (long i = 0; i < batches; ++i) batch();
+  const std::size_t after = heap_bytes();
+  std::printf("%s: %zu KiB before, %zu KiB after\n", what, before >> 10, after >> 10);
+  CHECK(after < before + allowance);
+}
+
+} // namespace
+
+int main(int count, char **arguments) {
+  constexpr int batch = 1000;
+  const long batches = (count > 1 ? std::stol(arguments[1]) : 100'000) / batch;
+  const long queues = count > 2 ? std::stol(arguments[2]) : 20'000;
+
+  sycl::queue in_order(sycl::property::queue::in_order{}), queue;
+  long *const total = sycl::malloc_device<long>(1, queue);
+  queue.memset(total, 0, sizeof *total).wait();
+  long wanted = 0;
+  const auto step = [&](sycl::queue &on, const sycl::event &after) {
+    ++wanted;
+    return on.single_task(after, [=] { ++*total; });
+  };
+
+  sycl::event last;
+  check_flat("in order", batches, [&] {
+    for (int i = 0; i < batch; ++i) step(in_order, last);
+    in_order.wait();
+  });
+  check_flat("chained by events, with host tasks", batches, [&] {
+    last = queue.submit([](sycl::handler &group) { group.host_task([] {}); });
+    for (int i = 1; i < batch; ++i) last = step(queue, last);
+    last.wait();
+  });
+
+  const int one = 1;
+  sycl::buffer<int> input(&one, 1);
+  check_flat("reading a buffer", batches, [&] {
+    for (int i = 0; i < batch; ++i, ++wanted)
+      in_order.submit([&](sycl::handler &group) {
+        const sycl::accessor amount(input, group, sycl::read_only);
+        group.single_task([=] { *total += amount[0]; });
+      });
+    in_order.wait();
+  });
+  check_flat("queues", queues / 100, [&] {
+    for (int i = 0; i < 100; ++i) {
+      sycl::queue brief;
+      last = step(brief, last);
+    }
+    last.wait();
+  });
+
+  long found = 0;
+  queue.copy(total, &found, 1).wait();
+  CHECK_EQ(found, wanted);
+  sycl::free(total, queue);
+}
