@@ -42,6 +42,7 @@ constexpr builtin_row table[] = {
     {builtin::sub_group_barrier, "sub_group_barrier", "vi", effect::orders_memory},
     {builtin::shuffle_u32, "shuffle_u32", "iii", effect::exchanges_values},
     {builtin::shuffle_u64, "shuffle_u64", "lli", effect::exchanges_values},
+    {builtin::shuffle_among, "shuffle_among", "iiii", effect::exchanges_values},
     {builtin::ballot, "ballot", "ib", effect::exchanges_values},
     {builtin::rsqrt_f32, "rsqrt_f32", "ff"},
     {builtin::rsqrt_f64, "rsqrt_f64", "dd"},

@@ -35,6 +35,7 @@ enum class builtin {
   sub_group_barrier,
   shuffle_u32,
   shuffle_u64,
+  shuffle_among,
   ballot,
   rsqrt_f32,
   rsqrt_f64

@@ -66,7 +66,8 @@ public:
   void isolate(CallInst &barrier, bool is_sub_group) {
     BasicBlock *resume = barrier.getParent()->splitBasicBlock(barrier.getNextNode(), "resume");
     resume->splitBasicBlock(resume->begin());
-    const std::uint32_t state = 2 * (m_points.size() + 1) + (is_sub_group ? 1 : 0);
+    const std::uint32_t state = 2 * (m_points.size() + 1) + (is_sub_group ? 1 : 0) +
+                                (barrier.hasFnAttr(pause_marker) ? state_paused : 0);
     m_points.push_back({resume, state, DenseMap<Value *, Value *>()});
   }
 

@@ -27,6 +27,11 @@ namespace sheaf::spmd {
 inline constexpr std::uint32_t state_finished = 0;
 inline constexpr std::uint32_t state_start = 1;
 
+/// A sub-group barrier with this attribute is a pause, which only some work-items reach. Its state
+/// has `state_paused` set, and no other state of the sub-group may resume while one such remains.
+inline constexpr const char *pause_marker = "sheaf.pause";
+inline constexpr std::uint32_t state_paused = 1U << 30;
+
 /// What follows the state, up to this offset, is left to the caller.
 inline constexpr std::uint64_t frame_header_bytes = 24;
 

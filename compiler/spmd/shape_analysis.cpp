@@ -60,6 +60,7 @@ derivation shape_analysis::derive(const Instruction &instruction) const {
     switch (*called) {
     case kernel::builtin::shuffle_u32:
     case kernel::builtin::shuffle_u64:
+    case kernel::builtin::shuffle_among:
       return uniform_if(is_uniform(instruction.getOperand(0)) ||
                         is_uniform(instruction.getOperand(1)));
     case kernel::builtin::ballot:

@@ -321,6 +321,8 @@ private:
   /// In scalar code a sub-group's work-items take turns until all have reached a group barrier.
   void give_turns_by_sub_group(AllocaInst *seen) {
     const unsigned size = m_item.facts.sub_group_size();
+    const bool has_pauses =
+        any_of(m_split.states, [](std::uint32_t at) { return (at & spmd::state_paused) != 0; });
     AllocaInst *seen_here = b.variable(b.getInt32Ty());
     Value *items = group_size();
     const auto frame_of = [&](Value *item) {
@@ -333,9 +335,28 @@ private:
       b.do_while([&] {
         b.CreateStore(b.getInt32(spmd::state_finished), seen_here);
         give_turns(frame_of(first), frame_of(end), seen_here);
+        if (has_pauses) finish_pauses(frame_of(first), frame_of(end), seen_here);
         return b.CreateTrunc(b.read(seen_here), b.getInt1Ty());
       });
       b.CreateStore(b.CreateOr(b.read(seen), b.read(seen_here)), seen);
+    });
+  }
+
+  /// Gives turns to the work-items that have paused, and to no others, until none has.
+  void finish_pauses(Value *from, Value *to, AllocaInst *seen) {
+    const auto is_paused = [&](Value *states) {
+      return b.CreateIsNotNull(b.CreateAnd(states, spmd::state_paused));
+    };
+    b.only_if(is_paused(b.read(seen)), [&] {
+      b.do_while([&] {
+        b.CreateStore(b.getInt32(spmd::state_finished), seen);
+        for_each_frame(from, to, [&](Value *current) {
+          Value *resume = read_header(current, state_field);
+          b.only_if(is_paused(resume), [&] { give_turn(current, resume, seen); });
+          b.CreateStore(b.CreateOr(b.read(seen), read_header(current, state_field)), seen);
+        });
+        return is_paused(b.read(seen));
+      });
     });
   }
 

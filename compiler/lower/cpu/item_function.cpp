@@ -223,7 +223,7 @@ bool uses_sub_groups(Function &kernel) {
     const std::optional<builtin> called = kernel::builtin_called_by(instruction);
     return called && is_contained({builtin::sub_group_id, builtin::sub_group_local_id,
                                    builtin::sub_group_barrier, builtin::shuffle_u32,
-                                   builtin::shuffle_u64, builtin::ballot},
+                                   builtin::shuffle_u64, builtin::shuffle_among, builtin::ballot},
                                   *called);
   });
 }

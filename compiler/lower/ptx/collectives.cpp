@@ -1,7 +1,7 @@
 // Collectives: a sub-group is a warp, and a work-group is a block.
 //
-// Every work-item of a sub-group reaches a collective, so the member mask is always full. Threads
-// that a short last warp lacks count as exited, which the mask may name.
+// Every work-item of a sub-group reaches a collective, so its member mask is full, except in
+// `shuffle_among`. Threads that a short last warp lacks count as exited, which the mask may name.
 //
 // `lower_collectives` makes every shuffle an indexed one. After optimisation, `select_shuffles`
 // spares the index wherever the instruction can compute it:
@@ -30,10 +30,11 @@ using kernel::builtin;
 constexpr std::uint32_t whole_warp = ~0U;
 constexpr std::uint32_t last_lane = abi::ptx_sub_group_size - 1;
 
-Value *shuffle(IRBuilder<> &build, Intrinsic::ID mode, Value *value, Value *lane) {
+Value *shuffle(IRBuilder<> &build, Intrinsic::ID mode, Value *value, Value *lane,
+               Value *members = nullptr) {
   const std::uint32_t bound = mode == Intrinsic::nvvm_shfl_sync_up_i32 ? 0 : last_lane;
-  return build.CreateIntrinsic(mode,
-                               {build.getInt32(whole_warp), value, lane, build.getInt32(bound)});
+  return build.CreateIntrinsic(
+      mode, {members ? members : build.getInt32(whole_warp), value, lane, build.getInt32(bound)});
 }
 
 Value *shuffle_halves(IRBuilder<> &build, Value *value, Value *lane) {
@@ -107,7 +108,8 @@ void select_shuffle(IntrinsicInst &indexed) {
   if (match(from, m_And(m_Value(operand), m_SpecificInt(last_lane)))) from = operand;
   IRBuilder<> build(&indexed);
   const auto use_mode = [&](Intrinsic::ID mode, Value *distance) {
-    replace(indexed, shuffle(build, mode, indexed.getArgOperand(1), distance));
+    replace(indexed,
+            shuffle(build, mode, indexed.getArgOperand(1), distance, indexed.getArgOperand(0)));
   };
   if (match(from, m_c_Xor(m_lane(), m_Value(operand))))
     return use_mode(Intrinsic::nvvm_shfl_sync_bfly_i32, operand);
@@ -149,6 +151,10 @@ void lower_collectives(Function &kernel) {
     case builtin::shuffle_u32:
       result = shuffle(build, Intrinsic::nvvm_shfl_sync_idx_i32, call->getArgOperand(0),
                        call->getArgOperand(1));
+      break;
+    case builtin::shuffle_among:
+      result = shuffle(build, Intrinsic::nvvm_shfl_sync_idx_i32, call->getArgOperand(0),
+                       call->getArgOperand(1), call->getArgOperand(2));
       break;
     case builtin::shuffle_u64:
       result = shuffle_halves(build, call->getArgOperand(0), call->getArgOperand(1));

@@ -76,6 +76,11 @@ void __sheaf_sub_group_barrier(sheaf::abi::memory_scope fence) noexcept;
 std::uint32_t __sheaf_shuffle_u32(std::uint32_t value, std::uint32_t lane) noexcept;
 std::uint64_t __sheaf_shuffle_u64(std::uint64_t value, std::uint32_t lane) noexcept;
 
+/// A shuffle for only the work-items whose bits are set in `members`, the caller among them. Those
+/// that exist and have not returned must reach the same call, with the same `members`.
+std::uint32_t __sheaf_shuffle_among(std::uint32_t value, std::uint32_t lane,
+                                    std::uint32_t members) noexcept;
+
 /// Bit i is set if the sub-group has a work-item i and that work-item passed true.
 std::uint32_t __sheaf_ballot(bool vote) noexcept;
 

@@ -21,16 +21,22 @@ inline std::uint32_t shuffle_word(std::uint32_t word SHEAF_MAYBE_UNDEFINED, std:
 inline std::uint64_t shuffle_word(std::uint64_t word SHEAF_MAYBE_UNDEFINED, std::uint32_t lane) {
   return __sheaf_shuffle_u64(word, lane);
 }
+inline std::uint32_t shuffle_word(std::uint32_t word SHEAF_MAYBE_UNDEFINED, std::uint32_t lane,
+                                  std::uint32_t members) {
+  return __sheaf_shuffle_among(word, lane, members);
+}
 #undef SHEAF_MAYBE_UNDEFINED
 
-template <class T> T shuffle(T value, std::uint32_t lane) {
+/// A mask of `members` confines it to those work-items.
+template <class T, class... Mask> T shuffle(T value, std::uint32_t lane, Mask... members) {
   static_assert(std::is_trivially_copyable_v<T>,
                 "work-items can only exchange values of a trivially copyable type");
-  using word = std::conditional_t<alignof(element_t<T>) >= 8, std::uint64_t, std::uint32_t>;
+  using word = std::conditional_t<alignof(element_t<T>) >= 8 && sizeof...(Mask) == 0, std::uint64_t,
+                                  std::uint32_t>;
   constexpr std::size_t count = (sizeof(T) + sizeof(word) - 1) / sizeof(word);
   word words[count] = {};
   __builtin_memcpy(words, static_cast<const void *>(&value), sizeof(T));
-  for_each_index<count>([&](int i) { words[i] = shuffle_word(words[i], lane); });
+  for_each_index<count>([&](int i) { words[i] = shuffle_word(words[i], lane, members...); });
   __builtin_memcpy(static_cast<void *>(&value), words, sizeof(T));
   return value;
 }

@@ -1,4 +1,4 @@
-// CUDA's warp shuffles and matches, for the whole sub-group to call together.
+// CUDA's warp shuffles and matches. Unless stated otherwise, the whole sub-group calls them.
 //
 // `width` cuts the sub-group into segments, and is a power of two. A work-item whose source lies
 // outside its segment gets its own value.
@@ -33,6 +33,12 @@ private:
 
 inline bool is_member(unsigned int members) { return members >> __sheaf_sub_group_local_id() & 1; }
 
+template <class T> T shuffle_among(std::uint32_t members, T x, std::uint32_t source) {
+  if (!is_member(members)) return x;
+  const T received = sycl::detail::shuffle(x, source, members);
+  return members >> source & 1 ? received : x;
+}
+
 /// As in CUDA, floating-point values match if their bits do.
 template <class T> auto matched_by(T value) {
   if constexpr (std::is_floating_point_v<T>)
@@ -43,9 +49,18 @@ template <class T> auto matched_by(T value) {
 
 } // namespace detail
 
+// Only the `members` need call the experimental forms. A work-item keeps its own value unless both
+// it and its source are members.
 #define SHEAF_SHUFFLE(name, Operand, source)                                                       \
   template <class T> T name(sycl::sub_group, T x, Operand operand, int width = 32) {               \
     return sycl::detail::shuffle(x, detail::segment(width).source(operand));                       \
+  }                                                                                                \
+  namespace experimental {                                                                         \
+  template <class T>                                                                               \
+  T name(unsigned int members, sycl::sub_group, T x, Operand operand, int width = 32) {            \
+    return syclcompat::detail::shuffle_among(members, x,                                           \
+                                             syclcompat::detail::segment(width).source(operand));  \
+  }                                                                                                \
   }
 SHEAF_SHUFFLE(select_from_sub_group, int, at)
 SHEAF_SHUFFLE(shift_sub_group_left, unsigned int, after)

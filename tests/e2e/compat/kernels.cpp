@@ -240,6 +240,30 @@ void warps(int &failed_line) {
   EXPECT(same == (is_member ? members : 0) && all_same == is_member && !differ && !all_differ);
 }
 
+/// The members take ways of different lengths between shuffles, and others wait or have returned.
+void masked_shuffles(int &failed_line) {
+  const sycl::sub_group g = sc::get_nd_item<3>().get_sub_group();
+  const u32 lane = g.get_local_linear_id();
+  u32 sum = lane;
+  if (lane < 8) {
+    for (u32 mask = 1; mask < 8; mask *= 2) sum += sx::permute_sub_group_by_xor(0xff, g, sum, mask);
+  } else if (lane < 10) {
+    sum = sx::shift_sub_group_left(0x300, g, sum, 1);
+  }
+  if (lane < 12) sum += static_cast<u32>(sx::select_from_sub_group(0xfff, g, sum + 0.5, 3));
+  EXPECT(sum == (lane < 8 ? 56 : lane < 10 ? 9 + 28 : lane < 12 ? lane + 28 : lane));
+  const u32 seen_by_all = sc::select_from_sub_group(g, sum, 8);
+  EXPECT(seen_by_all == 37);
+
+  const u32 shifted = sx::shift_sub_group_right(0x0f0, g, lane, 1);
+  EXPECT(shifted == (lane > 4 && lane < 8 ? lane - 1 : lane));
+  sc::wg_barrier();
+  const u32 second = lane < 4 ? sx::select_from_sub_group(0xf, g, lane, 2) : 2;
+  // The second sub-group is short, so this names work-items that do not exist.
+  const u32 swapped = self() < 32 ? lane ^ 1 : sx::permute_sub_group_by_xor(~0U, g, lane, 1);
+  EXPECT(second == 2 && swapped == (lane ^ 1));
+}
+
 void cooperative_groups(int &failed_line, u32 *counter, u32 *marks) {
   const auto item = sc::get_nd_item<3>();
   const sx::logical_group<3> eight(item, item.get_group(), 8);
@@ -376,13 +400,19 @@ void check_sort(int begin = 0, int end = 8 * sizeof(T), Key key = {}) {
 
 } // namespace
 
-int main() {
+int main(int argc, char **argv) {
   test::require(sycl::aspect::fp64);
+  // The CPU's baseline image is scalar, and has collectives of its own.
+  if (argc == 1 && sc::get_current_device().is_cpu()) {
+    const std::string again = "SHEAF_CPU_LEVEL=1 '" + std::string(argv[0]) + "' scalar";
+    CHECK_EQ(std::system(again.c_str()), 0); // NOLINT(bugprone-command-processor)
+  }
   check_dims();
   check_launches();
   check_atomics();
   check_atomic_results();
   run<warps>(2, 64);
+  run<masked_shuffles>(2, 44);
 
   const u32 groups = sc::get_current_device().is_cpu() ? 1 : 4;
   auto counter = test::shared_array<u32>(1), marks = test::shared_array<u32>(44 * groups);

@@ -12,6 +12,11 @@ define void @sheaf.kernel(ptr %closure) #0 {
   %across = xor i32 %lane, 16
   %a = call i32 @__sheaf_shuffle_u32(i32 %x, i32 %across)
 
+; CHECK: shfl.sync.bfly.b32 {{.*}}, 1, 31, 255;
+  %neighbour = xor i32 %lane, 1
+  %few = call i32 @__sheaf_shuffle_among(i32 %a, i32 %neighbour, i32 255)
+  store volatile i32 %few, ptr %p
+
 ; CHECK: shfl.sync.up.b32 {{.*}}, 4, 0, -1;
   %below = sub i32 %lane, 4
   %from.below = call i32 @__sheaf_shuffle_u32(i32 %a, i32 %below)
@@ -48,6 +53,7 @@ define void @sheaf.kernel(ptr %closure) #0 {
 ; CHECK-LABEL: .entry sheaf_kernel_wide(
 
 declare i32 @__sheaf_sub_group_local_id()
+declare i32 @__sheaf_shuffle_among(i32, i32, i32)
 declare i32 @__sheaf_shuffle_u32(i32, i32) convergent
 declare i64 @__sheaf_shuffle_u64(i64, i32) convergent
 declare i32 @__sheaf_ballot(i1) convergent
