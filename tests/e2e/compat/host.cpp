@@ -279,10 +279,10 @@ void check_pointers_and_frees() {
            facts.get_host_pointer() == (on_host ? address : nullptr) && facts.get_device_id() == 0;
   };
   CHECK(has(device, alloc::device, true, false) && has(host, alloc::host, true, true));
-  CHECK(has(shared, alloc::shared, true, true) && has(&typed, alloc::unknown, false, false));
+  CHECK(has(shared, alloc::shared, true, true) && has(&has, alloc::unknown, false, false));
 
   CHECK_THROWS(errc::invalid, "twice", sc::enqueue_free({device, host, device}, {}));
-  CHECK_THROWS(errc::invalid, "not USM", sc::enqueue_free({device, &typed}, {}));
+  CHECK_THROWS(errc::invalid, "not USM", sc::enqueue_free({device, &scale}, {}));
 
   // The lists and the queue are gone long before the free happens.
   gate held(sc::create_queue());
