@@ -10,6 +10,10 @@
 // Memory that no work-item writes can be read through the non-coherent cache (`ld.global.nc`), and
 // its loads can move above stores and barriers. They are marked `!invariant.load`.
 //
+// Private memory must stay generic until the optimiser is done. InstCombine replaces a variable
+// that only holds a copy of a constant with that constant, and a cast of it to the private space
+// is poison. So variables are hidden from the early inference, behind a `freeze`.
+//
 // Needs: SROA, so that closure fields are loaded from the closure itself. `mark_read_only_loads`
 //        needs address spaces inferred.
 #include "compiler/lower/ptx/steps.hpp"
@@ -138,6 +142,15 @@ void mark_closure_pointers(Function &entry) {
             pointer && pointer->getAddressSpace() == generic_space)
           replace(*pointer, as_global());
     }
+  }
+}
+
+void hide_private_memory(Function &entry) {
+  for (AllocaInst *variable : instructions_of<AllocaInst>(entry)) {
+    Value *hidden = IRBuilder<>(variable->getNextNode()).CreateFreeze(variable);
+    variable->replaceUsesWithIf(hidden, [&](const Use &use) {
+      return use.getUser() != hidden && !isa<LifetimeIntrinsic>(use.getUser());
+    });
   }
 }
 

@@ -2,6 +2,7 @@
 #include "compiler/lower/ptx/lower.hpp"
 
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/lower/ptx/loops.hpp"
 #include "compiler/lower/ptx/steps.hpp"
 #include "compiler/lower/ptx/target.hpp"
 
@@ -39,6 +40,7 @@ constexpr step steps[] = {
     {{}, "sheaf-ptx-math-intrinsics", prefer_math_intrinsics},
     {{}, "sheaf-ptx-math", lower_math},
     {{}, "sheaf-ptx-closure-pointers", mark_closure_pointers},
+    {{}, "sheaf-ptx-hide-private", hide_private_memory},
     {{}, "sheaf-ptx-read-only-loads", mark_read_only_loads},
     {{}, "sheaf-ptx-strides", mark_local_strides},
     {{}, "sheaf-ptx-select-shuffles", select_shuffles},
@@ -51,7 +53,8 @@ constexpr StringLiteral on_neutral_kernel =
     "sheaf-ptx-math-intrinsics)";
 
 constexpr StringLiteral before_libdevice =
-    "function(sroa,early-cse,sheaf-ptx-closure-pointers,infer-address-spaces,"
+    "function(sroa,early-cse,sheaf-ptx-closure-pointers,sheaf-ptx-hide-private,"
+    "infer-address-spaces,"
     "instcombine<no-verify-fixpoint>,simplifycfg,sheaf-ptx-math,sheaf-ptx-read-only-loads)";
 
 constexpr StringLiteral after_libdevice =
@@ -78,6 +81,8 @@ void run_pipeline(Module &module, TargetMachine &target, StringRef pipeline) {
   ModuleAnalysisManager modules;
   PassBuilder builder(&target, tuning);
   register_steps(builder);
+  builder.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(request_unrolling()); });
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(calls);
   builder.registerFunctionAnalyses(functions);

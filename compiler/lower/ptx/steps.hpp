@@ -31,6 +31,7 @@ std::uint64_t build_entries(llvm::Module &module);
 // On each entry, once it has been simplified.
 void lower_math(llvm::Function &entry);
 void mark_closure_pointers(llvm::Function &entry);
+void hide_private_memory(llvm::Function &entry);
 void mark_read_only_loads(llvm::Function &entry);
 
 /// Defines the `__nv_` functions that the module calls, if there are any.
