@@ -7,6 +7,9 @@
 namespace sycl {
 namespace detail {
 
+/// Every block has at least this, which wide loads need.
+inline constexpr std::size_t local_block_alignment = 16;
+
 /// A block at a fixed offset in the work-group's local memory.
 template <class Element, int Rank> class local_view {
 public:
@@ -33,7 +36,9 @@ public:
     std::size_t bytes = sizeof(Element);
     for (int d = 0; d < Rank; ++d)
       if (__builtin_mul_overflow(bytes, extent[d], &bytes)) bytes = ~std::size_t{0};
-    m_offset_bytes = reserve_local_memory(group, bytes, alignof(Element));
+    constexpr std::size_t alignment =
+        alignof(Element) > local_block_alignment ? alignof(Element) : local_block_alignment;
+    m_offset_bytes = reserve_local_memory(group, bytes, alignment);
   }
 
 protected:
@@ -41,8 +46,9 @@ protected:
 
   Element *first() const noexcept {
     if (!sheaf::on_device()) return nullptr;
+    // The mask changes nothing, but shows a GPU's compiler that it may read neighbours at once.
     return reinterpret_cast<Element *>(static_cast<char *>(__sheaf_local_memory()) +
-                                       m_offset_bytes);
+                                       (m_offset_bytes & -local_block_alignment));
   }
   range<Rank> whole() const noexcept { return m_extent; }
   range<Rank> window() const noexcept { return m_extent; }
