@@ -325,6 +325,8 @@ struct SHEAF_EXPORT handler_access {
                                               sheaf::abi::kernel_descriptor *kernel);
   /// May be below the device's limit, for a kernel that needs many registers.
   static std::size_t max_group_size(handler &group, sheaf::abi::kernel_descriptor *kernel);
+  /// On a GPU, the work-items that one compute unit holds at once.
+  static std::size_t resident_items(handler &group, sheaf::abi::kernel_descriptor *kernel);
   /// Local memory that the group's local accessors have taken so far.
   static std::size_t local_bytes(handler &group);
 };

@@ -101,7 +101,10 @@ inline nd_range<1> shape_of_reduction(handler &group, sheaf::abi::kernel_descrip
   const std::size_t local =
       is_cpu ? handler_access::preferred_group_multiple(group, kernel)
              : std::min<std::size_t>(256, handler_access::max_group_size(group, kernel));
-  std::size_t groups = units * (is_cpu ? 16 : 8);
+  std::size_t groups =
+      units *
+      (is_cpu ? 16
+              : std::max<std::size_t>(handler_access::resident_items(group, kernel) / local, 1));
 
   // One group combines all the totals, so large variables get fewer groups.
   constexpr std::size_t totals_budget = 256 * 1024;

@@ -102,6 +102,7 @@ void buffer_impl::stop_working_in_place() {
 
 void buffer_impl::set_final_data(final_data_writer writer) {
   stop_working_in_place();
+  if (writer) m_storage->expect_write_back();
   const std::lock_guard lock(m_mutex);
   m_final_data = std::move(writer);
 }

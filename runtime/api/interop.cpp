@@ -5,6 +5,8 @@
 
 #include <sycl/backend.hpp>
 
+#include <algorithm>
+
 namespace sycl::detail {
 namespace {
 
@@ -85,7 +87,13 @@ context adopt_context(backend owner, native_handle native, const async_handler &
 queue adopt_queue(backend owner, native_handle native, const context &within,
                   const async_handler &on_error) {
   require_backend(owner, within.get_backend());
-  const device where = within.get_devices()[0];
+  const std::vector<device> candidates = within.get_devices();
+  const auto found = std::ranges::find_if(candidates, [&](const device &candidate) {
+    return translating([&] { return impl_of(candidate).driver.can_adopt_stream(native); });
+  });
+  if (found == candidates.end())
+    fail(errc::invalid, "make_queue: the stream belongs to a device that is not in the context");
+  const device &where = *found;
   core::lane &adopted =
       translating([&]() -> core::lane & { return impl_of(where).adopt_lane(native); });
   return impl_access::make<queue>(

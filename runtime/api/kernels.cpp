@@ -143,8 +143,6 @@ public:
 std::size_t reserve_local_memory(handler &group, std::size_t bytes, std::size_t alignment) {
   // Saturates, so that a size that overflows is refused at the launch like any that is too large.
   constexpr std::size_t too_large = std::size_t{1} << 62;
-  // Wide loads need more than the element's own alignment.
-  alignment = std::max<std::size_t>(alignment, 16);
   std::size_t &used = handler_impl::of(group).local_bytes;
   const std::size_t offset = (used + alignment - 1) / alignment * alignment;
   used = std::min(offset + std::min(bytes, too_large), too_large);
@@ -157,6 +155,9 @@ std::size_t handler_access::preferred_group_multiple(handler &group,
 }
 std::size_t handler_access::max_group_size(handler &group, abi::kernel_descriptor *kernel) {
   return load(group, *kernel).max_group_size;
+}
+std::size_t handler_access::resident_items(handler &group, abi::kernel_descriptor *kernel) {
+  return load(group, *kernel).resident_items;
 }
 std::size_t handler_access::local_bytes(handler &group) {
   return handler_impl::of(group).local_bytes;

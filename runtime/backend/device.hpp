@@ -81,6 +81,8 @@ public:
   std::string title;
   std::size_t max_group_size = 1;
   std::size_t preferred_group_multiple = 1;
+  /// How many of its work-items one compute unit of a GPU holds at once.
+  std::size_t resident_items = 1024;
 };
 
 /// Every call is thread-safe and may come from any thread. Devices are never destroyed, and are
@@ -127,6 +129,8 @@ public:
   // Interoperability. Adopted handles stay their owner's to destroy.
   virtual native_handle native() { return 0; }
   virtual native_handle native_context() { return 0; }
+  /// False for a stream that belongs to another device.
+  virtual bool can_adopt_stream(native_handle) { return true; }
   virtual std::unique_ptr<stream> adopt_stream(native_handle) { throw no_native_handles(); }
   virtual std::unique_ptr<marker> adopt_marker(native_handle) { throw no_native_handles(); }
   /// Runs on the thread of a host task that takes an interop_handle, just before the task.

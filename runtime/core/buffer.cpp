@@ -50,11 +50,14 @@ void add_reader(std::vector<command_ref> &readers, const command_ref &latest) {
 
 } // namespace
 
-buffer_storage::buffer_storage(options chosen) : m_options(std::move(chosen)), m_segments(1) {
+buffer_storage::buffer_storage(options chosen)
+    : m_options(std::move(chosen)), m_segments(1),
+      m_expects_write_back(m_options.initial != nullptr) {
   if (m_options.initial) m_segments[0].replicas.push_back({nullptr, {}});
 }
 
 buffer_storage::~buffer_storage() {
+  m_rescuer.reset();
   if (m_own_host_memory) m_device_memory.emplace_back(nullptr, std::move(m_own_host_memory));
   for (auto &[space, memory] : m_device_memory)
     release_after(std::move(memory), m_options.bytes, users());
@@ -87,6 +90,7 @@ std::byte *buffer_storage::allocate_in(device *space) {
   auto memory =
       allocate_on(*space, backend::memory_kind::device, m_options.bytes, m_options.alignment);
   if (!memory) throw_no_room(m_options.bytes, space->properties.name);
+  if (!m_rescuer) m_rescuer.emplace([this] { rescue(); });
   return static_cast<std::byte *>(
       m_device_memory.emplace_back(space, std::move(memory)).second.get());
 }
@@ -105,6 +109,32 @@ backend::strided_memory buffer_storage::memory_in(device *space) {
 void buffer_storage::leave_initial_untouched() {
   const std::lock_guard lock(m_mutex);
   m_options.may_work_in_place = false;
+}
+
+void buffer_storage::expect_write_back() {
+  const std::lock_guard lock(m_mutex);
+  m_expects_write_back = true;
+}
+
+/// Not into the host's copy: that may be the user's memory, which a leaked buffer outlives.
+void buffer_storage::rescue() {
+  const std::unique_lock lock(m_mutex, std::try_to_lock);
+  if (!lock || !m_expects_write_back) return;
+  std::shared_ptr<std::byte[]> spare;
+  for (std::size_t index = 0; index < m_segments.size(); ++index) {
+    auto &[first, replicas, readers] = m_segments[index];
+    if (replicas.empty() || !std::ranges::all_of(replicas, &replica::space)) continue;
+    replica &original = replicas.front();
+    if (!original.source->poll()) continue;
+    if (!spare) spare = std::make_unique_for_overwrite<std::byte[]>(m_options.bytes);
+    original.space->driver.copy_now(
+        {{spare.get() + first}, side_in(original.space, first), {end_of(index) - first}});
+    original.rescued = spare;
+  }
+}
+
+std::size_t buffer_storage::end_of(std::size_t index) const {
+  return index + 1 < m_segments.size() ? m_segments[index + 1].first : m_options.bytes;
 }
 
 bool buffer_storage::was_written() {
@@ -161,8 +191,12 @@ command_ref buffer_storage::bring(std::size_t index, device *space) {
   depend(before, bring(index, origin), need::results);
 
   const std::size_t first = m_segments[index].first;
-  const std::size_t last =
-      index + 1 < m_segments.size() ? m_segments[index + 1].first : m_options.bytes;
+  const std::size_t last = end_of(index);
+  if (origin && replicas.front().rescued) {
+    std::memcpy(allocate_in(nullptr) + first, &replicas.front().rescued[first], last - first);
+    return replicas.emplace_back(replica{nullptr, replicas.front().source}).source;
+  }
+
   backend::strided_copy copy{side_in(space, first), {}, {last - first}};
   if (origin || m_host)
     copy.source = side_in(origin, first);

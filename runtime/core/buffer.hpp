@@ -5,6 +5,9 @@
 #pragma once
 
 #include "runtime/core/queue.hpp"
+#include "runtime/core/shutdown.hpp"
+
+#include <optional>
 
 namespace sheaf::core {
 
@@ -50,6 +53,9 @@ public:
   /// Has no effect once the host's copy is in use.
   void leave_initial_untouched();
 
+  /// The contents may be needed after the device's driver has shut down, at exit.
+  void expect_write_back();
+
   bool was_written();
   /// Of the last queue that wrote it; null if that is gone.
   std::shared_ptr<mailbox> writer_errors();
@@ -69,6 +75,8 @@ private:
     device *space;
     /// What wrote it or copies it there; null for the first contents.
     command_ref source;
+    /// Set at exit: the whole buffer's size, and holds this segment's bytes from the device.
+    std::shared_ptr<std::byte[]> rescued{};
   };
   struct segment {
     std::size_t first;
@@ -85,6 +93,8 @@ private:
   void prepare(const buffer_use &use, dependency_list &dependencies);
   void record(const buffer_use &use, const command_ref &user);
   std::vector<command_ref> users() const;
+  std::size_t end_of(std::size_t index) const;
+  void rescue();
 
   options m_options;
   std::mutex m_mutex;
@@ -93,6 +103,9 @@ private:
   std::vector<std::pair<device *, std::shared_ptr<void>>> m_device_memory;
   std::vector<segment> m_segments;
   bool m_was_written = false;
+  bool m_expects_write_back;
+  /// From the first allocation on a device.
+  std::optional<before_drivers_stop> m_rescuer;
   std::weak_ptr<mailbox> m_writer_errors;
 };
 

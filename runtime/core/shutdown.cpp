@@ -37,7 +37,42 @@ struct main_thread_guard {
   }
 };
 
+struct last_actions {
+  std::mutex mutex;
+  std::list<std::function<void()>> waiting;
+
+  static last_actions &get() {
+    static auto *const instance = [] {
+      // Later than the driver's own handler, so it runs earlier.
+      std::atexit([] { get().run(); });
+      return new last_actions;
+    }();
+    return *instance;
+  }
+
+  void run() {
+    if (process_with_work.load() != getpid()) return;
+    const std::lock_guard lock(mutex);
+    for (const auto &action : waiting) try {
+        action();
+      } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): a later use reports it
+      }
+  }
+};
+
 } // namespace
+
+before_drivers_stop::before_drivers_stop(std::function<void()> action) {
+  last_actions &all = last_actions::get();
+  const std::lock_guard lock(all.mutex);
+  m_entry = all.waiting.insert(all.waiting.end(), std::move(action));
+}
+
+before_drivers_stop::~before_drivers_stop() {
+  last_actions &all = last_actions::get();
+  const std::lock_guard lock(all.mutex);
+  all.waiting.erase(m_entry);
+}
 
 void finish_work_at_exit() {
   [[maybe_unused]] static const bool is_registered = [] {

@@ -1,9 +1,26 @@
 #pragma once
 
+#include <functional>
+#include <list>
+
 namespace sheaf::core {
 
 /// Makes `exit` let submitted work finish before it destroys static objects, which that work may
 /// use. Work that never ends delays the exit by a few seconds.
 void finish_work_at_exit();
+
+/// A driver shuts down at exit, before the static objects that are older than its start. If this
+/// still exists by then, its action runs first, and may throw. Make it after the driver has
+/// started.
+class before_drivers_stop {
+public:
+  explicit before_drivers_stop(std::function<void()> action);
+  before_drivers_stop(const before_drivers_stop &) = delete;
+  before_drivers_stop &operator=(const before_drivers_stop &) = delete;
+  ~before_drivers_stop();
+
+private:
+  std::list<std::function<void()>>::iterator m_entry;
+};
 
 } // namespace sheaf::core

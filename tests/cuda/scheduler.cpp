@@ -96,7 +96,10 @@ void refusals_are_synchronous(sycl::queue &queue) {
   CHECK_THROWS(sycl::errc::kernel_not_supported, "16",
                queue.parallel_for(sycl::nd_range<1>(16, 16),
                                   [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(16)]] {}));
-  const auto launch = [&] { queue.parallel_for(sycl::range<2>(3, 3), [](sycl::id<2>) {}); };
+  // It must do something: all empty kernels share one module, which is loaded by now.
+  const auto launch = [&] {
+    queue.single_task([] { sycl::ext::oneapi::experimental::printf("!"); });
+  };
   control().failures["cuModuleLoadDataEx"] = status::unsupported_ptx_version;
   CHECK_THROWS(sycl::errc::build, "Update the driver", launch());
   launch();
@@ -110,6 +113,9 @@ void native_handles_round_trip(const sycl::device &gpu) {
   sycl::queue adopted = sycl::make_queue<cuda>(stream, queue.get_context());
   adopted.single_task([] {}).wait();
   CHECK(static_cast<void *>(control().launches.back().stream) == stream);
+  CHECK(adopted.get_device() == gpu);
+  CHECK_THROWS(sycl::errc::invalid, "not in the context",
+               sycl::make_queue<cuda>(stream, sycl::context(sycl::device())));
   CUstream in_task = nullptr;
   queue
       .submit([&](sycl::handler &handler) {
@@ -146,6 +152,16 @@ void a_fault_loses_one_device(sycl::queue &queue, sycl::queue &other) {
   CHECK(errors.empty());
 }
 
+/// Older than the driver's start, so destroyed after it has shut down.
+struct written_back_at_exit {
+  int value = 1;
+  std::optional<sycl::buffer<int>> buffer;
+  ~written_back_at_exit() {
+    buffer.reset();
+    CHECK_EQ(value, 2);
+  }
+} at_exit;
+
 } // namespace
 
 int main() {
@@ -163,4 +179,8 @@ int main() {
   first.wait_and_throw();
   CHECK(errors.empty());
   a_fault_loses_one_device(first, second);
+
+  at_exit.buffer.emplace(&at_exit.value, sycl::range<1>(1));
+  second.submit(
+      [](sycl::handler &handler) { handler.fill(sycl::accessor(*at_exit.buffer, handler), 2); });
 }

@@ -91,6 +91,9 @@ public:
 
   context_handle handle();
   bool is_lost() const { return lost_.load(std::memory_order_acquire); }
+  void throw_if_lost() const {
+    if (is_lost()) report_lost();
+  }
 
   event_handle take_event(backend::timing kind);
   /// It may still be pending: a stream that waits for it is not affected by its next use.
@@ -103,9 +106,6 @@ public:
   const int device;
 
 private:
-  void throw_if_lost() const {
-    if (is_lost()) report_lost();
-  }
   [[noreturn]] void report_lost() const;
   void notice_fault(status result, const char *symbol);
 

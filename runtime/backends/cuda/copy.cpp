@@ -38,6 +38,7 @@ void stream::copy(const strided_copy &copy) {
     return gpu_.call(gpu_.api.copy, to.first, from.first, size.row_bytes, handle_);
   if (size.rows == 1) return this->copy(slices_as_rows(copy));
 
+  if (copy_with_kernel(copy)) return;
   if (is_box(to, size) && is_box(from, size)) {
     const box_copy box{as_box(from, size), as_box(to, size), size.row_bytes, size.rows,
                        size.slices};

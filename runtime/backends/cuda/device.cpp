@@ -1,6 +1,5 @@
 #include "runtime/backends/cuda/device.hpp"
 
-#include "runtime/backend/host_memory.hpp"
 #include "runtime/backends/cuda/marker.hpp"
 #include "runtime/backends/cuda/ptx_image.hpp"
 #include "runtime/backends/cuda/stream.hpp"
@@ -13,8 +12,6 @@ namespace {
 using backend::memory_kind;
 
 constexpr std::uint32_t nvidia_pci_id = 0x10de;
-/// What every allocation of the driver has.
-constexpr std::size_t driver_alignment = 256;
 
 unsigned query(const driver &api, int handle, device_attribute attribute) {
   int value = 0;
@@ -71,68 +68,18 @@ backend::device_properties describe(const driver &api, int handle, unsigned capa
 } // namespace
 
 device::device(const driver &api, int handle, bool shared_is_pinned)
-    : shared_is_pinned_(shared_is_pinned),
-      capability_(query(api, handle, device_attribute::capability_major) * 10 +
+    : capability_(query(api, handle, device_attribute::capability_major) * 10 +
                   query(api, handle, device_attribute::capability_minor)),
       properties_(describe(api, handle, capability_, shared_is_pinned)),
       limits_{query(api, handle, device_attribute::max_registers_per_block),
               properties_.local_memory_bytes},
-      gpu_(api, handle, properties_.name) {}
-
-bool device::is_pinned(memory_kind kind) const {
-  return kind == memory_kind::host || (kind == memory_kind::shared && shared_is_pinned_);
-}
-
-void *device::allocate_block(memory_kind kind, std::size_t bytes) {
-  // The driver would pin all that it can before giving up, and promises managed memory freely.
-  if (bytes > (is_pinned(kind) ? 0 : properties_.global_memory_bytes) +
-                  (kind == memory_kind::device ? 0 : backend::host_memory_bytes()))
-    return nullptr;
-
-  void *block = nullptr;
-  try {
-    if (is_pinned(kind))
-      gpu_.call(gpu_.api.allocate_host, &block, bytes, host_portable_and_mapped);
-    else if (kind == memory_kind::shared)
-      gpu_.call(gpu_.api.allocate_managed, &block, bytes, managed_attach_global);
-    else
-      gpu_.call(gpu_.api.allocate_device, &block, bytes);
-  } catch (const backend::error &problem) {
-    if (problem.kind() != backend::failure::out_of_memory) throw;
-    return nullptr;
-  }
-  return block;
-}
-
-void device::free_block(memory_kind kind, void *block) noexcept {
-  gpu_.release(is_pinned(kind) ? gpu_.api.free_host : gpu_.api.free_device, block);
-}
-
-void *device::allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) {
-  if (alignment <= driver_alignment) return allocate_block(kind, bytes);
-  std::size_t space = 0;
-  if (__builtin_add_overflow(bytes, alignment, &space)) return nullptr;
-  void *block = allocate_block(kind, space);
-  if (!block) return nullptr;
-  void *memory = block;
-  std::align(alignment, bytes, memory, space);
-  const std::lock_guard lock(mutex_);
-  blocks_[memory] = block;
-  return memory;
-}
-
-void device::deallocate(memory_kind kind, void *memory, std::size_t) noexcept {
-  {
-    const std::lock_guard lock(mutex_);
-    if (const auto moved = blocks_.extract(memory)) memory = moved.mapped();
-  }
-  free_block(kind, memory);
-}
+      gpu_(api, handle, properties_.name),
+      memory_(gpu_, properties_.global_memory_bytes, shared_is_pinned) {}
 
 std::uint64_t device::free_memory_bytes() {
   std::size_t available = 0, total = 0;
   gpu_.call(gpu_.api.memory_free_and_total, &available, &total);
-  return available;
+  return available + memory_.spare_device_bytes();
 }
 
 std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &descriptor) {
@@ -147,15 +94,18 @@ std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &desc
     loaded->code =
         &programs_.try_emplace({image.hash[0], image.hash[1]}, gpu_, limits_, image).first->second;
   }
-  // Now, so that the submission itself reports PTX that the driver refuses.
-  loaded->code->general().function_for(false, 1);
+  // Now, so that the submission itself reports PTX that the driver refuses. But code that waits for
+  // its strides would be compiled twice.
+  if (!loaded->code->has_strides())
+    loaded->resident_items = loaded->code->general().function_for(false, 1).resident_threads;
   return loaded;
 }
 
-function_handle device::fill_kernel() {
-  const std::lock_guard lock(fill_mutex_);
-  if (!fill_kernel_) fill_kernel_ = compile_fill_kernel(gpu_);
-  return fill_kernel_;
+function_handle device::own_kernel(const char *ptx, const char *entry) {
+  const std::lock_guard lock(own_kernels_mutex_);
+  function_handle &compiled = own_kernels_[ptx];
+  if (!compiled) compiled = compile(gpu_, ptx, entry, 0);
+  return compiled;
 }
 
 std::unique_ptr<backend::stream> device::make_stream() { return std::make_unique<stream>(*this); }
@@ -163,7 +113,8 @@ std::unique_ptr<backend::stream> device::make_stream() { return std::make_unique
 bool device::can_enqueue(const backend::strided_copy &copy) const {
   const memory_kind from = copy.source.kind, to = copy.destination.kind;
   // The driver makes its caller do a copy within the host, after waiting for the stream.
-  if (to == memory_kind::pageable || (is_pinned(from) && is_pinned(to))) return false;
+  if (to == memory_kind::pageable || (memory_.is_pinned(from) && memory_.is_pinned(to)))
+    return false;
   if (from != memory_kind::pageable) return true;
   return to == memory_kind::device && copy.size.is_one_row() &&
          copy.size.row_bytes <= max_inline_upload_bytes;
@@ -189,6 +140,21 @@ void device::copy_now(const backend::strided_copy &copy) {
 
 backend::native_handle device::native_context() {
   return reinterpret_cast<backend::native_handle>(gpu_.handle());
+}
+
+// Comparing contexts would create one on every GPU.
+bool device::can_adopt_stream(backend::native_handle handle) {
+  const driver &api = gpu_.api;
+  context_handle home = nullptr, current = nullptr;
+  // A default stream belongs to whichever context is current, and there may be none.
+  if (api.stream_context(std::bit_cast<stream_handle>(handle), &home) != status::success)
+    return true;
+  int owner = gpu_.device;
+  api.call(api.context_current, &current);
+  api.call(api.context_select, home);
+  api.context_device(&owner);
+  api.call(api.context_select, current);
+  return owner == gpu_.device;
 }
 
 std::unique_ptr<backend::stream> device::adopt_stream(backend::native_handle handle) {

@@ -58,6 +58,10 @@ driver driver::open(const std::string &library) {
 }
 
 std::string driver::describe(status result, const char *symbol) const {
+  // By then the driver no longer names its errors.
+  if (result == status::deinitialized)
+    return std::string("the NVIDIA driver has shut down, since the program is exiting (") + symbol +
+           ")";
   const char *name = nullptr, *text = nullptr;
   error_name(result, &name);
   error_text(result, &text);

@@ -117,6 +117,7 @@ struct box_copy {
   X(context_current, cuCtxGetCurrent, (context_handle *))                                          \
   X(context_select, cuCtxSetCurrent, (context_handle))                                             \
   X(memory_free_and_total, cuMemGetInfo_v2, (std::size_t *, std::size_t *))                        \
+  X(context_device, cuCtxGetDevice, (int *))                                                       \
   X(allocate_device, cuMemAlloc_v2, (void **, std::size_t))                                        \
   X(allocate_managed, cuMemAllocManaged, (void **, std::size_t, unsigned))                         \
   X(allocate_host, cuMemHostAlloc, (void **, std::size_t, unsigned))                               \
@@ -141,6 +142,7 @@ struct box_copy {
      stream_handle, void **, void **))                                                             \
   X(stream_create, cuStreamCreate, (stream_handle *, unsigned))                                    \
   X(stream_destroy, cuStreamDestroy_v2, (stream_handle))                                           \
+  X(stream_context, cuStreamGetCtx, (stream_handle, context_handle *))                             \
   X(stream_query, cuStreamQuery, (stream_handle))                                                  \
   X(stream_synchronize, cuStreamSynchronize, (stream_handle))                                      \
   X(stream_wait, cuStreamWaitEvent, (stream_handle, event_handle, unsigned))                       \

@@ -96,10 +96,6 @@ template <class Word> Word as_word(std::span<const std::byte> pattern) {
 
 } // namespace
 
-function_handle compile_fill_kernel(context &gpu) {
-  return compile(gpu, fill_ptx, "sheaf_fill", 0);
-}
-
 void stream::fill(const backend::pattern_fill &fill) {
   const auto pattern = shortest_form(fill.pattern);
   std::byte *first = fill.destination.first;
@@ -132,7 +128,7 @@ void stream::fill_with_kernel(const backend::pattern_fill &fill,
   while (repeated.size() % unit != 0);
   std::size_t period = repeated.size();
 
-  const function_handle kernel = owner_.fill_kernel();
+  const function_handle kernel = owner_.own_kernel(fill_ptx, "sheaf_fill");
   void *source = upload(repeated, unit);
   const std::uint64_t units = size.row_bytes / unit;
   const auto threads = static_cast<unsigned>(std::min<std::uint64_t>(units, fill_threads));

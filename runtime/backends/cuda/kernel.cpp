@@ -16,19 +16,17 @@ unsigned query(context &gpu, function_handle handle, function_attribute attribut
   return static_cast<unsigned>(value);
 }
 
-unsigned best_block_size(context &gpu, const function &code) {
-  unsigned best = abi::ptx_sub_group_size, most_resident = 0;
+void choose_block_size(context &gpu, function &code) {
   // In order of preference. Larger blocks leave more of a multiprocessor idle as they finish.
   for (const unsigned threads : {256U, 128U, 512U, 64U}) {
     if (threads > code.max_threads) continue;
     int blocks = 0;
     gpu.call(gpu.api.resident_blocks, &blocks, code.handle, static_cast<int>(threads),
              std::size_t{0});
-    if (blocks * threads <= most_resident) continue;
-    best = threads;
-    most_resident = blocks * threads;
+    if (blocks * threads <= code.resident_threads) continue;
+    code.best_threads = threads;
+    code.resident_threads = blocks * threads;
   }
-  return best;
 }
 
 } // namespace
@@ -83,7 +81,7 @@ function ptx_module::build(bool wide, unsigned steps) {
               wide ? abi::ptx_wide_entry : abi::ptx_narrow_entry,
               std::min(registers / register_granule * register_granule, max_registers_per_thread));
   code.max_threads = query(gpu_, code.handle, function_attribute::max_threads_per_block);
-  code.best_threads = best_block_size(gpu_, code);
+  choose_block_size(gpu_, code);
   // More than 48 KiB must be asked for. Asking costs nothing where less is used.
   code.max_dynamic_shared_bytes = limits_.shared_bytes_per_block -
                                   query(gpu_, code.handle, function_attribute::static_shared_bytes);

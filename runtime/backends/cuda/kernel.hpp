@@ -20,8 +20,9 @@ struct kernel_limits {
 struct function {
   function_handle handle = nullptr;
   unsigned max_threads = 0;
-  /// The block size that keeps the most threads resident.
-  unsigned best_threads = 0;
+  /// The block size that keeps the most threads resident, and how many those are.
+  unsigned best_threads = abi::ptx_sub_group_size;
+  unsigned resident_threads = 0;
   std::size_t max_dynamic_shared_bytes = 0;
 };
 
@@ -70,6 +71,7 @@ public:
   /// first few seen. Otherwise `general()`.
   ptx_module &specialised_for(const void *closure);
 
+  bool has_strides() const { return !strides_.empty(); }
   std::size_t reserved_bytes() const { return reserved_bytes_; }
 
 private:

@@ -1,4 +1,4 @@
-// A CUDA stream. Copies are in copy.cpp, and fills in fill.cpp.
+// A CUDA stream. Copies are in copy.cpp and row_copy.cpp, and fills in fill.cpp.
 #pragma once
 
 #include "runtime/backends/cuda/context.hpp"
@@ -10,8 +10,6 @@ class device;
 /// Up to this much pageable memory travels with the command itself: the driver reads it during the
 /// call, and does not wait for the stream.
 inline constexpr std::size_t max_inline_upload_bytes = 64 * 1024;
-
-function_handle compile_fill_kernel(context &gpu);
 
 class stream final : public backend::stream {
 public:
@@ -49,6 +47,8 @@ private:
   void *launch_scratch(std::size_t bytes);
   /// Puts host bytes where the next command can read them.
   void *upload(std::span<const std::byte> data, std::size_t alignment);
+  /// False if the driver should make this copy.
+  bool copy_with_kernel(backend::strided_copy copy);
   void fill_with_kernel(const backend::pattern_fill &fill, std::span<const std::byte> pattern);
 
   device &owner_;

@@ -1,5 +1,10 @@
-// What only a real GPU shows: overlap, running out of memory, and sharing buffers with the CPU.
+// What only a real GPU shows: overlap, full memory, moving buffers, printing and timing.
 #include "require_cuda.hpp"
+
+#include <chrono>
+#include <thread>
+
+#include <unistd.h>
 
 namespace {
 
@@ -75,10 +80,77 @@ void fills_of_any_pattern_and_alignment(sycl::queue &queue) {
   sycl::free(block, queue);
 }
 
+/// Large enough for the back end's own kernel.
+void strided_copies_within_the_device(sycl::queue &queue) {
+  for (const sycl::range<3> box : {sycl::range<3>(1, 1100, 1028), {3, 30001, 12}}) {
+    const sycl::id<3> from_at(0, 2, 4), to_at(0, 1, 8);
+    const sycl::range<3> whole = box + sycl::range<3>(0, 3, 8);
+    sycl::buffer<unsigned, 3> source(whole), target(whole);
+    {
+      const sycl::host_accessor numbers(source), zeros(target);
+      std::iota(numbers.begin(), numbers.end(), 1);
+      std::fill(zeros.begin(), zeros.end(), 0);
+    }
+    queue.submit([&](sycl::handler &handler) {
+      handler.copy(sycl::accessor(source, handler, box, from_at, sycl::read_only),
+                   sycl::accessor(target, handler, box, to_at));
+    });
+    const sycl::host_accessor sent(source, box, from_at, sycl::read_only);
+    const sycl::host_accessor arrived(target, box, to_at, sycl::read_only);
+    CHECK(std::equal(sent.begin(), sent.end(), arrived.begin()));
+    const sycl::host_accessor all(target, sycl::read_only);
+    CHECK_EQ(std::count(all.begin(), all.end(), 0U), whole.size() - box.size());
+  }
+}
+
 void a_foreign_sub_group_size_is_refused(sycl::queue &queue) {
   CHECK_THROWS(sycl::errc::kernel_not_supported, "16",
                queue.parallel_for(sycl::nd_range<1>(16, 16),
                                   [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(16)]] {}));
+}
+
+void kernels_print(sycl::queue &queue) {
+  std::FILE *const captured = std::tmpfile();
+  const int original = dup(STDOUT_FILENO);
+  dup2(fileno(captured), STDOUT_FILENO);
+  queue
+      .single_task([] {
+        sycl::ext::oneapi::experimental::printf("%d %s %zu %.2f %c %lld", -1, "two",
+                                                std::size_t{1} << 40, 0.25F, 'x', -5LL);
+      })
+      .wait();
+  std::fflush(stdout);
+  dup2(original, STDOUT_FILENO);
+  std::string text(100, '\0');
+  std::rewind(captured);
+  text.resize(std::fread(text.data(), 1, text.size(), captured));
+  CHECK_EQ(text, "-1 two 1099511627776 0.25 x -5");
+}
+
+/// The kernel ends only when the host says so, which bounds its time from below.
+void profiling_times_the_kernel(const sycl::device &gpu) {
+  using namespace sycl::info::event_profiling;
+  using flag = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system>;
+  constexpr std::chrono::nanoseconds held = std::chrono::milliseconds(20);
+  sycl::queue queue(gpu, sycl::property::queue::enable_profiling());
+  int *flags = sycl::malloc_host<int>(2, queue);
+  flags[0] = flags[1] = 0;
+  const auto before = std::chrono::steady_clock::now();
+  sycl::event ran = queue.single_task([=] {
+    flag(flags[0]).store(1);
+    while (flag(flags[1]).load() == 0) {
+    }
+  });
+  while (flag(flags[0]).load() == 0) std::this_thread::yield();
+  std::this_thread::sleep_for(held);
+  flag(flags[1]).store(1);
+  ran.wait();
+  const std::chrono::nanoseconds whole = std::chrono::steady_clock::now() - before;
+  const std::uint64_t start = ran.get_profiling_info<command_start>();
+  const std::chrono::nanoseconds taken(ran.get_profiling_info<command_end>() - start);
+  CHECK(ran.get_profiling_info<command_submit>() <= start);
+  CHECK(held * 0.99 <= taken && taken <= whole);
+  sycl::free(flags, queue);
 }
 
 /// Constructed before the driver starts, so destroyed after whatever the driver leaves for exit.
@@ -102,7 +174,10 @@ int main() {
   memory_runs_out_and_work_goes_on(queue);
   a_buffer_moves_between_gpu_and_cpu(queue);
   fills_of_any_pattern_and_alignment(queue);
+  strided_copies_within_the_device(queue);
   a_foreign_sub_group_size_is_refused(queue);
+  kernels_print(queue);
+  profiling_times_the_kernel(queue.get_device());
 
   at_exit.buffer.emplace(&at_exit.value, sycl::range<1>(1));
   queue.submit([](sycl::handler &handler) {

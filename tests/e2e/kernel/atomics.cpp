@@ -56,35 +56,38 @@ template <class T> void check_operations() {
 /// Every work-item must draw a different ticket, whichever way it draws.
 void check_contention() {
   constexpr std::size_t items = 96 * 211;
-  auto counters = test::shared_array<unsigned>(3);
+  // Retrying takes quadratic time, which is minutes if each try must cross the PCIe bus.
+  auto *const counter = sycl::malloc_device<unsigned>(3, queue());
+  queue().fill(counter, 0U, 3);
   auto drawn = test::shared_array<int>(3 * items);
   queue().submit([&](sycl::handler &group) {
     const sycl::local_accessor<unsigned> in_group(2, group);
-    group.parallel_for(sycl::nd_range<1>(items, 96), [=, counter = counters.get(),
-                                                      seen = drawn.get()](sycl::nd_item<1> item) {
-      ++seen[relaxed<unsigned>(counter[0])++];
+    group.parallel_for(
+        sycl::nd_range<1>(items, 96), [=, seen = drawn.get()](sycl::nd_item<1> item) {
+          ++seen[relaxed<unsigned>(counter[0])++];
 
-      const relaxed<unsigned> by_retrying(counter[1]);
-      unsigned ticket = by_retrying.load();
-      while (!by_retrying.compare_exchange_weak(ticket, ticket + 1)) {
-      }
-      ++seen[items + ticket];
+          const relaxed<unsigned> by_retrying(counter[1]);
+          unsigned ticket = by_retrying.load();
+          while (!by_retrying.compare_exchange_weak(ticket, ticket + 1)) {
+          }
+          ++seen[items + ticket];
 
-      const sycl::atomic<unsigned, sycl::access::address_space::local_space> local(
-          in_group.get_pointer());
-      if (item.get_local_id(0) == 0) sycl::atomic_store(local, 0);
-      item.barrier(sycl::access::fence_space::local_space);
-      ticket = local.fetch_add(1);
-      item.barrier();
-      if (item.get_local_id(0) == 95)
-        in_group[1] = sycl::atomic_fetch_add(
-            sycl::atomic<unsigned>(sycl::global_ptr<unsigned>(counter + 2)), local.load());
-      item.barrier();
-      ++seen[2 * items + in_group[1] + ticket];
-    });
+          const sycl::atomic<unsigned, sycl::access::address_space::local_space> local(
+              in_group.get_pointer());
+          if (item.get_local_id(0) == 0) sycl::atomic_store(local, 0);
+          item.barrier(sycl::access::fence_space::local_space);
+          ticket = local.fetch_add(1);
+          item.barrier();
+          if (item.get_local_id(0) == 95)
+            in_group[1] = sycl::atomic_fetch_add(
+                sycl::atomic<unsigned>(sycl::global_ptr<unsigned>(counter + 2)), local.load());
+          item.barrier();
+          ++seen[2 * items + in_group[1] + ticket];
+        });
   });
   queue().wait();
   for (std::size_t i = 0; i < 3 * items; ++i) CHECK_EQ(drawn[i], 1);
+  sycl::free(counter, queue());
 }
 
 /// The work-item that arrives last must see what all the others wrote before their fences.

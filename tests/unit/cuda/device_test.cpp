@@ -132,11 +132,11 @@ TEST_F(cuda_device, a_fault_names_the_kernels_in_flight_and_loses_only_that_devi
 }
 
 TEST_F(cuda_device, waits_and_frees_survive_the_drivers_shutdown) {
-  void *memory = gpu().allocate(memory_kind::device, 1, 1);
+  void *memory = gpu().allocate(memory_kind::device, test_driver::memory_bytes, 1);
   for (const char *symbol : {"cuStreamSynchronize", "cuMemFree_v2"})
     control().failures[symbol] = status::deinitialized;
   EXPECT_NO_THROW(stream().synchronize());
-  gpu().deallocate(memory_kind::device, memory, 1);
+  gpu().deallocate(memory_kind::device, memory, test_driver::memory_bytes);
   EXPECT_TRUE(control().failures.empty());
 }
 

@@ -23,7 +23,27 @@ TEST_F(cuda_memory, has_any_alignment_and_is_freed_as_it_was_made) {
       gpu().deallocate(kind, memory, 100);
     }
   EXPECT_EQ(count_calls("cuMemAllocManaged"), 4U);
-  EXPECT_EQ(test_driver::live_allocations(), 0U);
+  EXPECT_EQ(count_calls("cuMemFree_v2"), 4U);
+}
+
+TEST_F(cuda_memory, a_freed_block_serves_the_next_of_its_kind_and_size) {
+  for (const memory_kind kind : {memory_kind::host, memory_kind::device}) {
+    void *first = gpu().allocate(kind, 100'000, 1);
+    gpu().deallocate(kind, first, 100'000);
+    EXPECT_NE(gpu().allocate(kind, 200'000, 1), first);
+    EXPECT_EQ(gpu().allocate(kind, 100'100, 1), first);
+    EXPECT_NE(gpu().allocate(kind, 100'100, 1), first);
+  }
+  EXPECT_EQ(count_calls("cuMemFree_v2") + count_calls("cuMemFreeHost"), 0U);
+}
+
+TEST_F(cuda_memory, spare_blocks_are_few_and_give_way_when_memory_is_short) {
+  constexpr std::size_t bytes = test_driver::memory_bytes / 256;
+  std::vector<void *> blocks(256);
+  for (void *&block : blocks) block = gpu().allocate(memory_kind::device, bytes, 1);
+  for (void *block : blocks) gpu().deallocate(memory_kind::device, block, bytes);
+  EXPECT_EQ(test_driver::live_allocations(), 4U);
+  EXPECT_NE(gpu().allocate(memory_kind::device, test_driver::memory_bytes, 1), nullptr);
 }
 
 TEST_F(cuda_memory, pinned_shared_memory_never_touches_managed_memory) {
@@ -35,7 +55,7 @@ TEST_F(cuda_memory, pinned_shared_memory_never_touches_managed_memory) {
   gpu().deallocate(memory_kind::shared, shared.first, 64);
   for (const char *symbol : {"cuMemAllocManaged", "cuMemPrefetchAsync", "cuMemAdvise"})
     EXPECT_EQ(count_calls(symbol), 0U) << symbol;
-  EXPECT_EQ(count_calls("cuMemFreeHost"), 1U);
+  EXPECT_EQ(count_calls("cuMemHostAlloc"), 1U);
 }
 
 TEST_F(cuda_memory, runs_out_and_recovers) {
@@ -95,6 +115,26 @@ TEST_F(cuda_memory, strided_copies_move_exactly_their_box) {
     EXPECT_EQ(control().calls.size(), driver_calls);
     line.synchronize();
     EXPECT_EQ(std::vector(to.first, to.first + bytes), want);
+  }
+}
+
+TEST_F(cuda_memory, a_large_aligned_box_within_the_device_is_copied_by_a_kernel) {
+  constexpr std::size_t bytes = 8 << 20;
+  auto from = allocate(memory_kind::device, bytes), to = allocate(memory_kind::device, bytes);
+  number_bytes(from.first, bytes);
+  for (const backend::extent size :
+       {backend::extent{4112, 1100, 1}, {48, 30001, 3}, {4100, 1100, 1}}) {
+    from.row_pitch_bytes = size.row_bytes + 16, to.row_pitch_bytes = size.row_bytes + 32;
+    from.slice_pitch_bytes = to.slice_pitch_bytes = to.row_pitch_bytes * (size.rows + 1);
+    std::vector<std::byte> want(to.first, to.first + bytes);
+    for (std::size_t slice = 0; slice < size.slices; ++slice)
+      for (std::size_t row = 0; row < size.rows; ++row)
+        std::memcpy(&want[to.row(row, slice) - to.first], from.row(row, slice), size.row_bytes);
+    control().calls.clear();
+    stream().copy({to, from, size});
+    stream().synchronize();
+    EXPECT_EQ(count_calls("cuLaunchKernel"), size.row_bytes % 16 == 0 ? 1U : 0U);
+    EXPECT_EQ(std::memcmp(want.data(), to.first, bytes), 0);
   }
 }
 

@@ -63,7 +63,10 @@ status cuDriverGetVersion(int *version) {
 }
 
 status cuInit(unsigned) {
-  return entry(__func__, needs::nothing, [] { the_state().initialised = true; });
+  return entry(__func__, needs::nothing, [] {
+    the_state().initialised = true;
+    std::atexit([] { the_state().has_shut_down = true; });
+  });
 }
 
 status cuGetErrorName(status result, const char **name) {
@@ -120,6 +123,10 @@ status cuCtxGetCurrent(context_handle *context) {
   return status::success;
 }
 
+status cuCtxGetDevice(int *card) {
+  return entry(__func__, needs::context, [&] { *card = current_context()->card; });
+}
+
 status cuCtxSetCurrent(context_handle context) {
   return entry(__func__, needs::init, [&] { current_context() = context; });
 }
@@ -137,6 +144,13 @@ status cuStreamDestroy_v2(stream_handle stream) {
     if (stream->destroyed) violate("the stream is destroyed twice");
     if (!stream->pending.empty()) violate("the stream is not idle");
     stream->destroyed = true;
+  });
+}
+
+status cuStreamGetCtx(stream_handle stream, context_handle *context) {
+  return entry(__func__, needs::init, [&] {
+    *context = stream ? stream->owner : current_context();
+    return *context ? status::success : status::invalid_context;
   });
 }
 

@@ -22,7 +22,7 @@ template <class T> T parameter(void **parameters, int index) {
   return *static_cast<const T *>(parameters[index]);
 }
 
-/// What the back end's own kernel does with its parameters.
+/// What the back end's own kernels do with their parameters.
 status enqueue_fill(stream_handle stream, void **parameters) {
   auto *first = parameter<std::byte *>(parameters, 0);
   const auto *pattern = parameter<const std::byte *>(parameters, 4);
@@ -35,6 +35,26 @@ status enqueue_fill(stream_handle stream, void **parameters) {
     touch(pattern, period);
     for (std::size_t row = 0; row < rows; ++row)
       for (std::size_t at = 0; at < width; ++at) first[row * pitch + at] = pattern[at % period];
+  });
+}
+
+status enqueue_row_copy(const launch &request, void **parameters) {
+  std::array<std::size_t, 8> numbers{};
+  for (int index = 0; index < 8; ++index)
+    numbers[index] = parameter<std::size_t>(parameters, index);
+  auto *to = parameter<std::byte *>(parameters, 0);
+  const auto *from = parameter<const std::byte *>(parameters, 3);
+  const std::size_t across = parameter<unsigned>(parameters, 8);
+  if ((numbers[0] | numbers[1] | numbers[3] | numbers[4] | numbers[6]) % 16 != 0)
+    return violate("the copy kernel would make a misaligned access");
+  // Only what the grid covers is copied.
+  const std::size_t width = std::min(numbers[6], across * request.block[0] * 16);
+  const std::size_t rows = std::min(numbers[7], request.grid[0] / across * request.block[1]);
+  return enqueue(request.stream, [=] {
+    for (std::size_t slice = 0; slice < request.grid[1]; ++slice)
+      for (std::size_t row = 0; row < rows; ++row)
+        std::memcpy(to + row * numbers[1] + slice * numbers[2],
+                    from + row * numbers[4] + slice * numbers[5], width);
   });
 }
 
@@ -131,6 +151,7 @@ status cuLaunchKernel(function_handle function, unsigned grid_x, unsigned grid_y
     if (const status result = check_limits(request, *function); result != status::success)
       return result;
     if (function->entry == "sheaf_fill") return enqueue_fill(stream, parameters);
+    if (function->entry == "sheaf_copy_rows") return enqueue_row_copy(request, parameters);
 
     request.module = function->module;
     request.parameters = parameter<sheaf::abi::ptx_launch>(parameters, 0);

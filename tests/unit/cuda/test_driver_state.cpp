@@ -72,6 +72,7 @@ status admit(const char *symbol, needs level) {
   state &driver = the_state();
   driver.calls.emplace_back(symbol);
   if (const auto injected = driver.failures.extract(symbol)) return injected.mapped();
+  if (driver.has_shut_down) return status::deinitialized;
   if (level != needs::nothing && !driver.initialised)
     return violate("called before cuInit", status::not_initialized);
   if (level != needs::context) return status::success;

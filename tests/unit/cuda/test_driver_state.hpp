@@ -64,6 +64,7 @@ struct allocation {
 struct state : controls {
   std::recursive_mutex mutex;
   bool initialised = false;
+  bool has_shut_down = false;
   std::map<int, opaque_context> contexts;
   std::list<opaque_stream> streams;
   std::list<opaque_event> events;
