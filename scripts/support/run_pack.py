@@ -11,6 +11,7 @@ from pathlib import Path
 
 PACK = Path(__file__).resolve().parent
 LACKS_ASPECT = 77
+SOAK_AT_ONCE = 16
 
 
 def environment(selector: str | None = None) -> dict[str, str]:
@@ -48,16 +49,33 @@ def run_tests(device: str, options: argparse.Namespace) -> bool:
 def run_benchmarks() -> bool:
     command = [sys.executable, str(PACK / "bench" / "run"), "--peer", "nvcc", "--build", "peer",
                "--sheaf", str(PACK)]
-    return subprocess.run(command).returncode == 0
+    compared = subprocess.run(command).returncode == 0
+    copied = subprocess.run([PACK / "bin" / "copy_2d"], env=environment("cuda:*")).returncode == 0
+    return compared and copied
+
+
+def soak_scenarios(device: str, options: argparse.Namespace) -> bool:
+    load = PACK / "tests" / "scenarios.load.0"
+    results = []
+    for program in sorted(PACK.glob("tests/scenarios.*.0")):
+        if program != load and re.search(options.only, program.name):
+            print(f"{program.name} on {device}: ", end="", flush=True)
+            command = [sys.executable, str(PACK / "bin" / "soak"), "-n", str(SOAK_AT_ONCE),
+                       "--runs", str(options.runs), "--timeout", str(options.timeout),
+                       "--load", str(load), str(program)]
+            results.append(subprocess.run(command, env=environment(device)).returncode == 0)
+    return bool(results) and all(results)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("part", nargs="?", choices=["tests", "bench"], help="run only this (default: both)")
+    add("part", nargs="?", choices=["tests", "bench", "soak"],
+        help="run only this (default: tests, then bench); soak repeats the scenarios beside a load")
     add("--only", default="", metavar="REGEX", help="run only the tests whose name matches")
     add("--jobs", "-j", type=int, default=4, metavar="N", help="tests to run at once (default: 4)")
     add("--timeout", type=int, default=600, metavar="SECONDS", help="for one test (default: 600)")
+    add("--runs", type=int, default=200, metavar="N", help="of each scenario (default: 200)")
     options = parser.parse_args()
 
     listing = subprocess.run([PACK / "bin" / "sycl-ls"], env=environment(), text=True,
@@ -67,6 +85,8 @@ def main() -> int:
     if not devices:
         sys.exit("run: there is no device to run on")
 
+    if options.part == "soak":
+        return 0 if all([soak_scenarios(each, options) for each in devices]) else 1
     results = [] if options.part == "bench" else [run_tests(each, options) for each in devices]
     if options.part != "tests":
         if any(device.startswith("cuda") for device in devices):
