@@ -30,8 +30,8 @@ inline sycl::nd_range<1> compute_nd_range(int global, int local) {
 
 namespace detail {
 
-/// Names the kernel in messages and profiles. `Variant` tells one function's kernels apart.
-template <auto F, class... Variant> class launch_of;
+/// Names the kernel in messages and profiles.
+template <auto F> class launch_of;
 
 template <auto F, class... Args>
 using if_launchable = std::enable_if_t<device_fn_invocable<F, Args...>::value, sycl::event>;
@@ -50,8 +50,8 @@ sycl::event launch(launch_policy<Range, KProps, LProps, LocalMem> policy, sycl::
     const auto submit = [&](const auto &kernel) {
       if constexpr (syclcompat::detail::is_nd_range_v<Range>)
         sycl::detail::prepare_properties(policy.get_launch_properties(), group, policy.get_range());
-      group.parallel_for<syclcompat::detail::launch_of<F, decltype(policy), Args...>>(
-          policy.get_range(), policy.get_kernel_properties(), kernel);
+      group.parallel_for<syclcompat::detail::launch_of<F>>(policy.get_range(),
+                                                           policy.get_kernel_properties(), kernel);
     };
     if constexpr (LocalMem) {
       const sycl::local_accessor<char> local(policy.get_local_mem_size(), group);
@@ -72,8 +72,8 @@ sycl::event launch(launch_policy<Range, KProps, LProps, LocalMem> policy, Args..
 template <auto F, int Dimensions, class... Args>
 detail::if_launchable<F, Args...> launch(const sycl::nd_range<Dimensions> &extent, sycl::queue q,
                                          Args... args) {
-  return q.parallel_for<detail::launch_of<F, sycl::nd_range<Dimensions>, Args...>>(
-      extent, [=](sycl::nd_item<Dimensions>) { F(args...); });
+  return q.parallel_for<detail::launch_of<F>>(extent,
+                                              [=](sycl::nd_item<Dimensions>) { F(args...); });
 }
 template <auto F, int Dimensions, class... Args>
 detail::if_launchable<F, Args...> launch(const sycl::nd_range<Dimensions> &extent, Args... args) {

@@ -70,7 +70,7 @@ device_info device_ext::get_device_info() const {
   info.set_max_work_item_sizes(get_info<query::max_work_item_sizes<3>>());
   info.set_max_work_items_per_compute_unit(saturated_int(items_per_unit(is)));
   info.set_max_register_size_per_work_group(saturated_int(is.registers_per_group));
-  // No axis has a limit of its own: a back end reshapes a launch that its hardware would refuse.
+  // No axis has a limit of its own: a back end splits a launch that its hardware would refuse.
   info.set_max_nd_range_size(sycl::id<3>(INT_MAX, INT_MAX, INT_MAX));
   info.set_global_mem_size(is.global_memory_bytes);
   info.set_local_mem_size(is.local_memory_bytes);

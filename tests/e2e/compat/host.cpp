@@ -108,8 +108,9 @@ void check_device_facts() {
   CHECK(info.get_host_unified_memory() == dev.is_cpu() && dev.get_integrated() == dev.is_cpu());
   CHECK((dev.get_max_register_size_per_work_group() > 0) == dev.is_gpu());
   CHECK(dev.is_native_host_atomic_supported() || !dev.is_cpu());
-  CHECK_EQ(sc::get_kernel_function_info(nullptr).max_work_group_size,
-           info.get_max_work_group_size());
+  sc::kernel_function_info kernel;
+  sc::get_kernel_function_info(&kernel, nullptr);
+  CHECK_EQ(kernel.max_work_group_size, info.get_max_work_group_size());
 
   namespace intel = sycl::ext::intel::info::device;
   std::size_t available = 0, total = 0;
@@ -314,7 +315,7 @@ void check_device_memory() {
     const auto to = cube.get_access(group);
     const sycl::local_accessor<int, 2> storage({3, 4}, group);
     group.parallel_for(sycl::nd_range<2>({3, 4}, {3, 4}), [=](sycl::nd_item<2> item) {
-      const sc::accessor<int, sc::memory_region::local, 2> staged(storage, storage.get_range());
+      const sc::accessor<int, sc::memory_region::local, 2> staged(storage);
       const std::size_t y = item.get_local_id(0), x = item.get_local_id(1);
       staged[y][x] = from[y][x];
       sc::wg_barrier();

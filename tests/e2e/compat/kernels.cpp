@@ -402,10 +402,15 @@ void check_sort(int begin = 0, int end = 8 * sizeof(T), Key key = {}) {
 
 int main(int argc, char **argv) {
   test::require(sycl::aspect::fp64);
-  // The CPU's baseline image is scalar, and has collectives of its own.
-  if (argc == 1 && sc::get_current_device().is_cpu()) {
-    const std::string again = "SHEAF_CPU_LEVEL=1 '" + std::string(argv[0]) + "' scalar";
-    CHECK_EQ(std::system(again.c_str()), 0); // NOLINT(bugprone-command-processor)
+  const bool is_cpu = sc::get_current_device().is_cpu();
+  const std::string mode = argc > 1 ? argv[1] : "", program = "'" + std::string(argv[0]) + "'";
+  if (is_cpu && mode.empty()) {
+    // NOLINTBEGIN(bugprone-command-processor)
+    // The baseline image is scalar, and has collectives of its own.
+    CHECK_EQ(std::system(("SHEAF_CPU_LEVEL=1 " + program + " scalar").c_str()), 0);
+    CHECK_EQ(std::system((program + " groups 2>&1 | grep -q 'launch of one work-group'").c_str()),
+             0);
+    // NOLINTEND(bugprone-command-processor)
   }
   check_dims();
   check_launches();
@@ -414,7 +419,7 @@ int main(int argc, char **argv) {
   run<warps>(2, 64);
   run<masked_shuffles>(2, 44);
 
-  const u32 groups = sc::get_current_device().is_cpu() ? 1 : 4;
+  const u32 groups = is_cpu && mode != "groups" ? 1 : 4;
   auto counter = test::shared_array<u32>(1), marks = test::shared_array<u32>(44 * groups);
   run<cooperative_groups>(groups, 44, counter.get(), marks.get());
 
