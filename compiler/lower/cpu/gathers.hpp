@@ -1,8 +1,7 @@
 // Gives each gather and scatter the form that is quickest on x86-64.
 //
 // A gather instruction costs about the same however many lanes it serves, and serves twice as many
-// with 32-bit indices. LLVM uses those only for one address pattern, which its optimiser takes
-// apart:
+// with 32-bit indices. LLVM uses those for one address pattern, which its optimiser takes apart:
 //
 // Before:                                    After:
 //   %wide = zext nneg <16 x i32> %i            %wide = sext <16 x i32> %i

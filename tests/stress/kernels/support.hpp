@@ -7,6 +7,7 @@
 #include <sycl/sycl.hpp>
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -186,6 +187,9 @@ struct generated_kernel {
 };
 
 inline int run_kernels(std::initializer_list<generated_kernel> kernels, int argc, char **argv) {
+  // A wrong mask often makes a loop endless. Processor time shows that on a busy machine too.
+  constexpr rlimit seconds{10, 11};
+  setrlimit(RLIMIT_CPU, &seconds);
   sycl::queue queue(sycl::cpu_selector_v);
   const long skipped = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 0;
   for (const auto *kernel = kernels.begin() + skipped; kernel != kernels.end(); ++kernel) {

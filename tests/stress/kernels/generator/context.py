@@ -77,8 +77,8 @@ class Context:
 
     def one_of(self, *options: tuple[float, Callable[[], Option]]) -> Option:
         """Calls one function, chosen by weight."""
-        weights, functions = zip(*options)
-        return self.dice.choices(functions, weights)[0]()
+        _, function = self.dice.choices(options, [weight for weight, _ in options])[0]
+        return function()
 
     def capture(self, prefix: str, initialiser: str) -> str:
         name = self.name(prefix)
