@@ -26,7 +26,8 @@ namespace {
 
 constexpr StringLiteral describe_name = "__sheaf_describe_kernel";
 
-/// The C library functions that kernels may call. Most files need none, so it is read on demand.
+/// The C library and image functions that kernels may call. Most files need none, so it is read on
+/// demand, and one body at a time.
 class device_library {
 public:
   device_library(LLVMContext &context, std::string path)
@@ -34,7 +35,9 @@ public:
 
   Function *find(const Function &wanted) {
     const StringRef name = wanted.getName();
-    if (name.starts_with("__sheaf_") || kernel::is_math_function(wanted)) return nullptr;
+    const bool is_builtin =
+        name.starts_with("__sheaf_") && !name.starts_with(image_function_prefix);
+    if (is_builtin || kernel::is_math_function(wanted)) return nullptr;
     if (!path.empty()) load(std::exchange(path, ""));
     Function *found = module ? module->getFunction(name) : nullptr;
     const bool matches = found && found->getFunctionType() == wanted.getFunctionType();
@@ -44,7 +47,8 @@ public:
 private:
   void load(const std::string &file) {
     auto bytes = errorOrToExpected(MemoryBuffer::getFile(file));
-    auto parsed = bytes ? parseBitcodeFile(**bytes, context) : bytes.takeError();
+    auto parsed =
+        bytes ? getOwningLazyBitcodeModule(std::move(*bytes), context) : bytes.takeError();
     if (parsed)
       module = std::move(*parsed);
     else

@@ -42,7 +42,8 @@ void lower_builtins_for_host(Module &host) {
     if (!function.isDeclaration()) continue;
     if (function.getName() == on_device_name)
       start_body(function).CreateRet(ConstantInt::getFalse(function.getReturnType()));
-    else if (kernel::builtin_declared_by(function) || is_atomic_builtin(function))
+    else if (kernel::builtin_declared_by(function) || is_atomic_builtin(function) ||
+             function.getName().starts_with(image_function_prefix))
       define_as_error(function);
   }
 }

@@ -114,6 +114,9 @@ Function *importer::import_function(Function &source) {
   // Until it has been inlined, any function may hide a barrier.
   copy->setConvergent();
   if (!source.isDeclaration()) {
+    if (Error error = source.materialize())
+      source.getContext().emitError("cannot read the device library: " +
+                                    toString(std::move(error)));
     copy->removeFnAttr(external_attribute);
     if (can_be_copied(source)) bodies_to_copy[copy] = &source;
   }

@@ -10,7 +10,7 @@ using namespace llvm;
 namespace sheaf::kernel {
 namespace {
 
-enum class effect { none, exchanges_values, orders_memory };
+enum class effect { none, exchanges_values, orders_memory, accesses_image };
 
 struct builtin_row {
   builtin which;
@@ -46,6 +46,10 @@ constexpr builtin_row table[] = {
     {builtin::ballot, "ballot", "ib", effect::exchanges_values},
     {builtin::rsqrt_f32, "rsqrt_f32", "ff"},
     {builtin::rsqrt_f64, "rsqrt_f64", "dd"},
+    {builtin::has_textures, "has_textures", "b"},
+    {builtin::texture_read, "texture_read", "vlppiiii", effect::accesses_image},
+    {builtin::surface_read, "surface_read", "vlppii", effect::accesses_image},
+    {builtin::surface_write, "surface_write", "vlppii", effect::accesses_image},
 };
 
 Type *decode_type(LLVMContext &context, char code) {
@@ -99,6 +103,7 @@ Function *declare(Module &module, builtin which) {
     function->setConvergent();
     break;
   case effect::orders_memory: function->setConvergent(); break;
+  case effect::accesses_image: function->setOnlyAccessesInaccessibleMemOrArgMem(); break;
   }
   return function;
 }

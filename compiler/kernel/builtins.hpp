@@ -38,7 +38,11 @@ enum class builtin {
   shuffle_among,
   ballot,
   rsqrt_f32,
-  rsqrt_f64
+  rsqrt_f64,
+  has_textures,
+  texture_read,
+  surface_read,
+  surface_write
 };
 
 std::optional<builtin> builtin_declared_by(const llvm::Function &function);

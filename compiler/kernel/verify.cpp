@@ -31,7 +31,13 @@ bool is_wide_float(const Type *type) {
   return type->isX86_FP80Ty() || type->isFP128Ty() || any_of(type->subtypes(), is_wide_float);
 }
 
+bool accesses_image(builtin which) {
+  return is_contained({builtin::texture_read, builtin::surface_read, builtin::surface_write},
+                      which);
+}
+
 bool is_for_any_kernel(builtin which) {
+  if (which == builtin::has_textures || accesses_image(which)) return true;
   return is_contained({builtin::items_run_in_order, builtin::global_id, builtin::global_size,
                        builtin::global_offset, builtin::launch_scratch, builtin::rsqrt_f32,
                        builtin::rsqrt_f64},
@@ -157,6 +163,10 @@ private:
     const Value *callee = call.getCalledOperand();
     if (!is_nd_range && !is_for_any_kernel(which))
       report(fault::needs_nd_range, "only nd_range kernels have groups", callee);
+
+    if (accesses_image(which))
+      require(all_of(drop_begin(call.args(), 3), IsaPred<ConstantInt>),
+              "an image's geometry and format must be constants", callee);
 
     const std::uint64_t limit = constant_limit(which);
     if (limit == 0) return;

@@ -214,6 +214,8 @@ void fold_fixed_queries(Function &kernel) {
   const unsigned size = kernel::read_properties(kernel).sub_group_size();
   for (CallInst *call : kernel::calls_to(kernel, builtin::items_run_in_order))
     replace(*call, ConstantInt::getTrue(call->getType()));
+  for (CallInst *call : kernel::calls_to(kernel, builtin::has_textures))
+    replace(*call, ConstantInt::getFalse(call->getType()));
   for (CallInst *call : kernel::calls_to(kernel, builtin::sub_group_max_size))
     replace(*call, ConstantInt::get(call->getType(), size));
 }

@@ -6,6 +6,8 @@
 // the other arguments marked "constant", must be constants once the kernel has been inlined.
 #pragma once
 
+#include <sheaf/abi/images.hpp>
+
 #include <cstdint>
 
 namespace sheaf::abi {
@@ -87,6 +89,21 @@ std::uint32_t __sheaf_ballot(bool vote) noexcept;
 /// 1 / sqrt(x) within 2 ULP. Other math uses the C library's names and clang's builtins.
 float __sheaf_rsqrt_f32(float x) noexcept;
 double __sheaf_rsqrt_f64(double x) noexcept;
+
+/// Whether the target has texture units. The three calls below stand only behind a branch on it,
+/// and their arguments after the pointers are constant. <sheaf/abi/images.hpp> is built on them.
+bool __sheaf_has_textures() noexcept;
+void __sheaf_texture_read(std::uint64_t texture, const sheaf::abi::image_position *,
+                          std::uint32_t *channels, sheaf::abi::image_geometry,
+                          sheaf::abi::image_read, std::uint32_t floating,
+                          std::uint32_t gathered_channel) noexcept;
+// These move 1, 2, 4, 8 or 16 bytes unconverted. Outside the image they read zero or do nothing.
+void __sheaf_surface_read(std::uint64_t surface, const sheaf::abi::image_position *,
+                          std::uint32_t *words, sheaf::abi::image_geometry,
+                          std::uint32_t bytes) noexcept;
+void __sheaf_surface_write(std::uint64_t surface, const sheaf::abi::image_position *,
+                           const std::uint32_t *words, sheaf::abi::image_geometry,
+                           std::uint32_t bytes) noexcept;
 
 // Atomics return the old value. `op` is constant. An order or scope that is not constant is taken
 // as the strongest.
