@@ -5,7 +5,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-ffunction-sections -fdata-sections -fno-plt)
 
 # The parts are libraries of their own, so that tests can reach what libsheaf hides.
-add_library(sheaf_backend STATIC backend/host_memory.cpp backend/settings.cpp)
+add_library(sheaf_backend STATIC
+  backend/host_memory.cpp backend/settings.cpp backend/software_images.cpp)
 target_link_libraries(sheaf_backend PUBLIC Threads::Threads)
 
 add_subdirectory(backends/cpu)

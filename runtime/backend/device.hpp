@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/backend/error.hpp"
+#include "runtime/backend/images.hpp"
 #include "runtime/backend/stream.hpp"
 
 #include <array>
@@ -122,6 +123,9 @@ public:
     line->copy(copy);
     line->synchronize();
   }
+
+  /// A device without texture units has its images in software, in its own memory.
+  virtual std::unique_ptr<image_maker> make_images() { return make_software_images(*this); }
 
   /// The clock of timed markers. Called for each submission to a profiling queue.
   virtual std::uint64_t now_ns() = 0;

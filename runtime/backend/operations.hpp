@@ -28,6 +28,14 @@ struct extent {
   bool is_one_row() const { return rows == 1 && slices == 1; }
 };
 
+/// A box's corner in an image whose layout only the driver knows.
+struct opaque_corner {
+  void *image = nullptr;
+  std::size_t column_bytes = 0;
+  std::size_t row = 0;
+  std::size_t slice = 0;
+};
+
 /// Where a box lies. A pitch matters only if the box has several rows, or slices.
 struct strided_memory {
   std::byte *first = nullptr;
@@ -36,13 +44,17 @@ struct strided_memory {
   memory_kind kind = memory_kind::pageable;
   /// The device that allocated it, always of the same back end; null for pageable memory.
   device *owner = nullptr;
+  /// Stands in for the address and the pitches. Only the owner's own streams are given one.
+  opaque_corner opaque{};
+
+  bool is_opaque() const { return opaque.image != nullptr; }
 
   std::byte *row(std::size_t row, std::size_t slice) const {
     return first + row * row_pitch_bytes + slice * slice_pitch_bytes;
   }
 };
 
-/// Never empty. Rows that are adjacent on both sides have been merged.
+/// Never empty. Rows that are adjacent on both sides have been merged, unless one is opaque.
 struct strided_copy {
   strided_memory destination;
   strided_memory source;

@@ -11,16 +11,29 @@ constexpr std::size_t max_pitch_bytes = 0x7fffffff;
 
 /// The driver describes a slice by its number of rows.
 bool is_box(const strided_memory &side, const backend::extent &size) {
+  if (side.is_opaque() || size.is_one_row()) return true;
   if (side.row_pitch_bytes < size.row_bytes || side.row_pitch_bytes > max_pitch_bytes) return false;
   return size.slices == 1 || (side.slice_pitch_bytes % side.row_pitch_bytes == 0 &&
                               side.slice_pitch_bytes / side.row_pitch_bytes >= size.rows);
 }
 
 box_side as_box(const strided_memory &side, const backend::extent &size) {
+  if (const auto &[array, column_bytes, row, slice] = side.opaque; array)
+    return {column_bytes, row, slice, 0, memory_type_array, nullptr, nullptr, array};
   return {.address = side.first,
-          .pitch_bytes = side.row_pitch_bytes,
+          .pitch_bytes = size.is_one_row() ? size.row_bytes : side.row_pitch_bytes,
           .rows_per_slice =
               size.slices == 1 ? size.rows : side.slice_pitch_bytes / side.row_pitch_bytes};
+}
+
+strided_memory moved(strided_memory side, std::size_t rows, std::size_t slices) {
+  if (side.is_opaque()) {
+    side.opaque.row += rows;
+    side.opaque.slice += slices;
+  } else {
+    side.first = side.row(rows, slices);
+  }
+  return side;
 }
 
 strided_copy slices_as_rows(strided_copy copy) {
@@ -34,9 +47,11 @@ strided_copy slices_as_rows(strided_copy copy) {
 
 void stream::copy(const strided_copy &copy) {
   const auto &[to, from, size] = copy;
-  if (size.is_one_row())
-    return gpu_.call(gpu_.api.copy, to.first, from.first, size.row_bytes, handle_);
-  if (size.rows == 1) return this->copy(slices_as_rows(copy));
+  if (!to.is_opaque() && !from.is_opaque()) {
+    if (size.is_one_row())
+      return gpu_.call(gpu_.api.copy, to.first, from.first, size.row_bytes, handle_);
+    if (size.rows == 1) return this->copy(slices_as_rows(copy));
+  }
 
   if (copy_with_kernel(copy)) return;
   if (is_box(to, size) && is_box(from, size)) {
@@ -45,15 +60,16 @@ void stream::copy(const strided_copy &copy) {
     // The driver may refuse pitches that it did not choose.
     const status result = gpu_.attempt(gpu_.api.copy_box, &box, handle_);
     if (result == status::success) return;
-    if (result != status::invalid_value) gpu_.api.fail(result, gpu_.api.copy_box.symbol);
+    if (result != status::invalid_value || size.is_one_row())
+      gpu_.api.fail(result, gpu_.api.copy_box.symbol);
   }
 
   const bool by_slice = size.slices > 1;
   strided_copy part = copy;
   part.size = {size.row_bytes, by_slice ? size.rows : 1, 1};
   for (std::size_t index = 0; index < (by_slice ? size.slices : size.rows); ++index) {
-    part.destination.first = by_slice ? to.row(0, index) : to.row(index, 0);
-    part.source.first = by_slice ? from.row(0, index) : from.row(index, 0);
+    part.destination = by_slice ? moved(to, 0, index) : moved(to, index, 0);
+    part.source = by_slice ? moved(from, 0, index) : moved(from, index, 0);
     this->copy(part);
   }
 }

@@ -1,5 +1,6 @@
 #include "runtime/backends/cuda/device.hpp"
 
+#include "runtime/backends/cuda/images.hpp"
 #include "runtime/backends/cuda/marker.hpp"
 #include "runtime/backends/cuda/ptx_image.hpp"
 #include "runtime/backends/cuda/stream.hpp"
@@ -116,7 +117,7 @@ bool device::can_enqueue(const backend::strided_copy &copy) const {
   if (to == memory_kind::pageable || (memory_.is_pinned(from) && memory_.is_pinned(to)))
     return false;
   if (from != memory_kind::pageable) return true;
-  return to == memory_kind::device && copy.size.is_one_row() &&
+  return to == memory_kind::device && !copy.destination.is_opaque() && copy.size.is_one_row() &&
          copy.size.row_bytes <= max_inline_upload_bytes;
 }
 
@@ -136,6 +137,10 @@ void device::copy_now(const backend::strided_copy &copy) {
   line->synchronize();
   const std::lock_guard lock(mutex_);
   copy_streams_.push_back(std::move(line));
+}
+
+std::unique_ptr<backend::image_maker> device::make_images() {
+  return make_image_maker(*this, gpu_);
 }
 
 backend::native_handle device::native_context() {

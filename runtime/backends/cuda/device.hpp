@@ -31,6 +31,8 @@ public:
   bool can_enqueue(const backend::strided_copy &copy) const override;
   void copy_now(const backend::strided_copy &copy) override;
 
+  std::unique_ptr<backend::image_maker> make_images() override;
+
   std::uint64_t now_ns() override { return host_time_ns(); }
 
   backend::native_handle native() override { return static_cast<unsigned>(gpu_.device); }

@@ -12,6 +12,8 @@ using module_handle = struct opaque_module *;
 using function_handle = struct opaque_function *;
 using stream_handle = struct opaque_stream *;
 using event_handle = struct opaque_event *;
+using array_handle = struct opaque_array *;
+using mipmap_handle = struct opaque_mipmap *;
 
 inline constexpr int oldest_driver_version = 11000;
 
@@ -65,7 +67,28 @@ enum class device_attribute : int {
   concurrent_managed_access = 89,
   max_shared_memory_opt_in = 97,
   blocks_per_multiprocessor = 106,
-  reserved_shared_memory_per_block = 111
+  reserved_shared_memory_per_block = 111,
+
+  // The limits of images.
+  texture_alignment = 14,
+  texture_2d_width = 22,
+  texture_2d_height = 23,
+  texture_3d_width = 24,
+  texture_3d_height = 25,
+  texture_3d_depth = 26,
+  texture_2d_layered_width = 27,
+  texture_2d_layered_height = 28,
+  texture_2d_layers = 29,
+  texture_1d_layered_width = 42,
+  texture_1d_layers = 43,
+  gather_width = 45,
+  gather_height = 46,
+  texture_pitch_alignment = 51,
+  pitched_width = 70,
+  pitched_height = 71,
+  max_texture_pitch = 72,
+  mipmap_2d_width = 73,
+  mipmap_2d_height = 74
 };
 
 enum class function_attribute : int {
@@ -80,7 +103,49 @@ inline constexpr unsigned stream_non_blocking = 1;
 inline constexpr unsigned event_untimed = 2;
 inline constexpr unsigned host_portable_and_mapped = 1 | 2;
 inline constexpr unsigned managed_attach_global = 1;
+inline constexpr unsigned memory_type_array = 3;
 inline constexpr unsigned memory_type_unified = 4;
+inline constexpr unsigned array_layered = 1;
+inline constexpr unsigned array_allows_surfaces = 2;
+inline constexpr unsigned array_allows_gather = 8;
+inline constexpr unsigned texture_reads_integers = 1;
+inline constexpr unsigned texture_normalised = 2;
+inline constexpr unsigned texture_exact_trilinear = 0x20;
+
+enum class array_format : int { u8 = 1, u16, u32, s8 = 8, s16, s32, f16 = 0x10, f32 = 0x20 };
+enum class address_mode : int { wrap, clamp, mirror, border };
+enum class resource_kind : int { array = 0, mipmap = 1, pitched = 3 };
+
+/// CUDA_ARRAY3D_DESCRIPTOR. Unused axes are zero, and layers lie along `depth`.
+struct array_description {
+  std::size_t width = 0, height = 0, depth = 0;
+  array_format format{};
+  unsigned channels = 0;
+  unsigned flags = 0;
+};
+
+/// CUDA_RESOURCE_DESC. Only pitched memory has more than a `memory`.
+struct resource {
+  resource_kind kind{};
+  void *memory = nullptr;
+  array_format format{};
+  unsigned channels = 0;
+  std::size_t width = 0, height = 0, pitch_bytes = 0;
+  int reserved[22] = {};
+  unsigned flags = 0;
+};
+
+/// CUDA_TEXTURE_DESC.
+struct texture_description {
+  address_mode addressing[3] = {};
+  int linear = 0;
+  unsigned flags = 0;
+  unsigned anisotropy = 0;
+  int linear_between_levels = 0;
+  float level_bias = 0, min_level = 0, max_level = 0;
+  float border[4] = {};
+  int reserved[12] = {};
+};
 
 /// One end of a `box_copy`.
 struct box_side {
@@ -130,6 +195,16 @@ struct box_copy {
   X(set_8, cuMemsetD8Async, (void *, std::uint8_t, std::size_t, stream_handle))                    \
   X(set_16, cuMemsetD16Async, (void *, std::uint16_t, std::size_t, stream_handle))                 \
   X(set_32, cuMemsetD32Async, (void *, std::uint32_t, std::size_t, stream_handle))                 \
+  X(array_create, cuArray3DCreate_v2, (array_handle *, const array_description *))                 \
+  X(array_destroy, cuArrayDestroy, (array_handle))                                                 \
+  X(mipmap_create, cuMipmappedArrayCreate, (mipmap_handle *, const array_description *, unsigned)) \
+  X(mipmap_level, cuMipmappedArrayGetLevel, (array_handle *, mipmap_handle, unsigned))             \
+  X(mipmap_destroy, cuMipmappedArrayDestroy, (mipmap_handle))                                      \
+  X(texture_create, cuTexObjectCreate,                                                             \
+    (std::uint64_t *, const resource *, const texture_description *, const void *))                \
+  X(texture_destroy, cuTexObjectDestroy, (std::uint64_t))                                          \
+  X(surface_create, cuSurfObjectCreate, (std::uint64_t *, const resource *))                       \
+  X(surface_destroy, cuSurfObjectDestroy, (std::uint64_t))                                         \
   X(module_load, cuModuleLoadDataEx,                                                               \
     (module_handle *, const void *, unsigned, jit_option *, void **))                              \
   X(module_function, cuModuleGetFunction, (function_handle *, module_handle, const char *))        \

@@ -1,6 +1,6 @@
 # Not in lib/, which is laid out like an installation.
-add_library(sheaf_test_cuda SHARED test_driver_devices.cpp test_driver_kernels.cpp
-                                   test_driver_memory.cpp test_driver_state.cpp)
+add_library(sheaf_test_cuda SHARED test_driver_devices.cpp test_driver_images.cpp
+  test_driver_kernels.cpp test_driver_memory.cpp test_driver_state.cpp)
 set_target_properties(sheaf_test_cuda PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 target_compile_options(sheaf_test_cuda PRIVATE -O0)
@@ -10,7 +10,7 @@ if(NOT GTest_FOUND)
   return()
 endif()
 
-add_executable(cuda_test device_test.cpp launch_test.cpp memory_test.cpp)
+add_executable(cuda_test device_test.cpp image_test.cpp launch_test.cpp memory_test.cpp)
 set_target_properties(cuda_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(cuda_test PRIVATE TEST_DRIVER_PATH="libsheaf_test_cuda.so")
 target_compile_options(cuda_test PRIVATE -O0)

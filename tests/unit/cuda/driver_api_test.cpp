@@ -54,6 +54,26 @@ static_assert(same(host_native_atomics, CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_S
 static_assert(same(concurrent_managed_access, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS));
 static_assert(same(max_shared_memory_opt_in,
                    CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
+static_assert(same(texture_alignment, CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT));
+static_assert(same(texture_2d_width, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH));
+static_assert(same(texture_2d_height, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT));
+static_assert(same(texture_3d_width, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH));
+static_assert(same(texture_3d_height, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT));
+static_assert(same(texture_3d_depth, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH));
+static_assert(same(texture_2d_layered_width, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH));
+static_assert(same(texture_2d_layered_height,
+                   CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT));
+static_assert(same(texture_2d_layers, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS));
+static_assert(same(texture_1d_layered_width, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_WIDTH));
+static_assert(same(texture_1d_layers, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_LAYERS));
+static_assert(same(gather_width, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_WIDTH));
+static_assert(same(gather_height, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_GATHER_HEIGHT));
+static_assert(same(texture_pitch_alignment, CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT));
+static_assert(same(pitched_width, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH));
+static_assert(same(pitched_height, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_HEIGHT));
+static_assert(same(max_texture_pitch, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_PITCH));
+static_assert(same(mipmap_2d_width, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH));
+static_assert(same(mipmap_2d_height, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT));
 
 static_assert(same(function_attribute::max_threads_per_block,
                    CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
@@ -76,6 +96,32 @@ static_assert(offsetof(box_copy, source.pitch_bytes) == offsetof(CUDA_MEMCPY3D, 
 static_assert(offsetof(box_copy, destination.rows_per_slice) == offsetof(CUDA_MEMCPY3D, dstHeight));
 static_assert(offsetof(box_copy, row_bytes) == offsetof(CUDA_MEMCPY3D, WidthInBytes));
 static_assert(offsetof(box_copy, slices) == offsetof(CUDA_MEMCPY3D, Depth));
+
+static_assert(same(memory_type_array, CU_MEMORYTYPE_ARRAY));
+static_assert(same(array_layered, CUDA_ARRAY3D_LAYERED));
+static_assert(same(array_allows_surfaces, CUDA_ARRAY3D_SURFACE_LDST));
+static_assert(same(array_allows_gather, CUDA_ARRAY3D_TEXTURE_GATHER));
+static_assert(same(texture_reads_integers, CU_TRSF_READ_AS_INTEGER));
+static_assert(same(texture_normalised, CU_TRSF_NORMALIZED_COORDINATES));
+static_assert(same(texture_exact_trilinear, CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION));
+static_assert(same(array_format::u32, CU_AD_FORMAT_UNSIGNED_INT32));
+static_assert(same(array_format::s32, CU_AD_FORMAT_SIGNED_INT32));
+static_assert(same(array_format::f16, CU_AD_FORMAT_HALF));
+static_assert(same(array_format::f32, CU_AD_FORMAT_FLOAT));
+static_assert(same(address_mode::clamp, CU_TR_ADDRESS_MODE_CLAMP));
+static_assert(same(address_mode::mirror, CU_TR_ADDRESS_MODE_MIRROR));
+static_assert(same(address_mode::border, CU_TR_ADDRESS_MODE_BORDER));
+static_assert(same(resource_kind::mipmap, CU_RESOURCE_TYPE_MIPMAPPED_ARRAY));
+static_assert(same(resource_kind::pitched, CU_RESOURCE_TYPE_PITCH2D));
+static_assert(sizeof(array_description) == sizeof(CUDA_ARRAY3D_DESCRIPTOR));
+static_assert(offsetof(array_description, flags) == offsetof(CUDA_ARRAY3D_DESCRIPTOR, Flags));
+static_assert(sizeof(resource) == sizeof(CUDA_RESOURCE_DESC));
+static_assert(offsetof(resource, pitch_bytes) ==
+              offsetof(CUDA_RESOURCE_DESC, res.pitch2D.pitchInBytes));
+static_assert(offsetof(resource, flags) == offsetof(CUDA_RESOURCE_DESC, flags));
+static_assert(sizeof(texture_description) == sizeof(CUDA_TEXTURE_DESC));
+static_assert(offsetof(texture_description, max_level) ==
+              offsetof(CUDA_TEXTURE_DESC, maxMipmapLevelClamp));
 
 } // namespace
 } // namespace sheaf::cuda

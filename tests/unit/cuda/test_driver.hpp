@@ -25,6 +25,13 @@ using sheaf::cuda::status;
 inline constexpr std::size_t memory_bytes = 64 << 20;
 inline constexpr std::size_t shared_bytes_per_block = 227 * 1024;
 inline constexpr unsigned multiprocessors = 132;
+/// Every limit on images.
+inline constexpr std::size_t max_image_side = 8192;
+
+struct texture {
+  sheaf::cuda::resource memory;
+  sheaf::cuda::texture_description how;
+};
 
 struct launch {
   int card;
@@ -58,6 +65,9 @@ struct controls {
   bool abort_on_violation = true;
   std::vector<launch> launches;
   std::vector<std::string> modules;
+  /// The live ones, by handle.
+  std::map<std::uint64_t, texture> textures;
+  std::map<std::uint64_t, sheaf::cuda::resource> surfaces;
   /// Copies that made their caller wait for a stream.
   unsigned blocking_copies = 0;
 };
@@ -68,6 +78,7 @@ void reset();
 
 std::size_t count_calls(const std::string &symbol);
 std::size_t live_allocations();
+std::size_t live_arrays();
 std::size_t live_streams();
 
 } // namespace test_driver

@@ -29,7 +29,12 @@ int attribute_of(int capability, device_attribute attribute) {
   case managed_memory:
   case concurrent_managed_access: return 1;
   case max_shared_memory_opt_in: return shared_bytes_per_block;
-  default: return 0;
+  case texture_alignment: return 256;
+  case texture_pitch_alignment: return 32;
+  case max_texture_pitch: return 1 << 20;
+  case ecc_enabled: return 0;
+  default:
+    return attribute >= texture_2d_width && attribute <= mipmap_2d_height ? max_image_side : 0;
   }
 }
 

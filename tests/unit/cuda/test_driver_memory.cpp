@@ -55,6 +55,35 @@ status enqueue_copy(stream_handle stream, memory to, memory from, std::function<
   return result;
 }
 
+/// Null if the side can be the end of that copy.
+const char *fault_of(const box_side &side, const box_copy &copy) {
+  if (side.memory_type != memory_type_array) {
+    const bool fits = side.pitch_bytes >= copy.row_bytes && side.pitch_bytes <= 0x7fffffff &&
+                      side.rows_per_slice >= copy.rows;
+    return fits ? nullptr : "a pitch is out of range";
+  }
+  const auto &array = *static_cast<array_handle>(side.array);
+  const std::size_t texel_bytes = array.row_bytes / array.description.width;
+  if (side.x_bytes % texel_bytes != 0 || copy.row_bytes % texel_bytes != 0) return "splits a texel";
+  const bool fits = side.x_bytes + copy.row_bytes <= array.row_bytes &&
+                    side.y + copy.rows <= array.rows && side.z + copy.slices <= array.slices;
+  return fits ? nullptr : "leaves an array";
+}
+
+std::byte *row_of(const box_side &side, std::size_t row, std::size_t slice) {
+  if (side.memory_type != memory_type_array)
+    return static_cast<std::byte *>(const_cast<void *>(side.address)) +
+           (slice * side.rows_per_slice + row) * side.pitch_bytes;
+  auto &array = *static_cast<array_handle>(side.array);
+  if (array.destroyed) violate("uses a destroyed array");
+  return &array.texels[((side.z + slice) * array.rows + side.y + row) * array.row_bytes +
+                       side.x_bytes];
+}
+
+memory kind_of(const box_side &side) {
+  return side.memory_type == memory_type_array ? memory::device : touch(side.address, 1);
+}
+
 template <class Word> status set(void *first, Word value, std::size_t count, stream_handle stream) {
   if (reinterpret_cast<std::uintptr_t>(first) % sizeof value != 0) return violate("is misaligned");
   return enqueue(stream, [=] {
@@ -119,21 +148,13 @@ status cuMemcpyAsync(void *to, const void *from, std::size_t bytes, stream_handl
 status cuMemcpy3DAsync_v2(const box_copy *copy, stream_handle stream) {
   return entry(__func__, needs::context, [&] {
     for (const box_side &side : {copy->source, copy->destination})
-      if (side.pitch_bytes < copy->row_bytes || side.pitch_bytes > 0x7fffffff ||
-          side.rows_per_slice < copy->rows)
-        return violate("a pitch is out of range");
-    const auto run = [box = *copy] {
+      if (const char *fault = fault_of(side, *copy)) return violate(fault);
+    return enqueue_copy(stream, kind_of(copy->destination), kind_of(copy->source), [box = *copy] {
       for (std::size_t slice = 0; slice < box.slices; ++slice)
-        for (std::size_t row = 0; row < box.rows; ++row) {
-          const auto start = [&](const box_side &side) {
-            return static_cast<std::byte *>(const_cast<void *>(side.address)) +
-                   (slice * side.rows_per_slice + row) * side.pitch_bytes;
-          };
-          move_bytes(start(box.destination), start(box.source), box.row_bytes);
-        }
-    };
-    return enqueue_copy(stream, touch(copy->destination.address, 1), touch(copy->source.address, 1),
-                        run);
+        for (std::size_t row = 0; row < box.rows; ++row)
+          move_bytes(row_of(box.destination, row, slice), row_of(box.source, row, slice),
+                     box.row_bytes);
+    });
   });
 }
 

@@ -46,6 +46,18 @@ struct opaque_module {
   std::size_t index;
 };
 
+struct opaque_array {
+  array_description description;
+  std::size_t row_bytes, rows, slices;
+  bool is_level = false;
+  bool destroyed = false;
+  std::vector<std::byte> texels{};
+};
+
+struct opaque_mipmap {
+  std::vector<array_handle> levels;
+};
+
 } // namespace sheaf::cuda
 
 namespace test_driver {
@@ -70,6 +82,8 @@ struct state : controls {
   std::list<opaque_event> events;
   std::list<opaque_module> loaded;
   std::list<opaque_function> functions;
+  std::list<opaque_array> arrays;
+  std::list<opaque_mipmap> mipmaps;
   /// Freed blocks stay, so that a later use is recognised.
   std::map<const std::byte *, allocation> allocations;
   std::size_t device_bytes = 0;

@@ -1,0 +1,11 @@
+// Images on an NVIDIA GPU: arrays, with textures and surfaces for handles.
+#pragma once
+
+#include "runtime/backend/device.hpp"
+#include "runtime/backends/cuda/context.hpp"
+
+namespace sheaf::cuda {
+
+std::unique_ptr<backend::image_maker> make_image_maker(backend::device &owner, context &gpu);
+
+} // namespace sheaf::cuda
