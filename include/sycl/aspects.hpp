@@ -28,7 +28,28 @@ enum class aspect {
   ext_intel_device_info_uuid,
   ext_intel_free_memory,
   ext_intel_memory_clock_rate,
-  ext_intel_memory_bus_width
+  ext_intel_memory_bus_width,
+  ext_oneapi_bindless_images,
+  ext_oneapi_bindless_images_1d_usm,
+  ext_oneapi_bindless_images_2d_usm,
+  ext_oneapi_bindless_images_sample_1d_usm,
+  ext_oneapi_bindless_images_sample_2d_usm,
+  ext_oneapi_bindless_images_gather,
+  ext_oneapi_bindless_sampled_image_fetch_1d,
+  ext_oneapi_bindless_sampled_image_fetch_2d,
+  ext_oneapi_bindless_sampled_image_fetch_3d,
+  ext_oneapi_bindless_sampled_image_fetch_1d_usm,
+  ext_oneapi_bindless_sampled_image_fetch_2d_usm,
+  ext_oneapi_image_array,
+  ext_oneapi_mipmap,
+  ext_oneapi_mipmap_anisotropy,
+  ext_oneapi_mipmap_level_reference,
+  ext_oneapi_unique_addressing_per_dim,
+  ext_oneapi_bindless_images_shared_usm,
+  ext_oneapi_cubemap,
+  ext_oneapi_cubemap_seamless_filtering,
+  ext_oneapi_external_memory_import,
+  ext_oneapi_external_semaphore_import
 };
 
 // A binary may meet any device, so nothing can be ruled in or out when it is compiled.

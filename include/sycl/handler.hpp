@@ -1,6 +1,7 @@
 // A handler collects one command group. Its templates only erase types; the library does the rest.
 #pragma once
 
+#include <sycl/detail/image_commands.hpp>
 #include <sycl/detail/kernel_bodies.hpp>
 #include <sycl/device.hpp>
 #include <sycl/event.hpp>
@@ -61,7 +62,7 @@ struct byte_box {
 
 } // namespace detail
 
-class SHEAF_EXPORT handler {
+class SHEAF_EXPORT handler : public detail::image_commands<handler, void, detail::no_dependencies> {
 public:
   handler(const handler &) = delete;
   handler &operator=(const handler &) = delete;

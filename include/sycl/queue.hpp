@@ -41,7 +41,8 @@ using unless_events = std::enable_if_t<!std::is_convertible_v<T, dependencies>, 
 
 } // namespace detail
 
-class SHEAF_EXPORT queue : detail::compared_by_impl<queue> {
+class SHEAF_EXPORT queue : detail::compared_by_impl<queue>,
+                           public detail::image_commands<queue, event, detail::dependencies> {
 public:
   explicit queue(const property_list &properties = {}) : queue(device(), properties) {}
   explicit queue(const async_handler &on_error, const property_list &properties = {})

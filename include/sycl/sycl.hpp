@@ -5,6 +5,7 @@
 #include <sycl/detail/kernel_language.hpp>
 #include <sycl/ext/intel/experimental/kernel_execution_properties.hpp>
 #include <sycl/ext/oneapi/backend/cuda.hpp>
+#include <sycl/ext/oneapi/bindless_images.hpp>
 #include <sycl/ext/oneapi/work_group_scratch_memory.hpp>
 #include <sycl/reduction.hpp>
 #include <sycl/usm.hpp>

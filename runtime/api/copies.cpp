@@ -7,6 +7,7 @@ namespace sycl {
 namespace {
 
 namespace core = sheaf::core;
+using detail::check_width;
 using detail::handler_access;
 using detail::handler_impl;
 using sheaf::backend::extent;
@@ -66,14 +67,6 @@ std::vector<strided_copy> plan_copy(const window &to, const window &from) {
     parts.push_back({to.at(position), from.at(position), {run}});
   }
   return parts;
-}
-
-/// The 2D functions refuse this even for a single row.
-void check_width(const char *what, std::size_t width, std::size_t pitch) {
-  if (width > pitch)
-    detail::fail(errc::invalid, what + (" has a width of " + std::to_string(width)) +
-                                    " bytes, which is more than its pitch of " +
-                                    std::to_string(pitch));
 }
 
 void set_hint(handler_impl &group, const char *what, const void *first, std::size_t bytes,

@@ -22,10 +22,27 @@ bool device_impl::has(aspect wanted) const {
   case aspect::fp16: return (properties.features & abi::feature_fp16) != 0;
   case aspect::fp64: return (properties.features & abi::feature_fp64) != 0;
   case aspect::atomic64: return (properties.features & abi::feature_atomic64) != 0;
+  case aspect::ext_oneapi_bindless_images:
+  case aspect::ext_oneapi_bindless_images_1d_usm:
+  case aspect::ext_oneapi_bindless_images_2d_usm:
+  case aspect::ext_oneapi_bindless_images_sample_1d_usm:
+  case aspect::ext_oneapi_bindless_images_sample_2d_usm:
+  case aspect::ext_oneapi_bindless_images_gather:
+  case aspect::ext_oneapi_bindless_sampled_image_fetch_1d:
+  case aspect::ext_oneapi_bindless_sampled_image_fetch_2d:
+  case aspect::ext_oneapi_bindless_sampled_image_fetch_3d:
+  case aspect::ext_oneapi_bindless_sampled_image_fetch_1d_usm:
+  case aspect::ext_oneapi_bindless_sampled_image_fetch_2d_usm:
+  case aspect::ext_oneapi_image_array:
+  case aspect::ext_oneapi_mipmap:
+  case aspect::ext_oneapi_mipmap_anisotropy:
+  case aspect::ext_oneapi_mipmap_level_reference:
+  case aspect::ext_oneapi_unique_addressing_per_dim:
   case aspect::queue_profiling:
   case aspect::usm_device_allocations: return true;
   case aspect::usm_host_allocations: return properties.host_allocations;
   case aspect::usm_atomic_host_allocations: return properties.atomic_host_allocations;
+  case aspect::ext_oneapi_bindless_images_shared_usm:
   case aspect::usm_shared_allocations: return properties.shared_allocations;
   case aspect::usm_atomic_shared_allocations: return properties.atomic_shared_allocations;
   case aspect::usm_system_allocations: return properties.shares_host_memory;
@@ -64,6 +81,27 @@ const char *name_of(aspect subject) noexcept {
     SHEAF_ASPECT(ext_intel_free_memory)
     SHEAF_ASPECT(ext_intel_memory_clock_rate)
     SHEAF_ASPECT(ext_intel_memory_bus_width)
+    SHEAF_ASPECT(ext_oneapi_bindless_images)
+    SHEAF_ASPECT(ext_oneapi_bindless_images_1d_usm)
+    SHEAF_ASPECT(ext_oneapi_bindless_images_2d_usm)
+    SHEAF_ASPECT(ext_oneapi_bindless_images_sample_1d_usm)
+    SHEAF_ASPECT(ext_oneapi_bindless_images_sample_2d_usm)
+    SHEAF_ASPECT(ext_oneapi_bindless_images_gather)
+    SHEAF_ASPECT(ext_oneapi_bindless_sampled_image_fetch_1d)
+    SHEAF_ASPECT(ext_oneapi_bindless_sampled_image_fetch_2d)
+    SHEAF_ASPECT(ext_oneapi_bindless_sampled_image_fetch_3d)
+    SHEAF_ASPECT(ext_oneapi_bindless_sampled_image_fetch_1d_usm)
+    SHEAF_ASPECT(ext_oneapi_bindless_sampled_image_fetch_2d_usm)
+    SHEAF_ASPECT(ext_oneapi_image_array)
+    SHEAF_ASPECT(ext_oneapi_mipmap)
+    SHEAF_ASPECT(ext_oneapi_mipmap_anisotropy)
+    SHEAF_ASPECT(ext_oneapi_mipmap_level_reference)
+    SHEAF_ASPECT(ext_oneapi_unique_addressing_per_dim)
+    SHEAF_ASPECT(ext_oneapi_bindless_images_shared_usm)
+    SHEAF_ASPECT(ext_oneapi_cubemap)
+    SHEAF_ASPECT(ext_oneapi_cubemap_seamless_filtering)
+    SHEAF_ASPECT(ext_oneapi_external_memory_import)
+    SHEAF_ASPECT(ext_oneapi_external_semaphore_import)
 #undef SHEAF_ASPECT
   }
   return nullptr;

@@ -105,18 +105,11 @@ SHEAF_DEVICE_INFO(atomic_fence_order_capabilities, all_orders())
 SHEAF_DEVICE_INFO(atomic_memory_scope_capabilities, all_scopes())
 SHEAF_DEVICE_INFO(atomic_fence_scope_capabilities, all_scopes())
 
-// No device has aspect::image.
+// No device has aspect::image. The largest sizes are those of bindless images.
 SHEAF_DEVICE_INFO(image_support, has(aspect::image))
 SHEAF_DEVICE_INFO(max_read_image_args, 0)
 SHEAF_DEVICE_INFO(max_write_image_args, 0)
 SHEAF_DEVICE_INFO(max_samplers, 0)
-SHEAF_DEVICE_INFO(image2d_max_width, 0)
-SHEAF_DEVICE_INFO(image2d_max_height, 0)
-SHEAF_DEVICE_INFO(image3d_max_width, 0)
-SHEAF_DEVICE_INFO(image3d_max_height, 0)
-SHEAF_DEVICE_INFO(image3d_max_depth, 0)
-SHEAF_DEVICE_INFO(image_max_buffer_size, 0)
-SHEAF_DEVICE_INFO(image_max_array_size, 0)
 
 SHEAF_DEVICE_INFO(profiling_timer_resolution, is.timer_resolution_ns)
 SHEAF_DEVICE_INFO(queue_profiling, has(aspect::queue_profiling))

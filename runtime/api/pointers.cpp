@@ -46,6 +46,12 @@ std::size_t bytes_of(std::size_t count, std::size_t element_bytes) {
   return bytes;
 }
 
+void check_width(const char *what, std::size_t width_bytes, std::size_t pitch_bytes) {
+  if (width_bytes > pitch_bytes)
+    reject(what, "has a width of " + std::to_string(width_bytes) +
+                     " bytes, which is more than its pitch of " + std::to_string(pitch_bytes));
+}
+
 strided_memory locate(const char *what, const core::device &user, pitched_pointer memory,
                       extent size) {
   strided_memory result{static_cast<std::byte *>(const_cast<void *>(memory.first)),

@@ -7,6 +7,9 @@ namespace sycl::detail {
 
 std::string address_text(const void *address);
 
+/// The 2D functions refuse a width above the pitch even for a single row.
+void check_width(const char *what, std::size_t width_bytes, std::size_t pitch_bytes);
+
 /// Throws errc::invalid, with `what` in front, if the box has a null address, a row longer than
 /// its pitch or a size that overflows, leaves its USM allocation, or is out of the device's reach.
 sheaf::backend::strided_memory locate(const char *what, const core::device &user,

@@ -35,7 +35,8 @@ loaded_kernel &keep(loaded_kernel loaded) {
 } // namespace
 
 device::device(backend::device &driver, const backend::platform &family)
-    : driver(driver), properties(driver.properties()), family(family) {
+    : driver(driver), properties(driver.properties()), family(family),
+      images(driver.make_images()) {
   note_device(*this);
 }
 

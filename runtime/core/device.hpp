@@ -33,6 +33,7 @@ public:
   backend::device &driver;
   const backend::device_properties &properties;
   const backend::platform &family;
+  const std::unique_ptr<backend::image_maker> images;
 
 private:
   std::mutex m_load_mutex;

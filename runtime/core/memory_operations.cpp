@@ -22,6 +22,7 @@ constexpr std::size_t fill_tile_bytes = 1 << 20;
 /// Merges slices, then rows, that are adjacent on every side.
 void merge_adjacent(extent &size, std::initializer_list<strided_memory *> sides) {
   const auto all_sides = [&](auto holds) { return std::ranges::all_of(sides, holds); };
+  if (!all_sides([](const strided_memory *side) { return !side->is_opaque(); })) return;
   const auto slices_become_rows = [&] {
     for (strided_memory *side : sides) side->row_pitch_bytes = side->slice_pitch_bytes;
     size.rows = std::exchange(size.slices, 1);
