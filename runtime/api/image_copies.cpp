@@ -134,11 +134,10 @@ located_end locate_end(const char *what, const device_impl &where, const copy_en
   check_width(what, whole.x * texel_bytes, end.row_pitch_bytes);
   if (size.x == 0 || size.y == 0 || size.z == 0) return {};
   // From the start to the far corner, so that a corner beyond its allocation is noticed too.
-  strided_memory memory =
+  const strided_memory memory =
       locate(what, where, {end.first, end.row_pitch_bytes, bytes_of(whole.y, end.row_pitch_bytes)},
              {(corner.x + size.x) * texel_bytes, corner.y + size.y, corner.z + size.z});
-  memory.first = memory.row(corner.y, corner.z) + corner.x * texel_bytes;
-  return {memory};
+  return {memory.moved(corner.x * texel_bytes, corner.y, corner.z)};
 }
 
 bool overlap(texels a, texels b, texels size) {

@@ -52,6 +52,16 @@ struct strided_memory {
   std::byte *row(std::size_t row, std::size_t slice) const {
     return first + row * row_pitch_bytes + slice * slice_pitch_bytes;
   }
+  /// The same memory from a later corner on, opaque or not.
+  strided_memory moved(std::size_t column_bytes, std::size_t rows, std::size_t slices) const {
+    strided_memory result = *this;
+    if (is_opaque())
+      result.opaque = {opaque.image, opaque.column_bytes + column_bytes, opaque.row + rows,
+                       opaque.slice + slices};
+    else
+      result.first = row(rows, slices) + column_bytes;
+    return result;
+  }
 };
 
 /// Never empty. Rows that are adjacent on both sides have been merged, unless one is opaque.

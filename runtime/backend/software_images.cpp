@@ -77,10 +77,9 @@ public:
 
   strided_memory locate(unsigned level, texels corner) const override {
     const abi::software_level &rows = m_levels[level];
-    strided_memory side{rows.first, rows.row_pitch_bytes, rows.slice_pitch_bytes,
-                        memory_kind::device, &m_memory.owner};
-    side.first = side.row(corner.y, corner.z) + corner.x * m_shape.format.bytes();
-    return side;
+    const strided_memory side{rows.first, rows.row_pitch_bytes, rows.slice_pitch_bytes,
+                              memory_kind::device, &m_memory.owner};
+    return side.moved(corner.x * m_shape.format.bytes(), corner.y, corner.z);
   }
 
   std::unique_ptr<image_view>

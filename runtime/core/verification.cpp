@@ -24,7 +24,7 @@ struct piece {
 void read(device &where, strided_memory from, const piece &part, std::vector<std::byte> &into) {
   const std::size_t width = part.size.row_bytes;
   into.resize(part.size.total_bytes());
-  from.first = from.row(part.row, part.slice) + part.column;
+  from = from.moved(part.column, part.row, part.slice);
   if (from.kind == backend::memory_kind::device && !where.properties.shares_host_memory)
     return where.driver.copy_now({{into.data(), width}, from, part.size});
   for (std::size_t row = 0; row < part.size.rows; ++row)
@@ -53,12 +53,16 @@ void compare(device &where, const strided_memory &destination, extent size, cons
         const std::size_t at = wrong - found.begin();
         const std::size_t byte = column + at % part.size.row_bytes;
         const std::size_t line = row + at / part.size.row_bytes;
+        char place[32] = "in an image";
+        if (!destination.is_opaque())
+          std::snprintf(place, sizeof place, "at %p",
+                        static_cast<void *>(destination.row(line, slice) + byte));
         char text[200];
         std::snprintf(text, sizeof text,
-                      "SHEAF_VERIFY found 0x%02x instead of 0x%02x at %p, which is byte %zu of row "
+                      "SHEAF_VERIFY found 0x%02x instead of 0x%02x %s, which is byte %zu of row "
                       "%zu of slice %zu, on ",
-                      std::to_integer<unsigned>(*wrong), std::to_integer<unsigned>(*right),
-                      static_cast<void *>(destination.row(line, slice) + byte), byte, line, slice);
+                      std::to_integer<unsigned>(*wrong), std::to_integer<unsigned>(*right), place,
+                      byte, line, slice);
         throw backend::error(backend::failure::runtime, text + where.properties.name);
       }
 }

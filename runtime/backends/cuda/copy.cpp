@@ -26,16 +26,6 @@ box_side as_box(const strided_memory &side, const backend::extent &size) {
               size.slices == 1 ? size.rows : side.slice_pitch_bytes / side.row_pitch_bytes};
 }
 
-strided_memory moved(strided_memory side, std::size_t rows, std::size_t slices) {
-  if (side.is_opaque()) {
-    side.opaque.row += rows;
-    side.opaque.slice += slices;
-  } else {
-    side.first = side.row(rows, slices);
-  }
-  return side;
-}
-
 strided_copy slices_as_rows(strided_copy copy) {
   copy.source.row_pitch_bytes = copy.source.slice_pitch_bytes;
   copy.destination.row_pitch_bytes = copy.destination.slice_pitch_bytes;
@@ -68,8 +58,8 @@ void stream::copy(const strided_copy &copy) {
   strided_copy part = copy;
   part.size = {size.row_bytes, by_slice ? size.rows : 1, 1};
   for (std::size_t index = 0; index < (by_slice ? size.slices : size.rows); ++index) {
-    part.destination = by_slice ? moved(to, 0, index) : moved(to, index, 0);
-    part.source = by_slice ? moved(from, 0, index) : moved(from, index, 0);
+    part.destination = by_slice ? to.moved(0, 0, index) : to.moved(0, index, 0);
+    part.source = by_slice ? from.moved(0, 0, index) : from.moved(0, index, 0);
     this->copy(part);
   }
 }
