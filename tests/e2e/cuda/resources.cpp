@@ -122,7 +122,7 @@ void kernels_print(sycl::queue &queue) {
   std::fflush(stdout);
   dup2(original, STDOUT_FILENO);
   std::string text(100, '\0');
-  std::rewind(captured);
+  CHECK_EQ(std::fseek(captured, 0, SEEK_SET), 0);
   text.resize(std::fread(text.data(), 1, text.size(), captured));
   CHECK_EQ(text, "-1 two 1099511627776 0.25 x -5");
 }

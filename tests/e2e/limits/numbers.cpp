@@ -28,7 +28,7 @@ template <class T> void atomic_extrema_of_every_sign_and_nan() {
     mine[3] = ref(mine[1]).fetch_max(values[at[1]]);
   });
   queue().copy(device_cells, cells.get(), n * n * 4).wait();
-  const auto same = [](T a, T b) { return a == b || (a != a && b != b); };
+  const auto same = [](T a, T b) { return a == b || (std::isnan(a) && std::isnan(b)); };
   for (std::size_t i = 0; i < n * n; ++i) {
     const T stored = values[i / n], operand = values[i % n];
     CHECK(same(cells[4 * i], std::fmin(stored, operand)));

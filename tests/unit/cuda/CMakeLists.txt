@@ -5,7 +5,7 @@ set_target_properties(sheaf_test_cuda PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 target_compile_options(sheaf_test_cuda PRIVATE -O0)
 
-find_package(GTest)
+find_package(GTest QUIET)
 if(NOT GTest_FOUND)
   return()
 endif()
