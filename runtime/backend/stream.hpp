@@ -18,7 +18,8 @@ class marker {
 public:
   virtual ~marker() = default;
 
-  /// Never blocks. Like `wait`, throws if earlier work failed; that work is then over.
+  /// Never blocks. Like `wait`, throws if earlier work failed; that work is then over. Nothing
+  /// holds back what was enqueued after it, so work may fail this late only by losing the device.
   virtual bool reached() = 0;
   virtual void wait() = 0;
 

@@ -25,6 +25,8 @@ struct loop {
   std::uint64_t granule;
   /// For one thread to run it all; zero if unknown.
   std::uint64_t expected_ticks;
+  /// A thread can help only if it gets this much `runner::group_memory`.
+  std::size_t group_bytes = 0;
 };
 
 /// Reused for loop after loop, and never destroyed: a late helper may knock at any time.

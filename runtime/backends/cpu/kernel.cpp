@@ -37,38 +37,70 @@ private:
   bool m_changed;
 };
 
+/// Frees a block once the tasks before it are done.
+class release_task final : public task {
+public:
+  release_task(const std::byte *, workspace &outgrown) { m_block.swap(outgrown); }
+  bool run(work_queue &, runner &) noexcept override { return true; }
+
+private:
+  workspace m_block;
+};
+
+/// Makes one of the queue's blocks large enough for the next task.
+std::byte *reserve(work_queue &queue, workspace &block, std::size_t bytes, std::size_t zeroed) {
+  if (bytes <= block.size()) return block.first();
+  workspace larger;
+  if (!larger.at_least(std::max(bytes, 2 * block.size()), zeroed) &&
+      !larger.at_least(bytes, zeroed))
+    throw error(failure::out_of_memory,
+                "there is no room for the " + std::to_string(bytes) + " bytes that it works in");
+  if (block.first()) {
+    const work_label own_label = std::exchange(queue.next_label, {});
+    queue.enqueue<release_task>({}, 1, block);
+    queue.next_label = own_label;
+  }
+  block.swap(larger);
+  return block.first();
+}
+
+struct launch_memory {
+  std::byte *scratch;
+  /// For the thread that owns the launch, if it cannot get its own.
+  std::byte *spare_for_groups;
+  std::size_t frames_offset;
+  std::size_t group_bytes;
+};
+
+launch_memory reserve_for(work_queue &queue, const kernel_launch &launch,
+                          const abi::cpu_image &image) {
+  constexpr std::size_t unit = abi::cpu_frame_alignment;
+  const std::size_t frames_offset = (launch.local_bytes + unit - 1) / unit * unit;
+  const std::size_t group_bytes = frames_offset + abi::cpu_frames_size(image, launch.geometry);
+  return {reserve(queue, queue.launch_scratch, launch.scratch_bytes, abi::launch_scratch_zeroed),
+          reserve(queue, queue.spare_group_memory, group_bytes, 0), frames_offset, group_bytes};
+}
+
 class launch_task final : public task {
 public:
-  launch_task(const std::byte *closure, const kernel_launch &launch, const abi::cpu_image &image)
+  launch_task(const std::byte *closure, const kernel_launch &launch, const abi::cpu_image &image,
+              const launch_memory &memory)
       : m_kernel(static_cast<const cpu_kernel &>(*launch.code)), m_entry(image.entry),
-        m_closure(closure), m_launch{launch.geometry, nullptr},
-        m_scratch_bytes(launch.scratch_bytes), m_lanes(image.lanes),
-        m_float_control(float_environment::for_kernels()),
-        m_has_groups(launch.code->descriptor->kind == abi::kernel_kind::nd_range) {
-    constexpr std::size_t unit = abi::cpu_frame_alignment;
-    m_frames_offset = (launch.local_bytes + unit - 1) / unit * unit;
-    m_group_bytes = m_frames_offset + abi::cpu_frames_size(image, launch.geometry);
-  }
+        m_closure(closure), m_launch{launch.geometry, memory.scratch}, m_memory(memory),
+        m_lanes(image.lanes), m_float_control(float_environment::for_kernels()),
+        m_has_groups(launch.code->descriptor->kind == abi::kernel_kind::nd_range) {}
 
   bool run(work_queue &queue, runner &thread) noexcept override {
-    m_queue = &queue;
-    if (m_scratch_bytes != 0) {
-      m_launch.launch_scratch =
-          queue.launch_scratch().at_least(m_scratch_bytes, abi::launch_scratch_zeroed);
-      if (!m_launch.launch_scratch) {
-        queue.note_out_of_memory();
-        return true;
-      }
-    }
-
     const auto &extent =
         m_has_groups ? m_launch.geometry.group_count : m_launch.geometry.global_size;
     const std::uint64_t units = extent[0] * extent[1] * extent[2];
     const float rate = m_kernel.ticks_per_unit.load(std::memory_order_relaxed);
     const auto expected =
         static_cast<std::uint64_t>(rate == 0 ? 0 : std::clamp(rate * float(units), 1.0F, 0x1p60F));
-    const std::uint64_t measured = queue.threads().run(
-        {&run_units, this, units, granule(units, queue.threads().size()), expected}, thread);
+    const std::uint64_t measured =
+        queue.threads().run({&run_units, this, units, granule(units, queue.threads().size()),
+                             expected, m_memory.group_bytes},
+                            thread);
     if (measured != 0)
       m_kernel.ticks_per_unit.store(float(measured) / float(units), std::memory_order_relaxed);
     return true;
@@ -88,21 +120,18 @@ private:
   static void run_units(const void *context, runner &thread, std::uint64_t first,
                         std::uint64_t last) noexcept {
     const auto &self = *static_cast<const launch_task *>(context);
-    std::byte *const memory = thread.group_memory.at_least(self.m_group_bytes);
-    if (!memory) return self.m_queue->note_out_of_memory();
+    std::byte *memory = thread.group_memory.at_least(self.m_memory.group_bytes);
+    if (!memory) memory = self.m_memory.spare_for_groups;
     const float_environment environment(self.m_float_control);
     self.m_entry(self.m_closure, &self.m_launch, first, last, memory,
-                 memory + self.m_frames_offset);
+                 memory + self.m_memory.frames_offset);
   }
 
   const cpu_kernel &m_kernel;
   abi::cpu_entry *m_entry;
   const void *m_closure;
-  work_queue *m_queue = nullptr;
   abi::cpu_launch m_launch;
-  std::size_t m_scratch_bytes;
-  std::size_t m_frames_offset;
-  std::size_t m_group_bytes;
+  launch_memory m_memory;
   std::uint32_t m_lanes;
   unsigned m_float_control;
   bool m_has_groups;
@@ -146,9 +175,11 @@ const abi::cpu_image &cpu_kernel::image_for(const abi::launch_geometry &shape) c
 
 void enqueue_launch(work_queue &queue, const kernel_launch &launch) {
   const auto &code = static_cast<const cpu_kernel &>(*launch.code);
+  const abi::cpu_image &image = code.image_for(launch.geometry);
+  const launch_memory memory = reserve_for(queue, launch, image);
   queue.enqueue<launch_task>(
       {static_cast<const std::byte *>(launch.closure), code.descriptor->closure_size},
-      code.descriptor->closure_alignment, launch, code.image_for(launch.geometry));
+      code.descriptor->closure_alignment, launch, image, memory);
 }
 
 } // namespace sheaf::backend::cpu

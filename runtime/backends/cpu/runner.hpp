@@ -3,6 +3,7 @@
 #include "runtime/backends/cpu/job.hpp"
 
 #include <cstddef>
+#include <utility>
 
 namespace sheaf::backend::cpu {
 
@@ -20,6 +21,13 @@ public:
   /// Null if memory is short. The first `zeroed_bytes` of a new block are zero.
   std::byte *at_least(std::size_t bytes, std::size_t zeroed_bytes = 0) noexcept {
     return m_first && bytes <= m_bytes ? m_first : grow(bytes, zeroed_bytes);
+  }
+
+  std::byte *first() const noexcept { return m_first; }
+  std::size_t size() const noexcept { return m_bytes; }
+  void swap(workspace &other) noexcept {
+    std::swap(m_first, other.m_first);
+    std::swap(m_bytes, other.m_bytes);
   }
 
 private:

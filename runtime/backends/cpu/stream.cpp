@@ -13,15 +13,8 @@ public:
   cpu_marker(work_queue &queue, std::shared_ptr<std::uint64_t> time)
       : queue(queue), position(queue.enqueued()), m_time(std::move(time)) {}
 
-  bool reached() override {
-    if (queue.done() < position) return false;
-    queue.report_failure();
-    return true;
-  }
-  void wait() override {
-    queue.wait(position);
-    queue.report_failure();
-  }
+  bool reached() override { return queue.done() >= position; }
+  void wait() override { queue.wait(position); }
   std::uint64_t time_ns() override { return *m_time; }
 
   work_queue &queue;

@@ -1,6 +1,5 @@
 #include "runtime/backends/cpu/work_queue.hpp"
 
-#include "runtime/backend/error.hpp"
 #include "runtime/backends/cpu/pool.hpp"
 
 namespace sheaf::backend::cpu {
@@ -128,11 +127,6 @@ bool work_queue::pass_after(work_queue &other, ticket goal, runner &thread) noex
   if (other.done() >= goal) return true;
   m_stalled_in.store(epoch);
   return false;
-}
-
-void work_queue::report_failure() {
-  if (m_out_of_memory.load() && m_out_of_memory.exchange(false))
-    throw error(failure::out_of_memory, "there is no memory left for a kernel's work-groups");
 }
 
 } // namespace sheaf::backend::cpu

@@ -43,19 +43,17 @@ public:
 
   /// For the tasks that are enqueued from now on.
   work_label next_label;
+  /// These belong to the thread that enqueues. Launches reserve them then, so no task can fail.
+  workspace launch_scratch, spare_group_memory;
 
   ticket enqueued() const noexcept { return m_enqueued.load(); }
   ticket done() const noexcept { return m_done.load(); }
 
   /// Runs tasks on this thread, or helps the thread that does, until `goal` is done.
   void wait(ticket goal);
-  /// Throws if a task has run out of memory since the last call.
-  void report_failure();
 
   // For tasks.
   pool &threads() const noexcept { return m_pool; }
-  workspace &launch_scratch() noexcept { return m_launch_scratch; }
-  void note_out_of_memory() noexcept { m_out_of_memory.store(true); }
   /// A waiter turns to `other`. A worker gets false, and leaves this queue until `other` moves on.
   bool pass_after(work_queue &other, ticket goal, runner &thread) noexcept;
 
@@ -97,8 +95,6 @@ private:
   alignas(false_sharing_bytes) std::atomic<ticket> m_wake_at = never;
   std::atomic<int> m_sleepers = 0;
   futex_word m_wakeups = 0;
-  std::atomic<bool> m_out_of_memory = false;
-  workspace m_launch_scratch;
 };
 
 } // namespace sheaf::backend::cpu
