@@ -56,11 +56,12 @@ buffer_impl::~buffer_impl() {
   try {
     if (m_final_data && m_writes_back && bytes != 0 && m_storage->was_written()) write_back();
   } catch (const sheaf::backend::error &) {
-    const core::fault cause = core::current_fault("a buffer was not written back: ");
+    const auto error =
+        std::make_exception_ptr(*core::current_fault("a buffer was not written back: "));
     if (const auto errors = m_storage->writer_errors())
-      errors->report(cause);
+      errors->report(error);
     else
-      core::print_error("error", std::make_exception_ptr(*cause));
+      core::print_error("error", error);
   } catch (...) {
     core::print_error("a buffer was not written back", std::current_exception());
   }

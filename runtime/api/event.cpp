@@ -86,7 +86,12 @@ void event::wait() const {
 
 void event::wait_and_throw() const {
   wait();
-  if (m_impl && m_impl->errors) m_impl->errors->deliver();
+  if (!m_impl || !m_impl->errors) return;
+  // A lane reports to the queue that has it now, which need not be the one that submitted this.
+  if (const core::fault cause = m_impl->has(core::command::issued) ? m_impl->failure() : nullptr;
+      cause && cause->kind() == sheaf::backend::failure::device_lost)
+    m_impl->errors->report_lost_device(cause);
+  m_impl->errors->deliver();
 }
 
 void event::wait(const std::vector<event> &events) {

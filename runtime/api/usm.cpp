@@ -16,13 +16,20 @@ std::optional<sheaf::core::allocation> find_in(const context &within, const void
   return found && found->context == detail::impl_access::get(within)->number ? found : std::nullopt;
 }
 
+/// Host memory belongs to no device, so the loss of one must not keep it from the others.
+const device &host_memory_source(const detail::context_impl &within) {
+  for (const device &each : within.devices)
+    if (!detail::impl_of(each).driver.is_lost()) return each;
+  return within.devices[0];
+}
+
 } // namespace
 
 void *detail::usm_allocate(std::size_t count, std::size_t element_bytes, std::size_t alignment,
                            std::size_t element_alignment, const usm_place &place, usm::alloc kind) {
   if (kind == usm::alloc::unknown) return nullptr;
   const context_impl &within = *impl_access::get(place.within);
-  device_impl &where = impl_of(kind == usm::alloc::host ? within.devices[0] : place.where);
+  device_impl &where = impl_of(kind == usm::alloc::host ? host_memory_source(within) : place.where);
   within.require_member("USM allocation", handle_of(where));
 
   const auto [needed, memory] =

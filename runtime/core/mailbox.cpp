@@ -5,6 +5,11 @@
 #include <utility>
 
 namespace sheaf::core {
+namespace {
+
+bool is_loss(const fault &cause) { return cause && cause->kind() == backend::failure::device_lost; }
+
+} // namespace
 
 fault current_fault(const std::string &context) {
   try {
@@ -14,6 +19,8 @@ fault current_fault(const std::string &context) {
   } catch (const std::bad_alloc &) {
     return std::make_shared<backend::error>(backend::failure::out_of_memory,
                                             context + "the host is out of memory");
+  } catch (const std::exception &problem) {
+    return std::make_shared<backend::error>(backend::failure::runtime, context + problem.what());
   }
 }
 
@@ -27,27 +34,35 @@ void mailbox::report(std::exception_ptr thrown) {
   m_letters.push_back({std::move(thrown), nullptr});
 }
 
-void mailbox::report(const fault &cause, const std::string &consequence) {
-  const std::lock_guard lock(m_mutex);
-  const bool is_lost = cause->kind() == backend::failure::device_lost;
-  if (std::ranges::any_of(m_letters, [&](const letter &waiting) {
-        return waiting.cause == cause ||
-               (is_lost && waiting.cause == m_lost_device && m_lost_device);
-      }))
-    return;
-  if (is_lost) m_lost_device = cause;
+void mailbox::post(const fault &cause, const std::string &consequence) {
   m_letters.push_back(
       {std::make_exception_ptr(backend::error(cause->kind(), consequence + cause->what())), cause});
+  m_holds_fault.store(true);
+  if (is_loss(cause)) m_last_loss = cause;
+}
+
+void mailbox::report(const fault &cause, const std::string &consequence) {
+  const std::lock_guard lock(m_mutex);
+  if (std::ranges::none_of(m_letters, [&](const letter &waiting) {
+        return waiting.cause == cause || (is_loss(cause) && is_loss(waiting.cause));
+      }))
+    post(cause, consequence);
 }
 
 void mailbox::report_lost_device(const fault &cause) {
-  if (const std::lock_guard lock(m_mutex); m_lost_device) return;
-  report(cause);
+  const std::lock_guard lock(m_mutex);
+  if (std::exchange(m_knows_own_device_is_lost, true)) return;
+  // A command's failure may have told of it already, or only of another device's loss.
+  if (!m_last_loss || !std::string_view(m_last_loss->what()).ends_with(cause->what()))
+    post(cause, {});
 }
 
-bool mailbox::holds(const fault &cause) {
+fault mailbox::undelivered_fault() {
+  if (!m_holds_fault.load()) return nullptr;
   const std::lock_guard lock(m_mutex);
-  return std::ranges::find(m_letters, cause, &letter::cause) != m_letters.end();
+  for (const letter &waiting : m_letters)
+    if (waiting.cause) return waiting.cause;
+  return nullptr;
 }
 
 void mailbox::deliver() {
@@ -57,6 +72,7 @@ void mailbox::deliver() {
     errors.reserve(m_letters.size());
     for (letter &next : m_letters) errors.push_back(std::move(next.error));
     m_letters.clear();
+    m_holds_fault.store(false);
   }
   if (!errors.empty()) m_handler(std::move(errors));
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/backend/error.hpp"
 
+#include <atomic>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -28,14 +29,15 @@ public:
   /// Prints what was never delivered.
   ~mailbox();
 
-  /// An exception that left a host task.
+  /// An exception that fails no command, such as one that left a host task.
   void report(std::exception_ptr thrown);
   /// Reports `consequence` and then the cause, unless that cause is already waiting here.
   void report(const fault &cause, const std::string &consequence = {});
   /// All the streams of a lost device find out, and only the first need say so.
   void report_lost_device(const fault &cause);
 
-  bool holds(const fault &cause);
+  /// Why a command failed, if the handler has yet to hear of one that did.
+  fault undelivered_fault();
   /// Calls the handler, if there is anything to tell it.
   void deliver();
 
@@ -45,10 +47,14 @@ private:
     fault cause;
   };
 
+  void post(const fault &cause, const std::string &consequence);
+
   const handler m_handler;
   std::mutex m_mutex;
   std::vector<letter> m_letters;
-  fault m_lost_device;
+  std::atomic<bool> m_holds_fault = false;
+  fault m_last_loss;
+  bool m_knows_own_device_is_lost = false;
 };
 
 /// Writes "sheaf: <heading>: <what>" to the standard error.

@@ -48,6 +48,17 @@ operation::place staging_place(std::size_t bytes) {
   return bytes <= most_brief_bytes ? operation::place::any_thread : operation::place::host_thread;
 }
 
+/// A copy or fill can fail when part of it is on the stream. Nothing keeps a failed command's
+/// memory alive, so that part must end first.
+template <class Action> void enqueue_in_parts(backend::stream &stream, const Action &add_parts) {
+  try {
+    add_parts();
+  } catch (const std::exception &) {
+    stream.synchronize();
+    throw;
+  }
+}
+
 class copy_operation final : public operation {
 public:
   copy_operation(device &where, std::span<const strided_copy> parts,
@@ -69,7 +80,9 @@ public:
   std::string describe() const override { return "a copy of " + std::to_string(bytes) + " bytes"; }
 
   void enqueue(backend::stream &stream) override {
-    for (const strided_copy &part : m_parts) stream.copy(part);
+    enqueue_in_parts(stream, [&] {
+      for (const strided_copy &part : m_parts) stream.copy(part);
+    });
   }
   void run(queue &owner) override {
     for (const strided_copy &part : m_parts) owner.where.driver.copy_now(part);
@@ -97,7 +110,9 @@ public:
 
   std::span<const std::byte> pattern() const { return m_fill.pattern; }
 
-  void enqueue(backend::stream &stream) override { stream.fill(m_fill); }
+  void enqueue(backend::stream &stream) override {
+    enqueue_in_parts(stream, [&] { stream.fill(m_fill); });
+  }
 
   /// Copies from a tile. Memory that Sheaf did not allocate may still be the device's, and then the
   /// host cannot write it.

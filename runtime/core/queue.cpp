@@ -25,6 +25,13 @@ bool is_pending_on_lane(const command &subject) {
   return subject.has(command::issued) && !subject.end.is_known_reached();
 }
 
+command_ref failed_command(fault cause) {
+  command_ref result = command::make(nullptr, nullptr);
+  result->own_failure = std::move(cause);
+  result->start_as(command::done);
+  return result;
+}
+
 } // namespace
 
 queue::queue(device &where, options chosen)
@@ -78,12 +85,9 @@ command_ref queue::end_of(lane &busy) {
 dependency_list queue::implied_dependencies(bool is_on_stream, barrier kind) {
   dependency_list implied;
   if (m_gate) {
+    const bool is_over = m_gate->is_known_complete() || (m_in_order && !m_gate->is_held());
     // After a failure the queue refuses work only until the user has been told.
-    const fault cause = m_gate->failure();
-    const bool is_passed = cause
-                               ? !errors || !errors->holds(cause)
-                               : m_gate->is_known_complete() || (m_in_order && !m_gate->is_held());
-    if (is_passed)
+    if (is_over && !(m_gate->failure() && undelivered_fault()))
       m_gate = {};
     else
       implied.push_back({m_gate});
@@ -98,6 +102,11 @@ dependency_list queue::implied_dependencies(bool is_on_stream, barrier kind) {
   if (follows_all || (m_in_order && !is_on_stream))
     for (lane *const own : lanes())
       if (!own->is_known_idle() || m_is_exposed.load()) implied.push_back({end_of(*own)});
+
+  // A command that has failed already is on no list. It reports before it leaves them, so this
+  // comes last.
+  if (follows_all || m_in_order)
+    if (fault cause = undelivered_fault()) implied.push_back({failed_command(std::move(cause))});
   return implied;
 }
 
@@ -164,13 +173,17 @@ command_ref queue::admit(std::unique_ptr<operation> &work, const dependency_list
     state |= command::issued;
   } else {
     pending->dependencies = all;
+    // If it fails it never gets on the lane, and must still not end before the work there.
+    if (m_in_order && is_on_stream && !m_gate)
+      for (lane *const own : lanes())
+        if (!own->is_known_idle()) pending->dependencies.push_back({end_of(*own), need::order});
     result->is_up_to_user =
         work->is_up_to_user || std::ranges::any_of(all, [](const dependency &earlier) {
           return earlier.on->is_held() && earlier.on->is_up_to_user;
         });
-    if (!result->is_up_to_user) note_staging(result);
   }
   result->start_as(state);
+  if (!is_issued && !result->is_up_to_user) note_staging(result);
   if (observer::current) observer::current->admitted(*result, this, work->bytes, all);
 
   if (pending) {

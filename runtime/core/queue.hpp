@@ -66,6 +66,7 @@ private:
   lane &choose_lane(const dependency_list &dependencies);
   dependency_list implied_dependencies(bool is_on_stream, barrier kind);
   command_ref end_of(lane &busy);
+  fault undelivered_fault() const { return errors ? errors->undelivered_fault() : nullptr; }
   bool can_issue_after(const dependency_list &dependencies) const;
   void issue(command &subject, operation &work, const dependency_list &dependencies);
   void track(const command_ref &subject, std::unique_ptr<backlog> pending);
