@@ -1,5 +1,5 @@
 sheaf_compiler_library(sheaf_extract
-  SOURCES annotations.cpp atomics.cpp diagnose.cpp embed.cpp finish.cpp flatten.cpp
+  SOURCES alignment.cpp annotations.cpp atomics.cpp diagnose.cpp embed.cpp finish.cpp flatten.cpp
           host_habits.cpp import.cpp link_record.cpp names.cpp settings.cpp simplify.cpp
   DEPENDS sheaf_kernel sheaf_lower_cpu sheaf_lower_ptx)
 

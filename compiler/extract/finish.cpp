@@ -1,5 +1,6 @@
 #include "compiler/extract/finish.hpp"
 
+#include "compiler/extract/alignment.hpp"
 #include "compiler/extract/atomics.hpp"
 #include "compiler/extract/import.hpp"
 #include "compiler/extract/simplify.hpp"
@@ -220,6 +221,7 @@ void finish(Module &kernel) {
   for (unsigned before = ~0U, now; (now = entry.getInstructionCount()) < before; before = now)
     simplify.run(entry);
 
+  apply_alignment_promises(entry);
   lower_atomic_builtins(entry);
   settle_calls(entry);
   protect_closure(entry);

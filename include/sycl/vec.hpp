@@ -2,6 +2,7 @@
 // CPU it is the work-items that fill the vector lanes.
 #pragma once
 
+#include <sheaf/abi/builtins.hpp>
 #include <sycl/detail/swizzle.hpp>
 
 namespace sycl {
@@ -44,20 +45,29 @@ public:
     return *this;
   }
 
-  constexpr DataT &operator[](int index) { return m_elements[index]; }
-  constexpr const DataT &operator[](int index) const { return m_elements[index]; }
+  constexpr DataT &operator[](int index) { return aligned(m_elements)[index]; }
+  constexpr const DataT &operator[](int index) const { return aligned(m_elements)[index]; }
 
   template <int... Indices, std::enable_if_t<detail::all_below<NumElements, Indices...>, int> = 0>
   constexpr auto swizzle() {
-    return detail::swizzle_view<DataT, Indices...>(m_elements);
+    return detail::swizzle_view<DataT, Indices...>(aligned(m_elements));
   }
   template <int... Indices, std::enable_if_t<detail::all_below<NumElements, Indices...>, int> = 0>
   constexpr auto swizzle() const {
-    return detail::swizzle_view<const DataT, Indices...>(m_elements);
+    return detail::swizzle_view<const DataT, Indices...>(aligned(m_elements));
   }
 
 private:
-  alignas(bytes < 64 ? bytes : 64) DataT m_elements[stored];
+  static constexpr std::size_t alignment = bytes < 64 ? bytes : 64;
+
+  /// A reference to one element would forget the whole's alignment, which wide loads need.
+  template <class T> static constexpr T *aligned(T *elements) {
+    if (!__builtin_is_constant_evaluated() && sheaf::on_device())
+      static_cast<void>(__builtin_assume_aligned(elements, alignment));
+    return elements;
+  }
+
+  alignas(alignment) DataT m_elements[stored];
 };
 
 template <class T, class... Rest, std::enable_if_t<(std::is_same_v<T, Rest> && ...), int> = 0,

@@ -1,0 +1,52 @@
+#include "compiler/extract/alignment.hpp"
+
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace sheaf::extract {
+namespace {
+
+Align alignment_after(const GetElementPtrInst &step, Align before) {
+  SmallMapVector<Value *, APInt, 4> scales;
+  APInt offset(64, 0);
+  if (!step.collectOffset(step.getDataLayout(), 64, scales, offset)) return {};
+  for (const auto &[index, scale] : scales) offset |= scale;
+  return commonAlignment(before, offset.getZExtValue());
+}
+
+void raise_accesses(Value &pointer, Align known, const AssumeInst &promise,
+                    const DominatorTree &dominators) {
+  for (User *user : pointer.users()) {
+    auto *access = dyn_cast<Instruction>(user);
+    if (!access || access->getFunction() != promise.getFunction()) continue;
+    if (auto *step = dyn_cast<GetElementPtrInst>(access))
+      raise_accesses(*step, alignment_after(*step, known), promise, dominators);
+    else if (getLoadStorePointerOperand(access) == &pointer &&
+             getLoadStoreAlignment(access) < known && dominators.dominates(&promise, access))
+      setLoadStoreAlignment(access, known);
+  }
+}
+
+} // namespace
+
+void apply_alignment_promises(Function &entry) {
+  const DominatorTree dominators(entry);
+  for (Instruction &instruction : make_early_inc_range(instructions(entry))) {
+    auto *promise = dyn_cast<AssumeInst>(&instruction);
+    if (!promise || promise->getNumOperandBundles() != 1) continue;
+    // SROA renames the bundle to "ignore" when it takes a variable apart.
+    const OperandBundleUse bundle = promise->getOperandBundleAt(0);
+    const bool is_alignment = bundle.getTagName() == "align";
+    if (!is_alignment && bundle.getTagName() != "ignore") continue;
+    if (is_alignment && bundle.Inputs.size() == 2 && !isa<ConstantData>(bundle.Inputs[0]))
+      if (const auto *bytes = dyn_cast<ConstantInt>(bundle.Inputs[1]);
+          bytes && bytes->getValue().isPowerOf2())
+        raise_accesses(*bundle.Inputs[0], bytes->getAlignValue(), *promise, dominators);
+    promise->eraseFromParent();
+  }
+}
+
+} // namespace sheaf::extract
