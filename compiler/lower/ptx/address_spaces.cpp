@@ -50,9 +50,9 @@ public:
   }
 
   bool cannot_change(const LoadInst &load) {
-    if (unknown_) return false;
+    if (m_unknown) return false;
     const MemoryLocation read = MemoryLocation::get(&load);
-    return all_of(writes_, [&](const MemoryLocation &write) { return are_apart(read, write); });
+    return all_of(m_writes, [&](const MemoryLocation &write) { return are_apart(read, write); });
   }
 
 private:
@@ -62,25 +62,25 @@ private:
     // An acquire lets in what the host or another kernel wrote.
     const auto location = MemoryLocation::getOrNone(&instruction);
     if (!location || acquires(instruction))
-      unknown_ = true;
+      m_unknown = true;
     else if (may_be_global(location->Ptr))
-      writes_.push_back(*location);
+      m_writes.push_back(*location);
   }
 
   void record_call(CallBase &call, bool in_loop) {
     if (isa<NoAliasScopeDeclInst>(call)) {
-      restrict_is_rebound_ |= in_loop;
+      m_restrict_is_rebound |= in_loop;
     } else if (is_contained(
                    {Intrinsic::nvvm_barrier_cta_sync_aligned_all, Intrinsic::nvvm_bar_warp_sync},
                    call.getIntrinsicID())) {
-      has_barrier_ = true;
+      m_has_barrier = true;
     } else if (call.onlyAccessesInaccessibleMemOrArgMem() || is_libdevice(call)) {
       for (const Use &argument : call.args())
         if (argument->getType()->isPointerTy() && !call.onlyReadsMemory(argument.getOperandNo()) &&
             may_be_global(argument))
-          writes_.push_back(MemoryLocation::getBeforeOrAfter(argument, call.getAAMetadata()));
+          m_writes.push_back(MemoryLocation::getBeforeOrAfter(argument, call.getAAMetadata()));
     } else {
-      unknown_ |= call.mayWriteToMemory();
+      m_unknown |= call.mayWriteToMemory();
     }
   }
 
@@ -99,25 +99,25 @@ private:
   /// Only facts about whole objects count. `a[i]` and `a[i + 1]` differ within one work-item, but
   /// its neighbour writes what it reads.
   bool are_apart(const MemoryLocation &read, const MemoryLocation &write) {
-    if (!restrict_is_rebound_ &&
-        by_scope_.alias(read, write, query_, nullptr) == AliasResult::NoAlias)
+    if (!m_restrict_is_rebound &&
+        m_by_scope.alias(read, write, m_query, nullptr) == AliasResult::NoAlias)
       return true;
     // Programs written for CUDA pun types across a barrier, where no compiler has objected.
-    return !has_barrier_ && by_type_.alias(read, write, query_, nullptr) == AliasResult::NoAlias;
+    return !m_has_barrier && m_by_type.alias(read, write, m_query, nullptr) == AliasResult::NoAlias;
   }
 
-  SmallVector<MemoryLocation> writes_;
-  bool unknown_ = false;
-  bool has_barrier_ = false;
+  SmallVector<MemoryLocation> m_writes;
+  bool m_unknown = false;
+  bool m_has_barrier = false;
   /// A `__restrict` parameter takes a new value in each iteration, as when two arrays swap roles.
-  bool restrict_is_rebound_ = false;
+  bool m_restrict_is_rebound = false;
 
-  ScopedNoAliasAAResult by_scope_;
-  TypeBasedAAResult by_type_{false};
-  TargetLibraryInfoImpl no_library_{Triple()};
-  TargetLibraryInfo library_{no_library_};
-  AAResults no_analyses_{library_};
-  SimpleAAQueryInfo query_{no_analyses_};
+  ScopedNoAliasAAResult m_by_scope;
+  TypeBasedAAResult m_by_type{false};
+  TargetLibraryInfoImpl m_no_library{Triple()};
+  TargetLibraryInfo m_library{m_no_library};
+  AAResults m_no_analyses{m_library};
+  SimpleAAQueryInfo m_query{m_no_analyses};
 };
 
 } // namespace

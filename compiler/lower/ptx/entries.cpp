@@ -52,29 +52,29 @@ enum class id_width { narrow, wide };
 class geometry {
 public:
   geometry(Function &entry, const kernel::properties &facts, id_width width)
-      : build_(entry.getContext()), launch_(entry.getArg(0)), facts_(facts),
-        narrow_(width == id_width::narrow), index_type_(build_.getIntNTy(narrow_ ? 32 : 64)) {}
+      : m_build(entry.getContext()), m_launch(entry.getArg(0)), m_facts(facts),
+        m_narrow(width == id_width::narrow), m_index_type(m_build.getIntNTy(m_narrow ? 32 : 64)) {}
 
   Value *answer(CallInst &call, builtin query) {
-    build_.SetInsertPoint(&call);
+    m_build.SetInsertPoint(&call);
     Value *value = compute(query, call.arg_empty() ? 0 : kernel::constant_argument(call, 0));
     return value->getType()->isIntegerTy() ? widen(value, call.getType()) : value;
   }
 
   /// Whether this thread lies beyond the range.
   Value *is_padding(Instruction &before) {
-    build_.SetInsertPoint(&before);
-    Value *outside = build_.getFalse();
-    for (unsigned axis = 0; axis < facts_.dimensions; ++axis)
-      outside = build_.CreateOr(build_.CreateICmpUGE(position(axis), global_size(axis)), outside);
+    m_build.SetInsertPoint(&before);
+    Value *outside = m_build.getFalse();
+    for (unsigned axis = 0; axis < m_facts.dimensions; ++axis)
+      outside = m_build.CreateOr(m_build.CreateICmpUGE(position(axis), global_size(axis)), outside);
     return outside;
   }
 
 private:
   Value *compute(builtin query, unsigned axis) {
     switch (query) {
-    case builtin::items_run_in_order: return build_.getFalse();
-    case builtin::global_id: return build_.CreateAdd(position(axis), global_offset(axis));
+    case builtin::items_run_in_order: return m_build.getFalse();
+    case builtin::global_id: return m_build.CreateAdd(position(axis), global_offset(axis));
     case builtin::global_size: return global_size(axis);
     case builtin::global_offset: return global_offset(axis);
     case builtin::local_id: return local_id(axis);
@@ -82,42 +82,42 @@ private:
     case builtin::group_id: return group_id(axis);
     case builtin::group_count: return extent(offsetof(abi::ptx_launch, group_count), axis);
     case builtin::local_linear_id: return local_linear_id();
-    case builtin::sub_group_max_size: return build_.getInt32(abi::ptx_sub_group_size);
+    case builtin::sub_group_max_size: return m_build.getInt32(abi::ptx_sub_group_size);
     case builtin::sub_group_id:
-      return build_.CreateUDiv(local_linear_id(), build_.getInt32(abi::ptx_sub_group_size));
+      return m_build.CreateUDiv(local_linear_id(), m_build.getInt32(abi::ptx_sub_group_size));
     case builtin::launch_scratch:
-      return build_.CreateAddrSpaceCast(
-          field(build_.getPtrTy(global_space), offsetof(abi::ptx_launch, launch_scratch)),
-          build_.getPtrTy());
+      return m_build.CreateAddrSpaceCast(
+          field(m_build.getPtrTy(global_space), offsetof(abi::ptx_launch, launch_scratch)),
+          m_build.getPtrTy());
     default: llvm_unreachable("an earlier step lowers every other builtin");
     }
   }
 
   bool is_unused(unsigned axis) const {
-    return axis >= facts_.dimensions || facts_.kind == abi::kernel_kind::single_task;
+    return axis >= m_facts.dimensions || m_facts.kind == abi::kernel_kind::single_task;
   }
   unsigned required_size(unsigned axis) const {
     if (is_unused(axis)) return 1;
-    return facts_.kind == abi::kernel_kind::nd_range ? facts_.required_group_size[axis] : 0;
+    return m_facts.kind == abi::kernel_kind::nd_range ? m_facts.required_group_size[axis] : 0;
   }
 
-  Value *index(std::uint64_t value) { return ConstantInt::get(index_type_, value); }
-  Value *widen(Value *value, Type *type) { return build_.CreateZExt(value, type, "", true); }
-  Value *add(Value *a, Value *b) { return build_.CreateAdd(a, b, "", true, is_int(a)); }
-  Value *multiply(Value *a, Value *b) { return build_.CreateMul(a, b, "", true, is_int(a)); }
+  Value *index(std::uint64_t value) { return ConstantInt::get(m_index_type, value); }
+  Value *widen(Value *value, Type *type) { return m_build.CreateZExt(value, type, "", true); }
+  Value *add(Value *a, Value *b) { return m_build.CreateAdd(a, b, "", true, is_int(a)); }
+  Value *multiply(Value *a, Value *b) { return m_build.CreateMul(a, b, "", true, is_int(a)); }
   static bool is_int(const Value *value) { return value->getType()->isIntegerTy(32); }
 
   LoadInst *field(Type *type, std::size_t offset) {
-    return build_.CreateLoad(
-        type, build_.CreateConstInBoundsGEP1_64(build_.getInt8Ty(), launch_, offset));
+    return m_build.CreateLoad(
+        type, m_build.CreateConstInBoundsGEP1_64(m_build.getInt8Ty(), m_launch, offset));
   }
 
   /// A narrow entry reads only the low half.
   Value *axis_field(std::size_t array, unsigned axis, std::uint64_t least) {
-    LoadInst *value = field(index_type_, array + axis * sizeof(std::uint64_t));
-    if (narrow_)
+    LoadInst *value = field(m_index_type, array + axis * sizeof(std::uint64_t));
+    if (m_narrow)
       value->setMetadata(LLVMContext::MD_range,
-                         MDBuilder(build_.getContext())
+                         MDBuilder(m_build.getContext())
                              .createRange(APInt(32, least), APInt(32, abi::ptx_narrow_limit + 1)));
     return value;
   }
@@ -127,47 +127,47 @@ private:
   }
   Value *global_size(unsigned axis) { return extent(offsetof(abi::ptx_launch, global_size), axis); }
   Value *global_offset(unsigned axis) {
-    if (narrow_ || is_unused(axis)) return index(0);
+    if (m_narrow || is_unused(axis)) return index(0);
     return axis_field(offsetof(abi::ptx_launch, global_offset), axis, 0);
   }
 
   Value *local_size(unsigned axis) {
-    if (const unsigned size = required_size(axis)) return build_.getInt32(size);
-    return build_.CreateIntrinsic(block_size[axis], {});
+    if (const unsigned size = required_size(axis)) return m_build.getInt32(size);
+    return m_build.CreateIntrinsic(block_size[axis], {});
   }
 
   Value *local_id(unsigned axis) {
     const unsigned size = required_size(axis);
-    if (size == 1) return build_.getInt32(0);
-    CallInst *id = build_.CreateIntrinsic(thread_index[axis], {});
+    if (size == 1) return m_build.getInt32(0);
+    CallInst *id = m_build.CreateIntrinsic(thread_index[axis], {});
     id->addRangeRetAttr({APInt(32, 0), APInt(32, size ? size : abi::ptx_max_group_size)});
     return id;
   }
 
   Value *local_linear_id() {
-    Value *id = build_.getInt32(0);
+    Value *id = m_build.getInt32(0);
     for (unsigned axis = 3; axis-- > 0;) id = add(multiply(id, local_size(axis)), local_id(axis));
     return id;
   }
 
   Value *group_id(unsigned axis) {
     if (is_unused(axis)) return index(0);
-    Value *id = widen(build_.CreateIntrinsic(block_index[axis], {}), index_type_);
-    if (narrow_ && axis == 0) return id;
+    Value *id = widen(m_build.CreateIntrinsic(block_index[axis], {}), m_index_type);
+    if (m_narrow && axis == 0) return id;
     return add(id, axis_field(offsetof(abi::ptx_launch, first_group), axis, 0));
   }
 
   /// The global id without the offset.
   Value *position(unsigned axis) {
-    Value *first = multiply(group_id(axis), widen(local_size(axis), index_type_));
-    return add(first, widen(local_id(axis), index_type_));
+    Value *first = multiply(group_id(axis), widen(local_size(axis), m_index_type));
+    return add(first, widen(local_id(axis), m_index_type));
   }
 
-  IRBuilder<> build_;
-  Argument *launch_;
-  const kernel::properties &facts_;
-  bool narrow_;
-  IntegerType *index_type_;
+  IRBuilder<> m_build;
+  Argument *m_launch;
+  const kernel::properties &m_facts;
+  bool m_narrow;
+  IntegerType *m_index_type;
 };
 
 GlobalVariable *make_shared_array(Module &module, const Twine &name, std::uint64_t bytes,

@@ -53,15 +53,15 @@ const math_row *row_of(Intrinsic::ID id) {
 class math_builder {
 public:
   explicit math_builder(Instruction &site)
-      : build_(&site), module_(*site.getModule()),
-        operands_(isa<CallInst>(site) ? cast<CallInst>(site).args() : site.operands()),
-        approximate_(isa<FPMathOperator>(site) && site.hasApproxFunc()) {}
+      : m_build(&site), m_module(*site.getModule()),
+        m_operands(isa<CallInst>(site) ? cast<CallInst>(site).args() : site.operands()),
+        m_approximate(isa<FPMathOperator>(site) && site.hasApproxFunc()) {}
 
   Value *intrinsic(Intrinsic::ID id, Type *result) {
     if (const math_row *row = row_of(id)) {
       promote();
-      Value *value = approximate_ && real()->isFloatTy() ? approximation(id) : nullptr;
-      return build_.CreateFPCast(value ? value : library(row->name, real(), operands_), result);
+      Value *value = m_approximate && real()->isFloatTy() ? approximation(id) : nullptr;
+      return m_build.CreateFPCast(value ? value : library(row->name, real(), m_operands), result);
     }
     switch (id) {
     case Intrinsic::ldexp: return with_exponent("ldexp", result);
@@ -79,7 +79,7 @@ public:
   /// The back end's own remainder is inexact.
   Value *remainder(Type *result) {
     promote();
-    return build_.CreateFPCast(library("fmod", real(), operands_), result);
+    return m_build.CreateFPCast(library("fmod", real(), m_operands), result);
   }
 
   Value *c_function(StringRef name, Type *result) {
@@ -89,23 +89,23 @@ public:
       return to_integer(Intrinsic::round, result);
     if (name.starts_with("scalbln")) return with_exponent("ldexp", result);
     if (name.ends_with("_r")) return log_gamma_with_sign();
-    return call("__nv_" + name, result, operands_);
+    return call("__nv_" + name, result, m_operands);
   }
 
 private:
-  Type *real() const { return operands_[0]->getType(); }
+  Type *real() const { return m_operands[0]->getType(); }
   Value *constant(double value) const { return ConstantFP::get(real(), value); }
 
   void promote() {
-    for (Value *&operand : operands_)
+    for (Value *&operand : m_operands)
       if (operand->getType()->is16bitFPTy())
-        operand = build_.CreateFPExt(operand, build_.getFloatTy());
+        operand = m_build.CreateFPExt(operand, m_build.getFloatTy());
   }
 
   Value *call(const Twine &name, Type *result, ArrayRef<Value *> arguments) {
     const auto types = map_to_vector(arguments, [](Value *value) { return value->getType(); });
-    return build_.CreateCall(
-        module_.getOrInsertFunction(name.str(), FunctionType::get(result, types, false)),
+    return m_build.CreateCall(
+        m_module.getOrInsertFunction(name.str(), FunctionType::get(result, types, false)),
         arguments);
   }
 
@@ -114,7 +114,7 @@ private:
   }
 
   Value *slot(Type *type) {
-    Function &entry = *build_.GetInsertBlock()->getParent();
+    Function &entry = *m_build.GetInsertBlock()->getParent();
     return IRBuilder<>(&entry.front().front()).CreateAlloca(type);
   }
 
@@ -122,108 +122,109 @@ private:
     Value *both = PoisonValue::get(type);
     for (const auto [index, part] : enumerate(std::array{first, second})) {
       Type *field = type->getStructElementType(index);
-      both = build_.CreateInsertValue(both,
-                                      field->isIntegerTy() ? build_.CreateSExtOrTrunc(part, field)
-                                                           : build_.CreateFPCast(part, field),
-                                      static_cast<unsigned>(index));
+      both = m_build.CreateInsertValue(both,
+                                       field->isIntegerTy() ? m_build.CreateSExtOrTrunc(part, field)
+                                                            : m_build.CreateFPCast(part, field),
+                                       static_cast<unsigned>(index));
     }
     return both;
   }
 
   Value *to_integer(Intrinsic::ID rounding, Type *result) {
-    return build_.CreateFreeze(
-        build_.CreateFPToSI(build_.CreateUnaryIntrinsic(rounding, operands_[0]), result));
+    return m_build.CreateFreeze(
+        m_build.CreateFPToSI(m_build.CreateUnaryIntrinsic(rounding, m_operands[0]), result));
   }
 
   Value *with_exponent(StringRef name, Type *result) {
     promote();
-    Value *exponent = operands_[1];
+    Value *exponent = m_operands[1];
     if (Type *type = exponent->getType(); type->getIntegerBitWidth() > 32) {
-      exponent = build_.CreateBinaryIntrinsic(Intrinsic::smax, exponent,
-                                              ConstantInt::getSigned(type, INT32_MIN));
-      exponent = build_.CreateBinaryIntrinsic(Intrinsic::smin, exponent,
-                                              ConstantInt::getSigned(type, INT32_MAX));
+      exponent = m_build.CreateBinaryIntrinsic(Intrinsic::smax, exponent,
+                                               ConstantInt::getSigned(type, INT32_MIN));
+      exponent = m_build.CreateBinaryIntrinsic(Intrinsic::smin, exponent,
+                                               ConstantInt::getSigned(type, INT32_MAX));
     }
-    exponent = build_.CreateSExtOrTrunc(exponent, build_.getInt32Ty());
-    return build_.CreateFPCast(library(name, real(), {operands_[0], exponent}), result);
+    exponent = m_build.CreateSExtOrTrunc(exponent, m_build.getInt32Ty());
+    return m_build.CreateFPCast(library(name, real(), {m_operands[0], exponent}), result);
   }
 
   Value *with_second_result(StringRef name, Type *result) {
     promote();
-    Type *second = result->getStructElementType(1)->isIntegerTy() ? build_.getInt32Ty() : real();
+    Type *second = result->getStructElementType(1)->isIntegerTy() ? m_build.getInt32Ty() : real();
     Value *out = slot(second);
-    Value *first = library(name, real(), {operands_[0], out});
-    return pair(result, first, build_.CreateLoad(second, out));
+    Value *first = library(name, real(), {m_operands[0], out});
+    return pair(result, first, m_build.CreateLoad(second, out));
   }
 
   Value *sine_and_cosine(Type *result) {
     promote();
-    if (approximate_ && real()->isFloatTy()) {
+    if (m_approximate && real()->isFloatTy()) {
       Value *sine = approximation(Intrinsic::sin);
       return pair(result, sine, approximation(Intrinsic::cos));
     }
     Value *sine = slot(real()), *cosine = slot(real());
-    library("sincos", build_.getVoidTy(), {operands_[0], sine, cosine});
-    sine = build_.CreateLoad(real(), sine);
-    return pair(result, sine, build_.CreateLoad(real(), cosine));
+    library("sincos", m_build.getVoidTy(), {m_operands[0], sine, cosine});
+    sine = m_build.CreateLoad(real(), sine);
+    return pair(result, sine, m_build.CreateLoad(real(), cosine));
   }
 
   Value *is_odd(Value *whole) {
-    Value *half = build_.CreateFMul(whole, constant(0.5));
-    return build_.CreateFCmpONE(half, build_.CreateUnaryIntrinsic(Intrinsic::trunc, half));
+    Value *half = m_build.CreateFMul(whole, constant(0.5));
+    return m_build.CreateFCmpONE(half, m_build.CreateUnaryIntrinsic(Intrinsic::trunc, half));
   }
 
   /// Gamma is negative at -0, and on every other interval between the negative integers.
   Value *log_gamma_with_sign() {
-    Value *x = operands_[0];
-    Value *below = build_.CreateUnaryIntrinsic(Intrinsic::floor, x);
-    Value *negative = build_.CreateAnd(build_.CreateFCmpOLT(x, constant(0)), is_odd(below));
-    negative = build_.CreateAnd(negative, build_.CreateFCmpONE(x, below));
-    negative = build_.CreateOr(negative, build_.createIsFPClass(x, fcNegZero));
-    build_.CreateStore(build_.CreateSelect(negative, build_.getInt32(~0U), build_.getInt32(1)),
-                       operands_[1]);
+    Value *x = m_operands[0];
+    Value *below = m_build.CreateUnaryIntrinsic(Intrinsic::floor, x);
+    Value *negative = m_build.CreateAnd(m_build.CreateFCmpOLT(x, constant(0)), is_odd(below));
+    negative = m_build.CreateAnd(negative, m_build.CreateFCmpONE(x, below));
+    negative = m_build.CreateOr(negative, m_build.createIsFPClass(x, fcNegZero));
+    m_build.CreateStore(m_build.CreateSelect(negative, m_build.getInt32(~0U), m_build.getInt32(1)),
+                        m_operands[1]);
     return library("lgamma", real(), {x});
   }
 
-  Value *exp2(Value *x) { return build_.CreateUnaryIntrinsic(Intrinsic::nvvm_ex2_approx_ftz, x); }
-  Value *log2(Value *x) { return build_.CreateIntrinsic(Intrinsic::nvvm_lg2_approx_ftz_f, {x}); }
+  Value *exp2(Value *x) { return m_build.CreateUnaryIntrinsic(Intrinsic::nvvm_ex2_approx_ftz, x); }
+  Value *log2(Value *x) { return m_build.CreateIntrinsic(Intrinsic::nvvm_lg2_approx_ftz_f, {x}); }
 
   /// Unlike CUDA's, this is right for a negative base and for 0 to the power 0.
   Value *approximate_power(Value *x, Value *y) {
     Value *magnitude =
-        exp2(build_.CreateFMul(y, log2(build_.CreateUnaryIntrinsic(Intrinsic::fabs, x))));
-    Value *negative = build_.CreateFCmpOLT(x, constant(0));
-    negative = build_.CreateAnd(negative, is_odd(y));
-    Value *power = build_.CreateSelect(negative, build_.CreateFNeg(magnitude), magnitude);
-    return build_.CreateSelect(build_.CreateFCmpOEQ(y, constant(0)), constant(1), power);
+        exp2(m_build.CreateFMul(y, log2(m_build.CreateUnaryIntrinsic(Intrinsic::fabs, x))));
+    Value *negative = m_build.CreateFCmpOLT(x, constant(0));
+    negative = m_build.CreateAnd(negative, is_odd(y));
+    Value *power = m_build.CreateSelect(negative, m_build.CreateFNeg(magnitude), magnitude);
+    return m_build.CreateSelect(m_build.CreateFCmpOEQ(y, constant(0)), constant(1), power);
   }
 
   /// What the special function units offer for `float`, or null.
   Value *approximation(Intrinsic::ID id) {
-    Value *x = operands_[0];
+    Value *x = m_operands[0];
     switch (id) {
-    case Intrinsic::sin: return build_.CreateIntrinsic(Intrinsic::nvvm_sin_approx_ftz_f, {x});
-    case Intrinsic::cos: return build_.CreateIntrinsic(Intrinsic::nvvm_cos_approx_ftz_f, {x});
+    case Intrinsic::sin: return m_build.CreateIntrinsic(Intrinsic::nvvm_sin_approx_ftz_f, {x});
+    case Intrinsic::cos: return m_build.CreateIntrinsic(Intrinsic::nvvm_cos_approx_ftz_f, {x});
     case Intrinsic::tan:
-      return build_.CreateIntrinsic(Intrinsic::nvvm_div_approx_ftz_f,
-                                    {approximation(Intrinsic::sin), approximation(Intrinsic::cos)});
+      return m_build.CreateIntrinsic(
+          Intrinsic::nvvm_div_approx_ftz_f,
+          {approximation(Intrinsic::sin), approximation(Intrinsic::cos)});
     case Intrinsic::exp2: return exp2(x);
-    case Intrinsic::exp: return exp2(build_.CreateFMul(x, constant(numbers::log2e)));
+    case Intrinsic::exp: return exp2(m_build.CreateFMul(x, constant(numbers::log2e)));
     case Intrinsic::exp10:
-      return exp2(build_.CreateFMul(x, constant(numbers::ln10 * numbers::log2e)));
+      return exp2(m_build.CreateFMul(x, constant(numbers::ln10 * numbers::log2e)));
     case Intrinsic::log2: return log2(x);
-    case Intrinsic::log: return build_.CreateFMul(log2(x), constant(numbers::ln2));
+    case Intrinsic::log: return m_build.CreateFMul(log2(x), constant(numbers::ln2));
     case Intrinsic::log10:
-      return build_.CreateFMul(log2(x), constant(numbers::ln2 * numbers::log10e));
-    case Intrinsic::pow: return approximate_power(x, operands_[1]);
+      return m_build.CreateFMul(log2(x), constant(numbers::ln2 * numbers::log10e));
+    case Intrinsic::pow: return approximate_power(x, m_operands[1]);
     default: return nullptr;
     }
   }
 
-  IRBuilder<> build_;
-  Module &module_;
-  SmallVector<Value *> operands_;
-  bool approximate_;
+  IRBuilder<> m_build;
+  Module &m_module;
+  SmallVector<Value *> m_operands;
+  bool m_approximate;
 };
 
 Value *lower_scalar(Instruction &site) {

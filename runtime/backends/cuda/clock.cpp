@@ -16,28 +16,28 @@ std::uint64_t host_time_ns() {
 }
 
 epoch::epoch(context &gpu, stream_handle idle_stream, std::shared_ptr<epoch> previous)
-    : gpu_(gpu), event_(gpu, backend::timing::timed), recorded_ns_(host_time_ns()),
-      previous_(std::move(previous)) {
-  gpu.call(gpu.api.event_record, event_.handle, idle_stream);
-  if (previous_) return;
+    : m_gpu(gpu), m_event(gpu, backend::timing::timed), m_recorded_ns(host_time_ns()),
+      m_previous(std::move(previous)) {
+  gpu.call(gpu.api.event_record, m_event.handle, idle_stream);
+  if (m_previous) return;
   // Read afterwards, so that no command seems to start before it was submitted.
-  gpu.call(gpu.api.event_synchronize, event_.handle);
-  time_ns_ = host_time_ns();
+  gpu.call(gpu.api.event_synchronize, m_event.handle);
+  m_time_ns = host_time_ns();
 }
 
 std::uint64_t epoch::settle() {
-  const std::lock_guard lock(mutex_);
-  if (previous_) {
-    gpu_.call(gpu_.api.event_synchronize, event_.handle);
+  const std::lock_guard lock(m_mutex);
+  if (m_previous) {
+    m_gpu.call(m_gpu.api.event_synchronize, m_event.handle);
     // The two clocks drift, and the device's must not fall behind.
-    time_ns_ = std::max(previous_->time_of(event_.handle), recorded_ns_);
-    previous_.reset();
+    m_time_ns = std::max(m_previous->time_of(m_event.handle), m_recorded_ns);
+    m_previous.reset();
   }
-  return time_ns_;
+  return m_time_ns;
 }
 
 bool epoch::try_to_settle() {
-  if (!gpu_.is_done(gpu_.api.event_query, event_.handle)) return false;
+  if (!m_gpu.is_done(m_gpu.api.event_query, m_event.handle)) return false;
   settle();
   return true;
 }
@@ -45,17 +45,17 @@ bool epoch::try_to_settle() {
 std::uint64_t epoch::time_of(event_handle event) {
   const std::uint64_t start = settle();
   float milliseconds = 0;
-  gpu_.call(gpu_.api.event_elapsed, &milliseconds, event_.handle, event);
+  m_gpu.call(m_gpu.api.event_elapsed, &milliseconds, m_event.handle, event);
   return start + std::llround(milliseconds * 1e6);
 }
 
 std::shared_ptr<epoch> clock::current_epoch() {
-  const std::lock_guard lock(mutex_);
-  if (!stream_) gpu_.call(gpu_.api.stream_create, &stream_, stream_non_blocking);
-  if (!current_ ||
-      (host_time_ns() - current_->recorded_ns() > epoch_length_ns && current_->try_to_settle()))
-    current_ = std::make_shared<epoch>(gpu_, stream_, current_);
-  return current_;
+  const std::lock_guard lock(m_mutex);
+  if (!m_stream) m_gpu.call(m_gpu.api.stream_create, &m_stream, stream_non_blocking);
+  if (!m_current ||
+      (host_time_ns() - m_current->recorded_ns() > epoch_length_ns && m_current->try_to_settle()))
+    m_current = std::make_shared<epoch>(m_gpu, m_stream, m_current);
+  return m_current;
 }
 
 } // namespace sheaf::cuda

@@ -23,33 +23,33 @@ public:
   /// Works out this epoch's own time if that needs no wait, and says whether it is known.
   bool try_to_settle();
 
-  std::uint64_t recorded_ns() const { return recorded_ns_; }
+  std::uint64_t recorded_ns() const { return m_recorded_ns; }
 
 private:
   std::uint64_t settle();
 
-  context &gpu_;
-  pooled_event event_;
-  std::uint64_t recorded_ns_;
+  context &m_gpu;
+  pooled_event m_event;
+  std::uint64_t m_recorded_ns;
 
-  std::mutex mutex_;
-  /// Null once `time_ns_` is known.
-  std::shared_ptr<epoch> previous_;
-  std::uint64_t time_ns_ = 0;
+  std::mutex m_mutex;
+  /// Null once `m_time_ns` is known.
+  std::shared_ptr<epoch> m_previous;
+  std::uint64_t m_time_ns = 0;
 };
 
 class clock {
 public:
-  explicit clock(context &gpu) : gpu_(gpu) {}
+  explicit clock(context &gpu) : m_gpu(gpu) {}
 
   /// For an event that is about to be recorded.
   std::shared_ptr<epoch> current_epoch();
 
 private:
-  context &gpu_;
-  std::mutex mutex_;
-  stream_handle stream_ = nullptr;
-  std::shared_ptr<epoch> current_;
+  context &m_gpu;
+  std::mutex m_mutex;
+  stream_handle m_stream = nullptr;
+  std::shared_ptr<epoch> m_current;
 };
 
 } // namespace sheaf::cuda

@@ -27,56 +27,56 @@ bool is_fault(status result) {
 } // namespace
 
 void kernels_in_flight::add(const std::string &name) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(m_mutex);
   const std::uint64_t launch = position() + 1;
-  const auto known = std::find_if(entries_.begin(), entries_.end(),
+  const auto known = std::find_if(m_entries.begin(), m_entries.end(),
                                   [&](const entry &each) { return each.name == &name; });
-  if (known == entries_.end())
-    entries_.push_back({&name, launch});
+  if (known == m_entries.end())
+    m_entries.push_back({&name, launch});
   else
     known->last_launch = launch;
 }
 
 void kernels_in_flight::finished_up_to(std::uint64_t position) {
-  const std::lock_guard lock(mutex_);
-  std::erase_if(entries_, [&](const entry &each) { return each.last_launch <= position; });
+  const std::lock_guard lock(m_mutex);
+  std::erase_if(m_entries, [&](const entry &each) { return each.last_launch <= position; });
 }
 
 void kernels_in_flight::append_names(std::vector<std::string> &names) {
-  const std::lock_guard lock(mutex_);
-  for (const entry &each : entries_)
+  const std::lock_guard lock(m_mutex);
+  for (const entry &each : m_entries)
     if (std::find(names.begin(), names.end(), *each.name) == names.end())
       names.push_back(*each.name);
 }
 
-context::scope::scope(context &owner) : api_(owner.api) {
+context::scope::scope(context &owner) : m_api(owner.api) {
   const context_handle wanted = owner.handle();
   context_handle current = nullptr;
   // If the driver has shut down, the call that follows says so.
-  if (api_.context_current(&current) != status::success || current == wanted) return;
-  api_.call(api_.context_select, wanted);
-  previous_ = current;
+  if (m_api.context_current(&current) != status::success || current == wanted) return;
+  m_api.call(m_api.context_select, wanted);
+  m_previous = current;
 }
 
 context::scope::~scope() {
-  if (previous_) api_.context_select(previous_);
+  if (m_previous) m_api.context_select(m_previous);
 }
 
 context_handle context::handle() {
-  context_handle retained = handle_.load(std::memory_order_acquire);
+  context_handle retained = m_handle.load(std::memory_order_acquire);
   if (retained) return retained;
-  const std::lock_guard lock(mutex_);
-  if (!handle_.load()) {
+  const std::lock_guard lock(m_mutex);
+  if (!m_handle.load()) {
     api.call(api.context_retain, &retained, device);
-    handle_.store(retained, std::memory_order_release);
+    m_handle.store(retained, std::memory_order_release);
   }
-  return handle_.load();
+  return m_handle.load();
 }
 
 event_handle context::take_event(backend::timing kind) {
   {
-    const std::lock_guard lock(mutex_);
-    if (auto &spare = spare_events_[static_cast<bool>(kind)]; !spare.empty()) {
+    const std::lock_guard lock(m_mutex);
+    if (auto &spare = m_spare_events[static_cast<bool>(kind)]; !spare.empty()) {
       const event_handle event = spare.back();
       spare.pop_back();
       return event;
@@ -88,36 +88,36 @@ event_handle context::take_event(backend::timing kind) {
 }
 
 void context::recycle_event(event_handle event, backend::timing kind) {
-  const std::lock_guard lock(mutex_);
-  spare_events_[static_cast<bool>(kind)].push_back(event);
+  const std::lock_guard lock(m_mutex);
+  m_spare_events[static_cast<bool>(kind)].push_back(event);
 }
 
 kernels_in_flight &context::watch_stream() {
-  const std::lock_guard lock(mutex_);
-  return streams_.emplace_back();
+  const std::lock_guard lock(m_mutex);
+  return m_streams.emplace_back();
 }
 
 void context::forget_stream(const kernels_in_flight &watched) {
-  const std::lock_guard lock(mutex_);
-  streams_.remove_if([&](const kernels_in_flight &each) { return &each == &watched; });
+  const std::lock_guard lock(m_mutex);
+  m_streams.remove_if([&](const kernels_in_flight &each) { return &each == &watched; });
 }
 
 void context::report_lost() const {
-  throw backend::error(backend::failure::device_lost, why_lost_);
+  throw backend::error(backend::failure::device_lost, m_why_lost);
 }
 
 void context::notice_fault(status result, const char *symbol) {
   if (!is_fault(result)) return;
-  const std::lock_guard lock(mutex_);
-  if (!lost_.load()) {
+  const std::lock_guard lock(m_mutex);
+  if (!m_lost.load()) {
     std::vector<std::string> names;
-    for (kernels_in_flight &stream : streams_) stream.append_names(names);
-    why_lost_ = device_name_ +
-                " is lost for the rest of this process: " + api.describe(result, symbol) +
-                ". Kernels in flight: ";
-    for (const std::string &name : names) why_lost_ += (&name == names.data() ? "" : "; ") + name;
-    if (names.empty()) why_lost_ += "none of this program's SYCL kernels";
-    lost_.store(true, std::memory_order_release);
+    for (kernels_in_flight &stream : m_streams) stream.append_names(names);
+    m_why_lost = m_device_name +
+                 " is lost for the rest of this process: " + api.describe(result, symbol) +
+                 ". Kernels in flight: ";
+    for (const std::string &name : names) m_why_lost += (&name == names.data() ? "" : "; ") + name;
+    if (names.empty()) m_why_lost += "none of this program's SYCL kernels";
+    m_lost.store(true, std::memory_order_release);
   }
   report_lost();
 }

@@ -19,8 +19,8 @@ public:
   /// Before the launch. `name` is never destroyed.
   void add(const std::string &name);
   /// After it. A wait that starts later covers the launch.
-  void enqueued() { enqueued_.fetch_add(1, std::memory_order_release); }
-  std::uint64_t position() const { return enqueued_.load(std::memory_order_acquire); }
+  void enqueued() { m_enqueued.fetch_add(1, std::memory_order_release); }
+  std::uint64_t position() const { return m_enqueued.load(std::memory_order_acquire); }
   void finished_up_to(std::uint64_t position);
   void append_names(std::vector<std::string> &names);
 
@@ -30,16 +30,16 @@ private:
     std::uint64_t last_launch;
   };
 
-  std::mutex mutex_;
-  std::vector<entry> entries_;
-  std::atomic<std::uint64_t> enqueued_ = 0;
+  std::mutex m_mutex;
+  std::vector<entry> m_entries;
+  std::atomic<std::uint64_t> m_enqueued = 0;
 };
 
 /// Thread-safe. The driver's context is created by the first call that needs it, and kept.
 class context {
 public:
   context(const driver &api, int device, std::string device_name)
-      : api(api), device(device), device_name_(std::move(device_name)) {}
+      : api(api), device(device), m_device_name(std::move(device_name)) {}
 
   /// Makes the context current. If the thread had another, that one comes back at the end.
   class scope {
@@ -50,8 +50,8 @@ public:
     ~scope();
 
   private:
-    const driver &api_;
-    context_handle previous_ = nullptr;
+    const driver &m_api;
+    context_handle m_previous = nullptr;
   };
 
   /// Returns a failure, unless it means that the device is lost.
@@ -90,7 +90,7 @@ public:
   }
 
   context_handle handle();
-  bool is_lost() const { return lost_.load(std::memory_order_acquire); }
+  bool is_lost() const { return m_lost.load(std::memory_order_acquire); }
   void throw_if_lost() const {
     if (is_lost()) report_lost();
   }
@@ -109,29 +109,29 @@ private:
   [[noreturn]] void report_lost() const;
   void notice_fault(status result, const char *symbol);
 
-  const std::string device_name_;
-  std::atomic<context_handle> handle_ = nullptr;
-  std::atomic<bool> lost_ = false;
+  const std::string m_device_name;
+  std::atomic<context_handle> m_handle = nullptr;
+  std::atomic<bool> m_lost = false;
 
-  std::mutex mutex_;
-  std::string why_lost_;
-  std::vector<event_handle> spare_events_[2];
-  std::list<kernels_in_flight> streams_;
+  std::mutex m_mutex;
+  std::string m_why_lost;
+  std::vector<event_handle> m_spare_events[2];
+  std::list<kernels_in_flight> m_streams;
 };
 
 class pooled_event {
 public:
   pooled_event(context &gpu, backend::timing kind)
-      : handle(gpu.take_event(kind)), gpu_(gpu), kind_(kind) {}
+      : handle(gpu.take_event(kind)), m_gpu(gpu), m_kind(kind) {}
   pooled_event(const pooled_event &) = delete;
   pooled_event &operator=(const pooled_event &) = delete;
-  ~pooled_event() { gpu_.recycle_event(handle, kind_); }
+  ~pooled_event() { m_gpu.recycle_event(handle, m_kind); }
 
   const event_handle handle;
 
 private:
-  context &gpu_;
-  backend::timing kind_;
+  context &m_gpu;
+  backend::timing m_kind;
 };
 
 } // namespace sheaf::cuda

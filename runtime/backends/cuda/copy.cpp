@@ -39,7 +39,7 @@ void stream::copy(const strided_copy &copy) {
   const auto &[to, from, size] = copy;
   if (!to.is_opaque() && !from.is_opaque()) {
     if (size.is_one_row())
-      return gpu_.call(gpu_.api.copy, to.first, from.first, size.row_bytes, handle_);
+      return m_gpu.call(m_gpu.api.copy, to.first, from.first, size.row_bytes, m_handle);
     if (size.rows == 1) return this->copy(slices_as_rows(copy));
   }
 
@@ -48,10 +48,10 @@ void stream::copy(const strided_copy &copy) {
     const box_copy box{as_box(from, size), as_box(to, size), size.row_bytes, size.rows,
                        size.slices};
     // The driver may refuse pitches that it did not choose.
-    const status result = gpu_.attempt(gpu_.api.copy_box, &box, handle_);
+    const status result = m_gpu.attempt(m_gpu.api.copy_box, &box, m_handle);
     if (result == status::success) return;
     if (result != status::invalid_value || size.is_one_row())
-      gpu_.api.fail(result, gpu_.api.copy_box.symbol);
+      m_gpu.api.fail(result, m_gpu.api.copy_box.symbol);
   }
 
   const bool by_slice = size.slices > 1;

@@ -69,31 +69,31 @@ backend::device_properties describe(const driver &api, int handle, unsigned capa
 } // namespace
 
 device::device(const driver &api, int handle, bool shared_is_pinned)
-    : capability_(query(api, handle, device_attribute::capability_major) * 10 +
-                  query(api, handle, device_attribute::capability_minor)),
-      properties_(describe(api, handle, capability_, shared_is_pinned)),
-      limits_{query(api, handle, device_attribute::max_registers_per_block),
-              properties_.local_memory_bytes},
-      gpu_(api, handle, properties_.name),
-      memory_(gpu_, properties_.global_memory_bytes, shared_is_pinned) {}
+    : m_capability(query(api, handle, device_attribute::capability_major) * 10 +
+                   query(api, handle, device_attribute::capability_minor)),
+      m_properties(describe(api, handle, m_capability, shared_is_pinned)),
+      m_limits{query(api, handle, device_attribute::max_registers_per_block),
+               m_properties.local_memory_bytes},
+      m_gpu(api, handle, m_properties.name),
+      m_memory(m_gpu, m_properties.global_memory_bytes, shared_is_pinned) {}
 
 std::uint64_t device::free_memory_bytes() {
   std::size_t available = 0, total = 0;
-  gpu_.call(gpu_.api.memory_free_and_total, &available, &total);
-  return available + memory_.spare_device_bytes();
+  m_gpu.call(m_gpu.api.memory_free_and_total, &available, &total);
+  return available + m_memory.spare_device_bytes();
 }
 
 std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &descriptor) {
-  const abi::kernel_image &image = choose_image(descriptor, capability_, properties_.name);
+  const abi::kernel_image &image = choose_image(descriptor, m_capability, m_properties.name);
   auto loaded = std::make_unique<kernel>();
   loaded->descriptor = &descriptor;
-  loaded->max_group_size = properties_.max_group_size;
+  loaded->max_group_size = m_properties.max_group_size;
   loaded->preferred_group_multiple = abi::ptx_sub_group_size;
   {
-    const std::lock_guard lock(mutex_);
-    loaded->name = &*kernel_names_.emplace(descriptor.name).first;
-    loaded->code =
-        &programs_.try_emplace({image.hash[0], image.hash[1]}, gpu_, limits_, image).first->second;
+    const std::lock_guard lock(m_mutex);
+    loaded->name = &*m_kernel_names.emplace(descriptor.name).first;
+    loaded->code = &m_programs.try_emplace({image.hash[0], image.hash[1]}, m_gpu, m_limits, image)
+                        .first->second;
   }
   // Now, so that the submission itself reports PTX that the driver refuses. But code that waits for
   // its strides would be compiled twice.
@@ -103,9 +103,9 @@ std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &desc
 }
 
 function_handle device::own_kernel(const char *ptx, const char *entry) {
-  const std::lock_guard lock(own_kernels_mutex_);
-  function_handle &compiled = own_kernels_[ptx];
-  if (!compiled) compiled = compile(gpu_, ptx, entry, 0);
+  const std::lock_guard lock(m_own_kernels_mutex);
+  function_handle &compiled = m_own_kernels[ptx];
+  if (!compiled) compiled = compile(m_gpu, ptx, entry, 0);
   return compiled;
 }
 
@@ -114,7 +114,7 @@ std::unique_ptr<backend::stream> device::make_stream() { return std::make_unique
 bool device::can_enqueue(const backend::strided_copy &copy) const {
   const memory_kind from = copy.source.kind, to = copy.destination.kind;
   // The driver makes its caller do a copy within the host, after waiting for the stream.
-  if (to == memory_kind::pageable || (memory_.is_pinned(from) && memory_.is_pinned(to)))
+  if (to == memory_kind::pageable || (m_memory.is_pinned(from) && m_memory.is_pinned(to)))
     return false;
   if (from != memory_kind::pageable) return true;
   return to == memory_kind::device && !copy.destination.is_opaque() && copy.size.is_one_row() &&
@@ -123,9 +123,9 @@ bool device::can_enqueue(const backend::strided_copy &copy) const {
 
 void device::copy_now(const backend::strided_copy &copy) {
   std::unique_ptr<backend::stream> line;
-  if (const std::lock_guard lock(mutex_); !copy_streams_.empty()) {
-    line = std::move(copy_streams_.back());
-    copy_streams_.pop_back();
+  if (const std::lock_guard lock(m_mutex); !m_copy_streams.empty()) {
+    line = std::move(m_copy_streams.back());
+    m_copy_streams.pop_back();
   }
   if (!line) line = make_stream();
   try {
@@ -135,31 +135,31 @@ void device::copy_now(const backend::strided_copy &copy) {
     throw;
   }
   line->synchronize();
-  const std::lock_guard lock(mutex_);
-  copy_streams_.push_back(std::move(line));
+  const std::lock_guard lock(m_mutex);
+  m_copy_streams.push_back(std::move(line));
 }
 
 std::unique_ptr<backend::image_maker> device::make_images() {
-  return make_image_maker(*this, gpu_);
+  return make_image_maker(*this, m_gpu);
 }
 
 backend::native_handle device::native_context() {
-  return reinterpret_cast<backend::native_handle>(gpu_.handle());
+  return reinterpret_cast<backend::native_handle>(m_gpu.handle());
 }
 
 // Comparing contexts would create one on every GPU.
 bool device::can_adopt_stream(backend::native_handle handle) {
-  const driver &api = gpu_.api;
+  const driver &api = m_gpu.api;
   context_handle home = nullptr, current = nullptr;
   // A default stream belongs to whichever context is current, and there may be none.
   if (api.stream_context(std::bit_cast<stream_handle>(handle), &home) != status::success)
     return true;
-  int owner = gpu_.device;
+  int owner = m_gpu.device;
   api.call(api.context_current, &current);
   api.call(api.context_select, home);
   api.context_device(&owner);
   api.call(api.context_select, current);
-  return owner == gpu_.device;
+  return owner == m_gpu.device;
 }
 
 std::unique_ptr<backend::stream> device::adopt_stream(backend::native_handle handle) {
@@ -167,9 +167,11 @@ std::unique_ptr<backend::stream> device::adopt_stream(backend::native_handle han
 }
 
 std::unique_ptr<backend::marker> device::adopt_marker(backend::native_handle event) {
-  return std::make_unique<marker>(gpu_, std::bit_cast<event_handle>(event));
+  return std::make_unique<marker>(m_gpu, std::bit_cast<event_handle>(event));
 }
 
-void device::prepare_thread_for_interop() { gpu_.api.call(gpu_.api.context_select, gpu_.handle()); }
+void device::prepare_thread_for_interop() {
+  m_gpu.api.call(m_gpu.api.context_select, m_gpu.handle());
+}
 
 } // namespace sheaf::cuda

@@ -14,14 +14,14 @@ class device final : public backend::device {
 public:
   device(const driver &api, int handle, bool shared_is_pinned);
 
-  const backend::device_properties &properties() const override { return properties_; }
-  bool is_lost() const override { return gpu_.is_lost(); }
+  const backend::device_properties &properties() const override { return m_properties; }
+  bool is_lost() const override { return m_gpu.is_lost(); }
 
   void *allocate(backend::memory_kind kind, std::size_t bytes, std::size_t alignment) override {
-    return memory_.allocate(kind, bytes, alignment);
+    return m_memory.allocate(kind, bytes, alignment);
   }
   void deallocate(backend::memory_kind kind, void *memory, std::size_t bytes) noexcept override {
-    memory_.deallocate(kind, memory, bytes);
+    m_memory.deallocate(kind, memory, bytes);
   }
   std::uint64_t free_memory_bytes() override;
 
@@ -35,7 +35,7 @@ public:
 
   std::uint64_t now_ns() override { return host_time_ns(); }
 
-  backend::native_handle native() override { return static_cast<unsigned>(gpu_.device); }
+  backend::native_handle native() override { return static_cast<unsigned>(m_gpu.device); }
   backend::native_handle native_context() override;
   bool can_adopt_stream(backend::native_handle stream) override;
   std::unique_ptr<backend::stream> adopt_stream(backend::native_handle stream) override;
@@ -43,28 +43,28 @@ public:
   void prepare_thread_for_interop() override;
 
   /// Such as 90.
-  unsigned capability() const { return capability_; }
-  bool shared_is_managed() const { return !memory_.is_pinned(backend::memory_kind::shared); }
-  context &gpu() { return gpu_; }
-  clock &timer() { return timer_; }
+  unsigned capability() const { return m_capability; }
+  bool shared_is_managed() const { return !m_memory.is_pinned(backend::memory_kind::shared); }
+  context &gpu() { return m_gpu; }
+  clock &timer() { return m_timer; }
   /// One of the back end's own kernels, compiled on first use. `ptx` is a constant.
   function_handle own_kernel(const char *ptx, const char *entry);
 
 private:
-  unsigned capability_;
-  backend::device_properties properties_;
-  kernel_limits limits_;
-  context gpu_;
-  allocator memory_;
-  clock timer_{gpu_};
+  unsigned m_capability;
+  backend::device_properties m_properties;
+  kernel_limits m_limits;
+  context m_gpu;
+  allocator m_memory;
+  clock m_timer{m_gpu};
 
-  std::mutex mutex_;
-  std::map<std::pair<std::uint64_t, std::uint64_t>, program> programs_;
-  std::set<std::string> kernel_names_;
-  std::vector<std::unique_ptr<backend::stream>> copy_streams_;
+  std::mutex m_mutex;
+  std::map<std::pair<std::uint64_t, std::uint64_t>, program> m_programs;
+  std::set<std::string> m_kernel_names;
+  std::vector<std::unique_ptr<backend::stream>> m_copy_streams;
 
-  std::mutex own_kernels_mutex_;
-  std::map<const char *, function_handle> own_kernels_;
+  std::mutex m_own_kernels_mutex;
+  std::map<const char *, function_handle> m_own_kernels;
 };
 
 } // namespace sheaf::cuda

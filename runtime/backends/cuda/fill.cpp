@@ -102,11 +102,12 @@ void stream::fill(const backend::pattern_fill &fill) {
   const std::size_t count = fill.size.row_bytes / pattern.size();
   if (fill.size.is_one_row() && reinterpret_cast<std::uintptr_t>(first) % pattern.size() == 0) {
     switch (pattern.size()) {
-    case 1: return gpu_.call(gpu_.api.set_8, first, as_word<std::uint8_t>(pattern), count, handle_);
+    case 1:
+      return m_gpu.call(m_gpu.api.set_8, first, as_word<std::uint8_t>(pattern), count, m_handle);
     case 2:
-      return gpu_.call(gpu_.api.set_16, first, as_word<std::uint16_t>(pattern), count, handle_);
+      return m_gpu.call(m_gpu.api.set_16, first, as_word<std::uint16_t>(pattern), count, m_handle);
     case 4:
-      return gpu_.call(gpu_.api.set_32, first, as_word<std::uint32_t>(pattern), count, handle_);
+      return m_gpu.call(m_gpu.api.set_32, first, as_word<std::uint32_t>(pattern), count, m_handle);
     default: break;
     }
   }
@@ -128,19 +129,19 @@ void stream::fill_with_kernel(const backend::pattern_fill &fill,
   while (repeated.size() % unit != 0);
   std::size_t period = repeated.size();
 
-  const function_handle kernel = owner_.own_kernel(fill_ptx, "sheaf_fill");
+  const function_handle kernel = m_owner.own_kernel(fill_ptx, "sheaf_fill");
   void *source = upload(repeated, unit);
   const std::uint64_t units = size.row_bytes / unit;
   const auto threads = static_cast<unsigned>(std::min<std::uint64_t>(units, fill_threads));
-  const std::uint64_t blocks = owner_.properties().compute_units * fill_blocks_per_multiprocessor;
+  const std::uint64_t blocks = m_owner.properties().compute_units * fill_blocks_per_multiprocessor;
   const auto across = static_cast<unsigned>(std::min(divide_rounding_up(units, threads), blocks));
   const auto down = static_cast<unsigned>(std::min(size.rows, blocks / across));
   for (std::size_t slice = 0; slice < size.slices; ++slice) {
     void *first = to.row(0, slice);
     void *arguments[] = {static_cast<void *>(&first),  &size.row_bytes, &size.rows, &pitch,
                          static_cast<void *>(&source), &period,         &unit};
-    gpu_.call(gpu_.api.launch, kernel, across, down, 1U, threads, 1U, 1U, 0U, handle_, arguments,
-              nullptr);
+    m_gpu.call(m_gpu.api.launch, kernel, across, down, 1U, threads, 1U, 1U, 0U, m_handle, arguments,
+               nullptr);
   }
 }
 

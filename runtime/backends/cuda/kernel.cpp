@@ -63,9 +63,9 @@ const function &ptx_module::function_for(bool wide, unsigned threads) {
 }
 
 const function &ptx_module::variant_for(bool wide, unsigned steps) {
-  variant &wanted = variants_[wide][steps];
+  variant &wanted = m_variants[wide][steps];
   if (wanted.ready.load(std::memory_order_acquire)) return wanted.code;
-  const std::lock_guard lock(building_);
+  const std::lock_guard lock(m_building);
   if (!wanted.ready.load()) {
     wanted.code = build(wide, steps);
     wanted.ready.store(true, std::memory_order_release);
@@ -74,52 +74,53 @@ const function &ptx_module::variant_for(bool wide, unsigned steps) {
 }
 
 function ptx_module::build(bool wide, unsigned steps) {
-  const unsigned registers = steps ? limits_.registers_per_block / (steps * threads_step) : 0;
+  const unsigned registers = steps ? m_limits.registers_per_block / (steps * threads_step) : 0;
   function code;
   code.handle =
-      compile(gpu_, without_entry(ptx_, wide ? abi::ptx_narrow_entry : abi::ptx_wide_entry),
+      compile(m_gpu, without_entry(m_ptx, wide ? abi::ptx_narrow_entry : abi::ptx_wide_entry),
               wide ? abi::ptx_wide_entry : abi::ptx_narrow_entry,
               std::min(registers / register_granule * register_granule, max_registers_per_thread));
-  code.max_threads = query(gpu_, code.handle, function_attribute::max_threads_per_block);
-  choose_block_size(gpu_, code);
+  code.max_threads = query(m_gpu, code.handle, function_attribute::max_threads_per_block);
+  choose_block_size(m_gpu, code);
   // More than 48 KiB must be asked for. Asking costs nothing where less is used.
-  code.max_dynamic_shared_bytes = limits_.shared_bytes_per_block -
-                                  query(gpu_, code.handle, function_attribute::static_shared_bytes);
-  gpu_.call(gpu_.api.function_set, code.handle, function_attribute::max_dynamic_shared_bytes,
-            static_cast<int>(code.max_dynamic_shared_bytes));
+  code.max_dynamic_shared_bytes =
+      m_limits.shared_bytes_per_block -
+      query(m_gpu, code.handle, function_attribute::static_shared_bytes);
+  m_gpu.call(m_gpu.api.function_set, code.handle, function_attribute::max_dynamic_shared_bytes,
+             static_cast<int>(code.max_dynamic_shared_bytes));
   return code;
 }
 
 program::program(context &gpu, const kernel_limits &limits, const abi::kernel_image &image)
-    : gpu_(gpu), limits_(limits), general_(gpu, limits, static_cast<const char *>(image.data)),
-      reserved_bytes_(reserved_local_bytes(general_.ptx())),
-      strides_(find_strides(general_.ptx())) {}
+    : m_gpu(gpu), m_limits(limits), m_general(gpu, limits, static_cast<const char *>(image.data)),
+      m_reserved_bytes(reserved_local_bytes(m_general.ptx())),
+      m_strides(find_strides(m_general.ptx())) {}
 
 ptx_module *program::find(const void *closure, std::size_t among) {
   const auto agrees = [&](const stride_field &field, std::uint64_t value) {
     return field.value_in(closure) == value;
   };
-  for (const specialisation &known : std::span(specialisations_, among))
-    if (std::equal(strides_.begin(), strides_.end(), known.strides.begin(), agrees))
+  for (const specialisation &known : std::span(m_specialisations, among))
+    if (std::equal(m_strides.begin(), m_strides.end(), known.strides.begin(), agrees))
       return known.code.get();
-  return among == max_specialisations ? &general_ : nullptr;
+  return among == max_specialisations ? &m_general : nullptr;
 }
 
 ptx_module &program::specialised_for(const void *closure) {
-  if (strides_.empty()) return general_;
-  if (ptx_module *known = find(closure, count_.load(std::memory_order_acquire))) return *known;
-  const std::lock_guard lock(adding_);
-  const std::size_t count = count_.load();
+  if (m_strides.empty()) return m_general;
+  if (ptx_module *known = find(closure, m_count.load(std::memory_order_acquire))) return *known;
+  const std::lock_guard lock(m_adding);
+  const std::size_t count = m_count.load();
   if (ptx_module *known = find(closure, count)) return *known;
 
   specialisation fresh{
       {},
-      std::make_unique<ptx_module>(gpu_, limits_,
-                                   with_constant_strides(general_.ptx(), strides_, closure))};
-  for (const stride_field &field : strides_) fresh.strides.push_back(field.value_in(closure));
-  specialisations_[count] = std::move(fresh);
-  count_.store(count + 1, std::memory_order_release);
-  return *specialisations_[count].code;
+      std::make_unique<ptx_module>(m_gpu, m_limits,
+                                   with_constant_strides(m_general.ptx(), m_strides, closure))};
+  for (const stride_field &field : m_strides) fresh.strides.push_back(field.value_in(closure));
+  m_specialisations[count] = std::move(fresh);
+  m_count.store(count + 1, std::memory_order_release);
+  return *m_specialisations[count].code;
 }
 
 } // namespace sheaf::cuda

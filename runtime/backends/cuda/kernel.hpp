@@ -30,14 +30,14 @@ struct function {
 class ptx_module {
 public:
   ptx_module(context &gpu, const kernel_limits &limits, std::string ptx)
-      : gpu_(gpu), limits_(limits), ptx_(std::move(ptx)) {}
+      : m_gpu(gpu), m_limits(limits), m_ptx(std::move(ptx)) {}
 
   /// A function that can run blocks of `threads`; each is compiled on first use. ptxas takes the
   /// registers that it likes, which may be too many for a large block. It is then run again with
   /// a limit, so that every size that the device allows works for every kernel.
   const function &function_for(bool wide, unsigned threads);
 
-  const std::string &ptx() const { return ptx_; }
+  const std::string &ptx() const { return m_ptx; }
 
 private:
   /// Registers are handed out to four warps at a time.
@@ -52,12 +52,12 @@ private:
   const function &variant_for(bool wide, unsigned steps);
   function build(bool wide, unsigned steps);
 
-  context &gpu_;
-  kernel_limits limits_;
+  context &m_gpu;
+  kernel_limits m_limits;
   /// A copy, since the library that holds the image may be unloaded.
-  std::string ptx_;
-  std::mutex building_;
-  variant variants_[2][abi::ptx_max_group_size / threads_step + 1];
+  std::string m_ptx;
+  std::mutex m_building;
+  variant m_variants[2][abi::ptx_max_group_size / threads_step + 1];
 };
 
 /// One image on one device. Thread-safe, and never destroyed while work may use it.
@@ -66,13 +66,13 @@ public:
   program(context &gpu, const kernel_limits &limits, const abi::kernel_image &image);
 
   /// Runs any launch.
-  ptx_module &general() { return general_; }
+  ptx_module &general() { return m_general; }
   /// Has this closure's local-memory strides as constants, if there are any and they are among the
   /// first few seen. Otherwise `general()`.
   ptx_module &specialised_for(const void *closure);
 
-  bool has_strides() const { return !strides_.empty(); }
-  std::size_t reserved_bytes() const { return reserved_bytes_; }
+  bool has_strides() const { return !m_strides.empty(); }
+  std::size_t reserved_bytes() const { return m_reserved_bytes; }
 
 private:
   /// Each costs a compilation, so strides that keep changing must not keep making them.
@@ -85,15 +85,15 @@ private:
 
   ptx_module *find(const void *closure, std::size_t among);
 
-  context &gpu_;
-  kernel_limits limits_;
-  ptx_module general_;
-  std::size_t reserved_bytes_;
-  std::vector<stride_field> strides_;
+  context &m_gpu;
+  kernel_limits m_limits;
+  ptx_module m_general;
+  std::size_t m_reserved_bytes;
+  std::vector<stride_field> m_strides;
 
-  std::mutex adding_;
-  std::atomic<std::size_t> count_ = 0;
-  specialisation specialisations_[max_specialisations];
+  std::mutex m_adding;
+  std::atomic<std::size_t> m_count = 0;
+  specialisation m_specialisations[max_specialisations];
 };
 
 struct kernel final : backend::kernel {

@@ -6,22 +6,22 @@ namespace sheaf::cuda {
 
 marker::marker(context &gpu, stream_handle stream, kernels_in_flight &kernels,
                std::shared_ptr<epoch> origin)
-    : gpu_(gpu), origin_(std::move(origin)), kernels_(&kernels), position_(kernels.position()),
-      owned_(std::in_place, gpu, origin_ ? backend::timing::timed : backend::timing::untimed),
-      event_(owned_->handle) {
-  gpu.call(gpu.api.event_record, event_, stream);
+    : m_gpu(gpu), m_origin(std::move(origin)), m_kernels(&kernels), m_position(kernels.position()),
+      m_owned(std::in_place, gpu, m_origin ? backend::timing::timed : backend::timing::untimed),
+      m_event(m_owned->handle) {
+  gpu.call(gpu.api.event_record, m_event, stream);
 }
 
 bool marker::ask(const entry_point<status(event_handle)> &question) {
-  if (!gpu_.is_done(question, event_)) return false;
-  if (kernels_) kernels_->finished_up_to(position_);
+  if (!m_gpu.is_done(question, m_event)) return false;
+  if (m_kernels) m_kernels->finished_up_to(m_position);
   return true;
 }
 
 std::uint64_t marker::time_ns() {
-  if (!origin_)
+  if (!m_origin)
     throw backend::error(backend::failure::not_supported, "this CUDA event was not timed by Sheaf");
-  return origin_->time_of(event_);
+  return m_origin->time_of(m_event);
 }
 
 } // namespace sheaf::cuda

@@ -11,26 +11,26 @@ public:
   marker(context &gpu, stream_handle stream, kernels_in_flight &kernels,
          std::shared_ptr<epoch> origin);
   /// Adopts an event that stays its owner's.
-  marker(context &gpu, event_handle event) : gpu_(gpu), event_(event) {}
+  marker(context &gpu, event_handle event) : m_gpu(gpu), m_event(event) {}
 
-  bool reached() override { return ask(gpu_.api.event_query); }
-  void wait() override { ask(gpu_.api.event_synchronize); }
+  bool reached() override { return ask(m_gpu.api.event_query); }
+  void wait() override { ask(m_gpu.api.event_synchronize); }
   std::uint64_t time_ns() override;
   backend::native_handle native() override {
-    return reinterpret_cast<backend::native_handle>(event_);
+    return reinterpret_cast<backend::native_handle>(m_event);
   }
 
-  event_handle event() const { return event_; }
+  event_handle event() const { return m_event; }
 
 private:
   bool ask(const entry_point<status(event_handle)> &question);
 
-  context &gpu_;
-  std::shared_ptr<epoch> origin_;
-  kernels_in_flight *kernels_ = nullptr;
-  std::uint64_t position_ = 0;
-  std::optional<pooled_event> owned_;
-  event_handle event_;
+  context &m_gpu;
+  std::shared_ptr<epoch> m_origin;
+  kernels_in_flight *m_kernels = nullptr;
+  std::uint64_t m_position = 0;
+  std::optional<pooled_event> m_owned;
+  event_handle m_event;
 };
 
 } // namespace sheaf::cuda

@@ -73,7 +73,7 @@ bool stream::copy_with_kernel(backend::strided_copy copy) {
     const std::size_t addresses = reinterpret_cast<std::uintptr_t>(side.first) | size.row_bytes |
                                   side.row_pitch_bytes |
                                   (size.slices > 1 ? side.slice_pitch_bytes : 0);
-    return side.first && side.kind == backend::memory_kind::device && side.owner == &owner_ &&
+    return side.first && side.kind == backend::memory_kind::device && side.owner == &m_owner &&
            addresses % unit_bytes == 0;
   };
   if (size.total_bytes() < least_bytes || !suits(to) || !suits(from)) return false;
@@ -95,9 +95,9 @@ bool stream::copy_with_kernel(backend::strided_copy copy) {
                        &size.row_bytes,
                        &size.rows,
                        &across};
-  gpu_.call(gpu_.api.launch, owner_.own_kernel(row_copy_ptx, "sheaf_copy_rows"),
-            static_cast<unsigned>(blocks), static_cast<unsigned>(size.slices), 1U, width, height,
-            1U, 0U, handle_, arguments, nullptr);
+  m_gpu.call(m_gpu.api.launch, m_owner.own_kernel(row_copy_ptx, "sheaf_copy_rows"),
+             static_cast<unsigned>(blocks), static_cast<unsigned>(size.slices), 1U, width, height,
+             1U, 0U, m_handle, arguments, nullptr);
   return true;
 }
 

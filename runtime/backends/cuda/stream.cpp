@@ -35,56 +35,57 @@ launch_plan plan(program &code, abi::kernel_kind kind, const backend::kernel_lau
 } // namespace
 
 stream::stream(device &owner, stream_handle adopted)
-    : owner_(owner), gpu_(owner.gpu()), kernels_(gpu_.watch_stream()), handle_(adopted) {}
+    : m_owner(owner), m_gpu(owner.gpu()), m_kernels(m_gpu.watch_stream()), m_handle(adopted) {}
 
 stream::stream(device &owner) : stream(owner, nullptr) {
-  gpu_.call(gpu_.api.stream_create, &handle_, stream_non_blocking);
-  owns_handle_ = true;
+  m_gpu.call(m_gpu.api.stream_create, &m_handle, stream_non_blocking);
+  m_owns_handle = true;
 }
 
 stream::~stream() {
-  for (void *block : blocks_) gpu_.release(gpu_.api.free_device, block);
-  if (owns_handle_) gpu_.release(gpu_.api.stream_destroy, handle_);
-  gpu_.forget_stream(kernels_);
+  for (void *block : m_blocks) m_gpu.release(m_gpu.api.free_device, block);
+  if (m_owns_handle) m_gpu.release(m_gpu.api.stream_destroy, m_handle);
+  m_gpu.forget_stream(m_kernels);
 }
 
 bool stream::ask(const entry_point<status(stream_handle)> &question) {
-  const std::uint64_t position = kernels_.position();
-  if (!gpu_.is_done(question, handle_)) return false;
-  kernels_.finished_up_to(position);
+  const std::uint64_t position = m_kernels.position();
+  if (!m_gpu.is_done(question, m_handle)) return false;
+  m_kernels.finished_up_to(position);
   return true;
 }
 
 stream::workspace stream::allocate_workspace(std::size_t bytes) {
   bytes = std::bit_ceil(std::max(bytes, smallest_workspace));
-  blocks_.reserve(blocks_.size() + 1);
+  m_blocks.reserve(m_blocks.size() + 1);
   void *block = nullptr;
-  gpu_.call(gpu_.api.allocate_device, &block, bytes);
-  blocks_.push_back(block);
+  m_gpu.call(m_gpu.api.allocate_device, &block, bytes);
+  m_blocks.push_back(block);
   return {static_cast<std::byte *>(block), bytes};
 }
 
 void *stream::launch_scratch(std::size_t bytes) {
-  if (bytes > scratch_.bytes) {
+  if (bytes > m_scratch.bytes) {
     const workspace larger = allocate_workspace(bytes);
-    gpu_.call(gpu_.api.set_8, larger.first, std::uint8_t{0}, abi::launch_scratch_zeroed, handle_);
-    scratch_ = larger;
+    m_gpu.call(m_gpu.api.set_8, larger.first, std::uint8_t{0}, abi::launch_scratch_zeroed,
+               m_handle);
+    m_scratch = larger;
   }
-  return scratch_.first;
+  return m_scratch.first;
 }
 
 void *stream::upload(std::span<const std::byte> data, std::size_t alignment) {
-  if (data.size() + alignment > uploads_.bytes)
-    uploads_ = allocate_workspace(data.size() + alignment);
-  void *aligned = uploads_.first;
-  std::size_t space = uploads_.bytes;
+  if (data.size() + alignment > m_uploads.bytes)
+    m_uploads = allocate_workspace(data.size() + alignment);
+  void *aligned = m_uploads.first;
+  std::size_t space = m_uploads.bytes;
   std::align(alignment, data.size(), aligned, space);
 
   // The driver would read pinned memory later, when the caller's bytes may be gone.
   const std::vector<std::byte> pageable(data.begin(), data.end());
   for (std::size_t done = 0; done < pageable.size(); done += max_inline_upload_bytes)
-    gpu_.call(gpu_.api.copy, static_cast<std::byte *>(aligned) + done, &pageable[done],
-              std::min(pageable.size() - done, max_inline_upload_bytes), handle_);
+    m_gpu.call(m_gpu.api.copy, static_cast<std::byte *>(aligned) + done, &pageable[done],
+               std::min(pageable.size() - done, max_inline_upload_bytes), m_handle);
   return aligned;
 }
 
@@ -93,7 +94,7 @@ void stream::launch(const backend::kernel_launch &launch) {
   const abi::kernel_descriptor &facts = *loaded.descriptor;
   const abi::launch_geometry &shape = launch.geometry;
   const auto [code, block] =
-      plan(*loaded.code, facts.kind, launch, owner_.properties().compute_units);
+      plan(*loaded.code, facts.kind, launch, m_owner.properties().compute_units);
 
   const std::size_t shared_bytes = loaded.code->reserved_bytes() + launch.local_bytes;
   if (shared_bytes > code->max_dynamic_shared_bytes)
@@ -119,31 +120,32 @@ void stream::launch(const backend::kernel_launch &launch) {
   }
 
   for_each_grid(parameters, [&](const dimensions &grid) {
-    kernels_.add(*loaded.name);
-    gpu_.call(gpu_.api.launch, code->handle, grid[0], grid[1], grid[2], block[0], block[1],
-              block[2], static_cast<unsigned>(shared_bytes), handle_, arguments, nullptr);
-    kernels_.enqueued();
+    m_kernels.add(*loaded.name);
+    m_gpu.call(m_gpu.api.launch, code->handle, grid[0], grid[1], grid[2], block[0], block[1],
+               block[2], static_cast<unsigned>(shared_bytes), m_handle, arguments, nullptr);
+    m_kernels.enqueued();
   });
 }
 
 // Hints: the driver refuses them for memory that is not managed, which is no error.
 void stream::prefetch(const void *first, std::size_t bytes) {
-  if (owner_.shared_is_managed())
-    gpu_.attempt(gpu_.api.prefetch, first, bytes, gpu_.device, handle_);
+  if (m_owner.shared_is_managed())
+    m_gpu.attempt(m_gpu.api.prefetch, first, bytes, m_gpu.device, m_handle);
 }
 
 void stream::advise(const void *first, std::size_t bytes, int advice) {
-  if (owner_.shared_is_managed()) gpu_.attempt(gpu_.api.advise, first, bytes, advice, gpu_.device);
+  if (m_owner.shared_is_managed())
+    m_gpu.attempt(m_gpu.api.advise, first, bytes, advice, m_gpu.device);
 }
 
 std::unique_ptr<backend::marker> stream::mark(backend::timing kind) {
-  return std::make_unique<marker>(gpu_, handle_, kernels_,
-                                  kind == backend::timing::timed ? owner_.timer().current_epoch()
+  return std::make_unique<marker>(m_gpu, m_handle, m_kernels,
+                                  kind == backend::timing::timed ? m_owner.timer().current_epoch()
                                                                  : nullptr);
 }
 
 void stream::wait_for(backend::marker &done) {
-  gpu_.call(gpu_.api.stream_wait, handle_, static_cast<marker &>(done).event(), 0U);
+  m_gpu.call(m_gpu.api.stream_wait, m_handle, static_cast<marker &>(done).event(), 0U);
 }
 
 } // namespace sheaf::cuda

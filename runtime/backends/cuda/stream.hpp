@@ -28,11 +28,11 @@ public:
 
   std::unique_ptr<backend::marker> mark(backend::timing kind) override;
   void wait_for(backend::marker &done) override;
-  void synchronize() override { ask(gpu_.api.stream_synchronize); }
-  bool idle() override { return ask(gpu_.api.stream_query); }
+  void synchronize() override { ask(m_gpu.api.stream_synchronize); }
+  bool idle() override { return ask(m_gpu.api.stream_query); }
 
   backend::native_handle native() override {
-    return reinterpret_cast<backend::native_handle>(handle_);
+    return reinterpret_cast<backend::native_handle>(m_handle);
   }
 
 private:
@@ -51,15 +51,15 @@ private:
   bool copy_with_kernel(backend::strided_copy copy);
   void fill_with_kernel(const backend::pattern_fill &fill, std::span<const std::byte> pattern);
 
-  device &owner_;
-  context &gpu_;
-  kernels_in_flight &kernels_;
-  stream_handle handle_;
-  bool owns_handle_ = false;
+  device &m_owner;
+  context &m_gpu;
+  kernels_in_flight &m_kernels;
+  stream_handle m_handle;
+  bool m_owns_handle = false;
 
-  workspace scratch_, uploads_;
+  workspace m_scratch, m_uploads;
   /// Outgrown blocks too, since freeing one would wait for the device. Sizes double.
-  std::vector<void *> blocks_;
+  std::vector<void *> m_blocks;
 };
 
 } // namespace sheaf::cuda
