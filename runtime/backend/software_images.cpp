@@ -2,6 +2,8 @@
 // the device library follows.
 #include "runtime/backend/device.hpp"
 
+#include <cstring>
+
 namespace sheaf::backend {
 namespace {
 
@@ -40,9 +42,13 @@ public:
       : m_description(owner, bytes_for(levels.size())) {
     abi::software_image description{format, sampler, {}};
     std::ranges::copy(levels, description.levels);
-    owner.copy_now({.destination = {m_description.first(), 0, 0, memory_kind::device, &owner},
-                    .source = {reinterpret_cast<std::byte *>(&description)},
-                    .size = {bytes_for(levels.size())}});
+    // A copy could have to wait for the threads that run kernels.
+    if (owner.properties().shares_host_memory)
+      std::memcpy(m_description.first(), &description, bytes_for(levels.size()));
+    else
+      owner.copy_now({.destination = {m_description.first(), 0, 0, memory_kind::device, &owner},
+                      .source = {reinterpret_cast<std::byte *>(&description)},
+                      .size = {bytes_for(levels.size())}});
   }
 
   std::uint64_t handle() const override {
