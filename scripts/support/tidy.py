@@ -61,7 +61,7 @@ def plan(build: Path, files: list[Path], scratch: Path) -> list[Job]:
             else:
                 print(f"skipped {source.relative_to(ROOT)}: it needs the CUDA toolkit")
         elif source.is_relative_to(ROOT / "devicelib"):
-            jobs.append(Job(source, ("-std=c++20", "-fno-builtin")))
+            jobs.append(Job(source, ("-std=c++20", "-fno-builtin", f"-I{ROOT}/include")))
         else:
             jobs.append(Job(source, program_flags))
 

@@ -18,7 +18,10 @@ struct texel_format {
   constexpr std::uint32_t bytes() const { return channel_bytes * channels; }
   /// Whether kernels see the channels as floating-point numbers.
   constexpr bool is_real() const { return encoding >= channel_encoding::floating; }
-  constexpr bool operator==(const texel_format &) const = default;
+  constexpr bool operator==(const texel_format &other) const {
+    return encoding == other.encoding && channel_bytes == other.channel_bytes &&
+           channels == other.channels;
+  }
 };
 
 enum class image_addressing : std::uint32_t { repeat, edge, mirror, border };

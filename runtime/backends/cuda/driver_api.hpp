@@ -119,7 +119,7 @@ enum class resource_kind : int { array = 0, mipmap = 1, pitched = 3 };
 /// CUDA_ARRAY3D_DESCRIPTOR. Unused axes are zero, and layers lie along `depth`.
 struct array_description {
   std::size_t width = 0, height = 0, depth = 0;
-  array_format format{};
+  array_format format = array_format::u8;
   unsigned channels = 0;
   unsigned flags = 0;
 };
@@ -128,7 +128,7 @@ struct array_description {
 struct resource {
   resource_kind kind{};
   void *memory = nullptr;
-  array_format format{};
+  array_format format = array_format::u8;
   unsigned channels = 0;
   std::size_t width = 0, height = 0, pitch_bytes = 0;
   int reserved[22] = {};
