@@ -17,4 +17,5 @@ if(Python3_FOUND)
   set_tests_properties(random_kernels PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
+add_subdirectory(stress)
 add_subdirectory(unit)

@@ -4,6 +4,7 @@ It is built once for each `// BUILD: flags` line (default: -O2), and run on ever
 Exit status 77 means that the device lacks an aspect.
 
 With `-D pack=FOLDER`, and perhaps `-D pack_flags=FLAGS`, lit only builds, for another machine.
+With `-D runtime=hostile`, `thread` or `address`, programs run on that library of tests/stress.
 """
 import os
 import re
@@ -16,6 +17,7 @@ import lit.Test
 COMMON_FLAGS = ["-fsycl", "-Wall", "-Wextra", "-Werror", "-I", os.path.dirname(__file__)]
 LACKS_ASPECT = 77
 HANG_SECONDS = 600
+SANITIZERS = ("thread", "address")
 
 
 def builds_of(source, default):
@@ -31,6 +33,15 @@ def run(command, environment):
     except subprocess.TimeoutExpired:
         return 1, f"$ {shlex.join(command)}\nhung for {HANG_SECONDS} s\n"
     return done.returncode, f"$ {shlex.join(command)}\n{done.stdout}exit {done.returncode}\n"
+
+
+def environment_on(test, runtime):
+    if not runtime:
+        return test.config.environment
+    folder = os.path.join(test.suite.exec_root, "stress", runtime)
+    if not os.path.exists(os.path.join(folder, "libsheaf.so.1")):
+        raise FileNotFoundError(f"{folder} has no library: build the target stress_tests")
+    return {**test.config.environment, "LD_LIBRARY_PATH": folder}
 
 
 def compile_commands(test, more_flags):
@@ -54,18 +65,22 @@ class ProgramTest(lit.formats.FileBasedTest):
         if "pack" in lit_config.params:
             return pack(test, lit_config.params["pack"], lit_config.params.get("pack_flags", ""))
 
-        environment = test.config.environment
-        _, listing = run(["sycl-ls"], environment)
+        runtime = lit_config.params.get("runtime")
+        environment = environment_on(test, runtime)
+        # A library that is built for a sanitizer loads only into a program that is.
+        _, listing = run(["sycl-ls"], environment_on(test, runtime and "hostile"))
         devices = re.findall(r"\[(\w+:\d+)\]", listing)
         if not devices:
             return lit.Test.Result(lit.Test.FAIL, listing)
         has_cuda = any(device.startswith("cuda") for device in devices)
-        targets = ["-fsycl-targets=nvptx64-nvidia-cuda"] if has_cuda else []
+        flags = ["-fsycl-targets=nvptx64-nvidia-cuda"] if has_cuda else []
+        if runtime in SANITIZERS:
+            flags += [f"-fsanitize={runtime}", "-gline-tables-only"]
 
         os.makedirs(os.path.dirname(test.getExecPath()), exist_ok=True)
         log, ran = "", False
-        for number, command in enumerate(compile_commands(test, targets)):
-            program = f"{test.getExecPath()}.{number}.exe"
+        for number, command in enumerate(compile_commands(test, flags)):
+            program = f"{test.getExecPath()}.{number}.{runtime or 'exe'}"
             status, output = run([*command, "-o", program], environment)
             log += output
             if status != 0:
