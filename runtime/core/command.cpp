@@ -11,23 +11,23 @@ constexpr std::uint64_t spin_limit = ticks_in_us(30);
 } // namespace
 
 bool command::is_known_complete() const noexcept {
-  const std::uint32_t state = m_state.load();
-  return (state & done) != 0 || ((state & issued) != 0 && end.is_known_reached());
+  const std::uint32_t bits = state();
+  return (bits & done) != 0 || ((bits & issued) != 0 && end.is_known_reached());
 }
 
 bool command::poll() noexcept {
-  const std::uint32_t state = m_state.load();
-  return (state & done) != 0 || ((state & issued) != 0 && end.poll());
+  const std::uint32_t bits = state();
+  return (bits & done) != 0 || ((bits & issued) != 0 && end.poll());
 }
 
 fault command::failure() const {
-  const std::uint32_t state = m_state.load();
-  if ((state & done) != 0) return own_failure;
-  return (state & issued) != 0 ? end.failure() : nullptr;
+  const std::uint32_t bits = state();
+  if ((bits & done) != 0) return own_failure;
+  return (bits & issued) != 0 ? end.failure() : nullptr;
 }
 
 template <class Condition> void command::wait_until(const Condition &holds) noexcept {
-  for (spin_budget budget(spin_limit); !holds(m_state.load());) {
+  for (spin_budget budget(spin_limit); !holds(state());) {
     if (budget.spin()) continue;
     const std::uint32_t seen = m_state.fetch_or(has_sleepers) | has_sleepers;
     if (!holds(seen)) futex_wait(m_state, seen);
@@ -48,18 +48,21 @@ void command::wait_until_clean() noexcept {
 }
 
 bool command::add_state(std::uint32_t bits) noexcept {
+  thread_sanitizer::hand_over();
   const std::uint32_t before = m_state.fetch_or(bits);
   if ((before & has_sleepers) != 0 && (bits & (issued | done)) != 0) futex_wake(m_state);
   return (before & bits) != bits;
 }
 
 void command::mark_clean() noexcept {
+  thread_sanitizer::hand_over();
   if ((m_state.fetch_and(~has_user_objects) & has_sleepers) != 0) futex_wake(m_state);
 }
 
 bool command::add_waiter(const command_ref &waiter) noexcept {
   if (!is_held()) return false;
   command_ref counted = waiter;
+  thread_sanitizer::hand_over();
   for (command *top = m_waiters.load(); top != this;) {
     waiter->pending->next_waiter = top;
     if (m_waiters.compare_exchange_weak(top, waiter.get())) return counted.detach() != nullptr;

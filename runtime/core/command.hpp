@@ -106,7 +106,7 @@ public:
     return command_ref::attach(new command(where, std::move(errors)));
   }
 
-  bool has(std::uint32_t any_of) const noexcept { return (m_state.load() & any_of) != 0; }
+  bool has(std::uint32_t any_of) const noexcept { return (state() & any_of) != 0; }
   bool is_held() const noexcept { return !has(issued | done); }
   bool is_known_complete() const noexcept;
   /// Whether its results are visible, or it has failed. Never blocks.
@@ -147,6 +147,11 @@ private:
   command(device *where, std::shared_ptr<mailbox> errors)
       : where(where), errors(std::move(errors)) {}
 
+  std::uint32_t state() const noexcept {
+    const std::uint32_t bits = m_state.load();
+    thread_sanitizer::take_over();
+    return bits;
+  }
   template <class Condition> void wait_until(const Condition &holds) noexcept;
 
   std::atomic<std::uint32_t> m_references = 1;
@@ -160,9 +165,12 @@ inline command_ref::command_ref(command *shared) noexcept : m_command(shared) {
 }
 
 inline command_ref::~command_ref() {
+  if (!m_command) return;
+  thread_sanitizer::hand_over();
   // The only owner needs no locked instruction.
-  if (m_command && (m_command->m_references.load(std::memory_order_acquire) == 1 ||
-                    m_command->m_references.fetch_sub(1, std::memory_order_acq_rel) == 1))
+  if (thread_sanitizer::take_over_if(
+          m_command->m_references.load(std::memory_order_acquire) == 1 ||
+          m_command->m_references.fetch_sub(1, std::memory_order_acq_rel) == 1))
     delete m_command;
 }
 

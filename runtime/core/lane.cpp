@@ -122,6 +122,7 @@ template <class Question> bool lane::observe(std::uint64_t position, const Quest
     if (cause->kind() == backend::failure::device_lost) position = m_enqueued.load();
     note_failure(position, cause);
   }
+  thread_sanitizer::take_over();
   std::uint64_t reached = m_reached.load();
   if (observer::current && reached < position) observer::current->reached(*this, position);
   while (reached < position && !m_reached.compare_exchange_weak(reached, position)) {

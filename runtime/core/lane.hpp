@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/backend/stream.hpp"
+#include "runtime/backend/thread_sanitizer.hpp"
 #include "runtime/core/mailbox.hpp"
 
 #include <atomic>
@@ -70,7 +71,9 @@ public:
     m_last = &end;
   }
 
-  bool is_known_idle() const noexcept { return m_reached.load() >= m_enqueued.load(); }
+  bool is_known_idle() const noexcept {
+    return thread_sanitizer::take_over_if(m_reached.load() >= m_enqueued.load());
+  }
   /// These two also cover work that the user has put on the native stream.
   bool poll() noexcept;
   void drain() noexcept;
@@ -132,7 +135,8 @@ private:
 };
 
 inline bool milestone::is_known_reached() const noexcept {
-  return m_position <= m_lane->m_reached.load(std::memory_order_acquire);
+  return thread_sanitizer::take_over_if(m_position <=
+                                        m_lane->m_reached.load(std::memory_order_acquire));
 }
 
 } // namespace sheaf::core

@@ -227,7 +227,7 @@ void queue::forget(std::uint64_t serial) {
 }
 
 command_ref queue::newest_tracked_before(std::uint64_t &serial) {
-  if (!m_tracks_any.load()) return {};
+  if (thread_sanitizer::take_over_if(!m_tracks_any.load())) return {};
   const std::lock_guard lock(m_tracked_mutex);
   auto found = m_tracked.lower_bound(serial);
   if (found == m_tracked.begin()) return {};

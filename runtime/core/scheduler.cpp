@@ -111,6 +111,7 @@ bool meets_dependencies(const command_ref &subject) {
 void advance_all(command_list ready);
 
 void step(const command_ref &subject, command_list &ready) {
+  thread_sanitizer::take_over();
   if (!meets_dependencies(subject)) return;
   backlog &pending = *subject->pending;
 

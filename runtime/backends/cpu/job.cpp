@@ -1,5 +1,6 @@
 #include "runtime/backends/cpu/job.hpp"
 
+#include "runtime/backend/thread_sanitizer.hpp"
 #include "runtime/backends/cpu/runner.hpp"
 
 #include <algorithm>
@@ -24,6 +25,7 @@ void job::open(const loop &work, std::uint64_t chunk, unsigned partitions, unsig
     m_partitions[i].end = first;
   }
   m_serial.store(serial() + 1, std::memory_order_relaxed);
+  thread_sanitizer::hand_over();
   m_gate.store(open_bit);
 }
 
@@ -65,7 +67,7 @@ void job::await_helpers(std::uint64_t spin_ticks) {
 bool job::try_enter() noexcept {
   std::uint32_t gate = m_gate.load();
   while ((gate & open_bit) != 0)
-    if (m_gate.compare_exchange_weak(gate, gate + 1)) return true;
+    if (m_gate.compare_exchange_weak(gate, gate + 1)) return thread_sanitizer::take_over_if(true);
   return false;
 }
 
@@ -77,6 +79,7 @@ void job::help(runner &helper, const std::atomic<int> *stop) {
 }
 
 void job::leave() noexcept {
+  thread_sanitizer::hand_over();
   if (m_gate.fetch_sub(1) == (owner_sleeps_bit | 1)) futex_wake(m_gate);
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/backends/cpu/work_queue.hpp"
 
+#include "runtime/backend/thread_sanitizer.hpp"
 #include "runtime/backends/cpu/pool.hpp"
 
 namespace sheaf::backend::cpu {
@@ -11,6 +12,7 @@ constexpr ticket tasks_per_turn = 64;
 } // namespace
 
 void work_queue::publish() {
+  thread_sanitizer::hand_over();
   m_enqueued.store(m_enqueued.load(std::memory_order_relaxed) + 1);
   if (!m_listed.load() && !m_listed.exchange(true)) m_pool.list(shared_from_this());
   if (!m_pool.is_watched() && !owner()) m_pool.ensure_watched();
@@ -39,11 +41,13 @@ void work_queue::release() noexcept {
 }
 
 bool work_queue::run_next(runner &thread) noexcept {
+  thread_sanitizer::take_over();
   task &next = m_tasks.front();
   const std::uint64_t start = next.label.seen_by ? ticks_now() : 0;
   if (!next.run(*this, thread)) return false;
   if (next.label.seen_by) next.label.seen_by->ran(next.label, start, ticks_now());
   m_tasks.pop_front();
+  thread_sanitizer::hand_over();
   const ticket reached = m_done.load(std::memory_order_relaxed) + 1;
   m_done.store(reached);
   if (reached >= m_wake_at.load()) {
