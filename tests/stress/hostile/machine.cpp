@@ -70,7 +70,9 @@ void machine::strike_if_due(const char *name, unsigned device, needs_memory need
       m_injection->calls_left-- != 0)
     return;
   m_failed = {name, device};
-  if (std::exchange(m_injection, std::nullopt)->kind == fault::out_of_memory)
+  const fault kind = m_injection->kind;
+  m_injection.reset();
+  if (kind == fault::out_of_memory)
     throw error(failure::out_of_memory, name_of_device(device) + " is out of memory in " + name);
 
   m_is_lost[device] = true;
