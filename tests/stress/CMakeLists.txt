@@ -62,6 +62,13 @@ add_model(hostile -O1)
 add_stress_test(hostile.model model_hostile run 1 3000)
 add_stress_test(hostile.faults model_hostile faults 1 8)
 
+add_executable(rare_failures EXCLUDE_FROM_ALL rare_failures.cpp)
+set_target_properties(rare_failures PROPERTIES RUNTIME_OUTPUT_DIRECTORY hostile)
+target_compile_options(rare_failures PRIVATE -O0)
+target_link_libraries(rare_failures PRIVATE sheaf_hostile)
+add_dependencies(stress_tests rare_failures)
+add_stress_test(hostile.rare_failures rare_failures)
+
 execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-runtime-dir
                 OUTPUT_VARIABLE compiler_runtimes OUTPUT_STRIP_TRAILING_WHITESPACE)
 file(GLOB sanitizer_runtimes "${compiler_runtimes}/libclang_rt.tsan*")

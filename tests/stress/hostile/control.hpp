@@ -17,6 +17,9 @@ inline constexpr unsigned device_count = 2;
 /// random one, which is printed.
 void reseed(std::uint64_t seed);
 
+/// Chooses the schedule in which work advances only when it is asked about, or nobody calls.
+void be_lazy();
+
 enum class fault { out_of_memory, device_lost };
 
 /// Makes a call fail, after `calls` more that could have failed in that way.

@@ -50,6 +50,11 @@ void machine::reseed(std::uint64_t seed) {
   m_delay_odds = dice.pick({0, 0, 128, 32});
 }
 
+void machine::be_lazy() {
+  reseed(0);
+  m_stray_step_odds = m_delay_odds = 0;
+}
+
 void machine::choose_seed_if_none() {
   if (m_has_seed) return;
   const char *const chosen = std::getenv("SHEAF_HOSTILE_SEED");
@@ -164,6 +169,7 @@ bool machine::call::poll(line &subject, std::uint64_t position) {
 }
 
 void reseed(std::uint64_t seed) { machine::call()->reseed(seed); }
+void be_lazy() { machine::call()->be_lazy(); }
 void inject(fault kind, std::uint64_t calls) { machine::call()->inject(kind, calls); }
 failed_call end_injection() { return machine::call()->end_injection(); }
 

@@ -76,6 +76,7 @@ public:
   bool is_lost(unsigned device) const { return m_is_lost[device]; }
 
   void reseed(std::uint64_t seed);
+  void be_lazy();
   void choose_seed_if_none();
   void inject(fault kind, std::uint64_t calls) { m_injection = {kind, calls}; }
   failed_call end_injection();
