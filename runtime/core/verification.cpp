@@ -25,8 +25,11 @@ void read(device &where, strided_memory from, const piece &part, std::vector<std
   const std::size_t width = part.size.row_bytes;
   into.resize(part.size.total_bytes());
   from = from.moved(part.column, part.row, part.slice);
-  if (from.kind == backend::memory_kind::device && !where.properties.shares_host_memory)
-    return where.driver.copy_now({{into.data(), width}, from, part.size});
+  if (from.kind == backend::memory_kind::device && !where.properties.shares_host_memory) {
+    const bool is_one_run = !from.is_opaque() && from.row_pitch_bytes == width;
+    return where.driver.copy_now(
+        {{into.data(), width}, from, is_one_run ? extent{into.size()} : part.size});
+  }
   for (std::size_t row = 0; row < part.size.rows; ++row)
     std::copy_n(from.row(row, 0), width, &into[row * width]);
 }

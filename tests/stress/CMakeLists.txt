@@ -60,6 +60,8 @@ add_hostile_runtime(hostile)
 target_link_libraries(sheaf_hostile PRIVATE ${runtime_parts})
 add_model(hostile -O1)
 add_stress_test(hostile.model model_hostile run 1 3000)
+add_stress_test(hostile.verified model_hostile run 3001 300)
+set_tests_properties(stress.hostile.verified PROPERTIES ENVIRONMENT SHEAF_VERIFY=1)
 add_stress_test(hostile.faults model_hostile faults 1 8)
 
 add_executable(rare_failures EXCLUDE_FROM_ALL rare_failures.cpp)
