@@ -3,6 +3,7 @@
 #include "runtime/core/outstanding.hpp"
 
 #include <algorithm>
+#include <condition_variable>
 #include <list>
 #include <optional>
 
@@ -41,6 +42,7 @@ public:
   }
 
   std::uint64_t bytes() const { return m_bytes.load(); }
+  std::uint64_t releases() const { return m_releases.load(); }
 
   void add(deferred entry) {
     if (entry.poll()) return;
@@ -55,7 +57,7 @@ public:
       std::list<deferred> taken = take_oldest();
       if (taken.empty()) return;
       if (taken.front().poll()) {
-        m_bytes -= taken.front().bytes;
+        release(taken);
       } else {
         put_back(taken);
         ++misses;
@@ -63,17 +65,24 @@ public:
     }
   }
 
-  /// False if there was none that can be waited for.
+  /// False if there is none that can be waited for, here or in another thread's hands.
   bool release_one_waiting() {
     std::list<deferred> taken;
     {
-      const std::lock_guard lock(m_mutex);
-      const auto found = std::ranges::find_if_not(m_entries, &deferred::is_up_to_user);
-      if (found == m_entries.end()) return false;
+      std::unique_lock lock(m_mutex);
+      const auto next = [&] {
+        return std::ranges::find_if_not(m_entries, &deferred::is_up_to_user);
+      };
+      auto found = next();
+      for (; found == m_entries.end(); found = next()) {
+        if (m_taken_out == 0) return false;
+        m_entry_settled.wait(lock);
+      }
       taken.splice(taken.end(), m_entries, found);
+      ++m_taken_out;
     }
     taken.front().wait();
-    m_bytes -= taken.front().bytes;
+    release(taken);
     return true;
   }
 
@@ -82,17 +91,31 @@ private:
     std::list<deferred> taken;
     const std::lock_guard lock(m_mutex);
     if (!m_entries.empty()) taken.splice(taken.end(), m_entries, m_entries.begin());
+    m_taken_out += taken.size();
     return taken;
   }
 
+  void release(std::list<deferred> &taken) {
+    m_bytes -= taken.front().bytes;
+    taken.clear();
+    ++m_releases;
+    put_back(taken);
+  }
+
+  /// Ends an entry's examination. `taken` is empty if it was released.
   void put_back(std::list<deferred> &taken) {
     const std::lock_guard lock(m_mutex);
     m_entries.splice(m_entries.end(), taken);
+    --m_taken_out;
+    m_entry_settled.notify_all();
   }
 
   std::mutex m_mutex;
   std::list<deferred> m_entries;
+  std::size_t m_taken_out = 0;
+  std::condition_variable m_entry_settled;
   std::atomic<std::uint64_t> m_bytes = 0;
+  std::atomic<std::uint64_t> m_releases = 0;
 };
 
 } // namespace
@@ -116,9 +139,12 @@ void *allocate_reclaiming(std::uint64_t capacity, const std::function<void *()> 
   waiting.release_unused();
   while (waiting.bytes() > capacity / most_deferred_fraction && waiting.release_one_waiting()) {
   }
-  void *memory = allocate();
-  while (!memory && waiting.release_one_waiting()) memory = allocate();
-  return memory;
+  for (;;) {
+    const std::uint64_t releases = waiting.releases();
+    if (void *const memory = allocate()) return memory;
+    // Another thread may have made room since.
+    if (!waiting.release_one_waiting() && waiting.releases() == releases) return nullptr;
+  }
 }
 
 } // namespace sheaf::core

@@ -2,6 +2,8 @@
 #include "tests/e2e/support/check.hpp"
 #include "tests/stress/hostile/control.hpp"
 
+#include <thread>
+
 namespace {
 
 using hostile::fault;
@@ -88,6 +90,28 @@ void a_barrier_fails_until_an_earlier_failure_is_delivered() {
   sycl::free(memory, queue);
 }
 
+/// Freed memory lingers until its work is done, and either thread may be the one to release it.
+void threads_that_fit_in_memory_never_run_out() {
+  constexpr std::size_t bytes = 64;
+  hostile::limit_memory(2 * bytes);
+  const auto churn = [] {
+    sycl::queue queue(hostile_device(0));
+    for (int round = 0; round < 2000; ++round) {
+      void *const memory = sycl::malloc_device(bytes, queue);
+      CHECK(memory != nullptr);
+      queue.memset(memory, 0, bytes);
+      sycl::free(memory, queue);
+    }
+    queue.wait();
+  };
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    hostile::reseed(seed);
+    const std::jthread other(churn);
+    churn();
+  }
+  hostile::limit_memory(SIZE_MAX);
+}
+
 /// With many busy streams left over, new queues take them from the dropped ones.
 sycl::event events_of_dropped_queues_tell_of_a_loss(char *memory, std::size_t count) {
   std::vector<listener> errors(count);
@@ -125,6 +149,7 @@ void one_loss_does_not_hide_another(const sycl::event &lost_elsewhere, char *mem
 
 int main() {
   unsetenv("ONEAPI_DEVICE_SELECTOR");
+  threads_that_fit_in_memory_never_run_out();
   hostile::be_lazy();
   a_copy_that_fails_half_way_leaves_nothing_running();
   a_failed_command_keeps_its_place_in_order();

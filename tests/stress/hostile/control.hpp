@@ -20,6 +20,9 @@ void reseed(std::uint64_t seed);
 /// Chooses the schedule in which work advances only when it is asked about, or nobody calls.
 void be_lazy();
 
+/// How much the devices may have allocated at once, between them.
+void limit_memory(std::size_t bytes);
+
 enum class fault { out_of_memory, device_lost };
 
 /// Makes a call fail, after `calls` more that could have failed in that way.

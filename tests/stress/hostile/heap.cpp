@@ -19,7 +19,7 @@ void *heap::allocate(const backend::device &owner, backend::memory_kind kind, st
   require(bytes != 0 && std::has_single_bit(alignment),
           "an allocation has a bad size or alignment");
   void *memory = nullptr;
-  if (bytes > heap_bytes - m_live_bytes || alignment > heap_bytes ||
+  if (bytes > capacity || m_live_bytes > capacity - bytes || alignment > heap_bytes ||
       posix_memalign(&memory, std::max(alignment, sizeof(void *)), bytes) != 0)
     return nullptr;
   auto *const first = static_cast<std::byte *>(memory);

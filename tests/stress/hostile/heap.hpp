@@ -31,6 +31,8 @@ public:
   void empty_quarantine();
   std::size_t allocations() const { return m_live.size(); }
 
+  std::size_t capacity = heap_bytes;
+
 private:
   struct block {
     std::byte *first;

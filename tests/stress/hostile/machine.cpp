@@ -170,6 +170,7 @@ bool machine::call::poll(line &subject, std::uint64_t position) {
 
 void reseed(std::uint64_t seed) { machine::call()->reseed(seed); }
 void be_lazy() { machine::call()->be_lazy(); }
+void limit_memory(std::size_t bytes) { machine::call()->memory.capacity = bytes; }
 void inject(fault kind, std::uint64_t calls) { machine::call()->inject(kind, calls); }
 failed_call end_injection() { return machine::call()->end_injection(); }
 
