@@ -48,6 +48,7 @@ function(add_programs_on variant)
 endfunction()
 
 add_custom_target(stress_tests)
+add_dependencies(stress_tests sheaf sycl-ls)
 add_test(NAME stress.build
          COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target stress_tests)
 set_tests_properties(stress.build PROPERTIES FIXTURES_SETUP stress_build RUN_SERIAL ON)
