@@ -47,6 +47,7 @@ constexpr step steps[] = {
     {{}, "sheaf-ptx-select-shuffles", select_shuffles},
     {{}, "sheaf-ptx-select-atomics", select_atomics},
     {{}, "sheaf-ptx-int128", expand_int128_conversions},
+    {{}, "sheaf-ptx-indices", protect_wrapping_indices},
 };
 
 constexpr StringLiteral on_neutral_kernel =
@@ -60,7 +61,7 @@ constexpr StringLiteral before_libdevice =
 
 constexpr StringLiteral after_libdevice =
     "default<O3>,function(sheaf-ptx-closure-pointers,infer-address-spaces,sheaf-ptx-strides,"
-    "sheaf-ptx-select-shuffles,sheaf-ptx-select-atomics,sheaf-ptx-int128)";
+    "sheaf-ptx-select-shuffles,sheaf-ptx-select-atomics,sheaf-ptx-int128,sheaf-ptx-indices)";
 
 void register_steps(PassBuilder &builder) {
   builder.registerPipelineParsingCallback(

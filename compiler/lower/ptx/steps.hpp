@@ -43,6 +43,7 @@ void mark_local_strides(llvm::Function &entry);
 void select_shuffles(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
 void expand_int128_conversions(llvm::Function &entry);
+void protect_wrapping_indices(llvm::Function &entry);
 
 /// A list that stays valid while the function is rewritten.
 template <class Kind> llvm::SmallVector<Kind *> instructions_of(llvm::Function &function) {
