@@ -40,7 +40,7 @@ public:
     };
 
     long steps = 1;
-    double best = std::numeric_limits<double>::infinity();
+    double best = std::numeric_limits<double>::max();
     // Grows the batch from the best time so far, so one disturbed sample cannot leave it short.
     const auto next_sample = [&] {
       const double seconds = sample(steps);
