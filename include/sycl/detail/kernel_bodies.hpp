@@ -10,18 +10,27 @@ namespace sycl::detail {
 
 using sheaf::abi::kernel_kind;
 
-/// Calls a range kernel with the kind of item that it takes.
+/// Calls a range kernel with the kind of item that it takes. Items are const, so `auto &` binds.
 template <int Dimensions, class Kernel, class... Rest>
 void call_with_item(const Kernel &kernel, const id<Dimensions> &index,
                     const range<Dimensions> &extent, const id<Dimensions> &offset, Rest &...rest) {
-  constexpr bool with_offset = std::is_invocable_v<const Kernel &, item<Dimensions>, Rest &...>;
-  static_assert(
-      std::disjunction_v<std::bool_constant<with_offset>,
-                         std::is_invocable<const Kernel &, item<Dimensions, false>, Rest &...>>,
-      "a kernel over a range must be callable as const, with an item or id of the "
-      "range's dimensions and then a reference to each reducer");
+  constexpr bool with_offset =
+      std::is_invocable_v<const Kernel &, const item<Dimensions> &, Rest &...>;
+  static_assert(std::disjunction_v<
+                    std::bool_constant<with_offset>,
+                    std::is_invocable<const Kernel &, const item<Dimensions, false> &, Rest &...>>,
+                "a kernel over a range must be callable as const, with an item or id of the "
+                "range's dimensions and then a reference to each reducer");
   declare_properties<Kernel>();
-  kernel(item<Dimensions, with_offset>(private_tag(), index, extent, offset), rest...);
+  const item<Dimensions, with_offset> own(private_tag(), index, extent, offset);
+  kernel(own, rest...);
+}
+
+template <int Dimensions, class Kernel, class... Rest>
+void call_with_nd_item(const Kernel &kernel, Rest &...rest) {
+  declare_properties<Kernel>();
+  const nd_item<Dimensions> own{private_tag()};
+  kernel(own, rest...);
 }
 
 template <class Kernel> struct single_task_body {
@@ -42,10 +51,7 @@ template <int Dimensions, class Kernel> struct range_body {
 
 template <int Dimensions, class Kernel> struct nd_range_body {
   Kernel kernel;
-  void operator()() const {
-    declare_properties<Kernel>();
-    kernel(nd_item<Dimensions>(private_tag()));
-  }
+  void operator()() const { call_with_nd_item<Dimensions>(kernel); }
 };
 
 /// `Name` only tells kernels apart in symbols and messages, and may be incomplete.

@@ -1,18 +1,35 @@
 // A running result of an operation. With no identity to start from, it must be able to be empty.
 #pragma once
 
+#include <sycl/device_copyable.hpp>
 #include <sycl/functional.hpp>
+
+#include <new>
 
 namespace sycl::detail {
 
-/// Like std::optional, and trivially copyable whenever T is.
+/// Makes a device-copyable type, such as std::pair, trivially copyable.
+template <class T> class as_bytes_of {
+public:
+  as_bytes_of(const T &value) { ::new (static_cast<void *>(m_bytes)) T(value); }
+  operator const T &() const { return *reinterpret_cast<const T *>(m_bytes); }
+
+private:
+  alignas(T) unsigned char m_bytes[sizeof(T)];
+};
+
+/// Like std::optional, but trivially copyable.
 template <class T> struct maybe {
+  static_assert(is_device_copyable_v<T>, "a reduction variable must be device-copyable");
+
   constexpr maybe() : nothing(), present(false) {}
   constexpr maybe(const T &held) : value(held), present(true) {}
 
+  const T &get() const { return value; }
+
   union {
     char nothing[sizeof(T)];
-    T value;
+    std::conditional_t<std::is_trivially_copyable_v<T>, T, as_bytes_of<T>> value;
   };
   bool present;
 };
@@ -24,7 +41,7 @@ template <class Op> struct skipping_empty {
   template <class T> maybe<T> operator()(const maybe<T> &left, const maybe<T> &right) const {
     if (!left.present) return right;
     if (!right.present) return left;
-    return static_cast<T>(op(left.value, right.value));
+    return static_cast<T>(op(left.get(), right.get()));
   }
 };
 
@@ -42,7 +59,7 @@ template <class T, class Op> struct monoid<T, Op, false> {
   maybe<T> identity;
 
   T finish(const T &initial, const partial &total) const {
-    return op(partial(initial), total).value;
+    return op(partial(initial), total).get();
   }
 };
 

@@ -129,8 +129,7 @@ template <int Dimensions, class Kernel> struct nd_range_reduction_work {
   bool is_empty;
 
   template <class... Reducers> void operator()(Reducers &&...reducers) const {
-    declare_properties<Kernel>();
-    if (!is_empty) kernel(nd_item<Dimensions>(private_tag()), reducers...);
+    if (!is_empty) call_with_nd_item<Dimensions>(kernel, reducers...);
   }
 };
 

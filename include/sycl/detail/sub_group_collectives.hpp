@@ -1,8 +1,9 @@
-// Sub-group collectives for any trivially copyable type, from the shuffle and ballot builtins.
+// Sub-group collectives for any device-copyable type, from the shuffle and ballot builtins.
 //
 // Every loop runs to the maximum sub-group size, which each target makes a constant.
 #pragma once
 
+#include <sycl/device_copyable.hpp>
 #include <sycl/functional.hpp>
 #include <sycl/sub_group.hpp>
 
@@ -29,8 +30,8 @@ inline std::uint32_t shuffle_word(std::uint32_t word SHEAF_MAYBE_UNDEFINED, std:
 
 /// A mask of `members` confines it to those work-items.
 template <class T, class... Mask> T shuffle(T value, std::uint32_t lane, Mask... members) {
-  static_assert(std::is_trivially_copyable_v<T>,
-                "work-items can only exchange values of a trivially copyable type");
+  static_assert(is_device_copyable_v<T>,
+                "work-items can only exchange values of a device-copyable type");
   using word = std::conditional_t<alignof(element_t<T>) >= 8 && sizeof...(Mask) == 0, std::uint64_t,
                                   std::uint32_t>;
   constexpr std::size_t count = (sizeof(T) + sizeof(word) - 1) / sizeof(word);

@@ -22,8 +22,8 @@ template <class T, std::size_t Count = 1> T *group_memory() {
 inline void work_group_barrier() { __sheaf_group_barrier(sheaf::abi::memory_scope::work_group); }
 
 template <class T> T work_group_broadcast(const T &value, bool is_source) {
-  static_assert(std::is_trivially_copyable_v<T>,
-                "work-items can only exchange values of a trivially copyable type");
+  static_assert(is_device_copyable_v<T>,
+                "work-items can only exchange values of a device-copyable type");
   T *cell = group_memory<T>();
   if (is_source) __builtin_memcpy(static_cast<void *>(cell), &value, sizeof(T));
   work_group_barrier();

@@ -66,6 +66,33 @@ void check_user_type_without_identity(std::size_t count) {
                sycl::reduction(found.get(), better, from_identity));
 }
 
+/// Pairs and tuples are device-copyable, but not trivially copyable.
+void check_pairs_and_tuples() {
+  using pair = std::pair<float, int>;
+  using tuple = std::tuple<int, long, char>;
+  auto lowest = test::shared_array<pair>(1);
+  auto highest = test::shared_array<tuple>(1);
+  pair want_lowest = lowest[0] = {0, -1};
+  tuple want_highest = highest[0] = {0, -1, 'a'};
+  const auto larger = [](const auto &a, const auto &b) { return std::max(a, b); };
+  queue()
+      .parallel_for(sycl::nd_range<1>(1000, 50),
+                    sycl::reduction(lowest.get(), pair(FLT_MAX, 0), sycl::minimum<pair>()),
+                    sycl::reduction(highest.get(), larger),
+                    [](auto &item, auto &low, auto &high) {
+                      const int i = item.get_global_linear_id();
+                      low.combine({term(i), i});
+                      high.combine({term(i), i, 'b'});
+                    })
+      .wait();
+  for (int i = 0; i < 1000; ++i) {
+    want_lowest = std::min(want_lowest, pair(term(i), i));
+    want_highest = std::max(want_highest, tuple(term(i), i, 'b'));
+  }
+  CHECK(lowest[0] == want_lowest);
+  CHECK(highest[0] == want_highest);
+}
+
 void check_nd_range(sycl::range<3> groups, sycl::range<3> local) {
   const sycl::nd_range<3> shape(groups * local, local);
   auto bins = test::shared_array<unsigned>(7);
@@ -165,6 +192,7 @@ int main() {
   check_nd_range({3, 50, 7}, {1, 1, 3});
   check_nd_range({2, 1, 3}, {3, 5, 7});
   check_nd_range({1, 1, 9}, {1, 1, 256});
+  check_pairs_and_tuples();
   check_buffers();
   check_float_sum_repeats();
 }

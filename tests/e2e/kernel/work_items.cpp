@@ -58,8 +58,10 @@ void check_range_kernel_parameters() {
         hit[i.get_linear_id()] += 16;
     });
   });
+  queue().parallel_for(30, [=](auto &i) { hit[i] += 32; });
+  queue().parallel_for(nd_range<1>(30, 5), [=](auto &i) { hit[i.get_global_id()] += 64; });
   queue().wait();
-  for (int i = 0; i < 64; ++i) CHECK_EQ(hits[i], i < 30 ? 31 : 0);
+  for (int i = 0; i < 64; ++i) CHECK_EQ(hits[i], i < 30 ? 127 : 0);
 }
 
 void check_nd_item(range<3> groups, range<3> local) {
