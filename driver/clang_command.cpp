@@ -27,7 +27,8 @@ std::string find_linker(const options &asked) {
 }
 
 arguments compile_flags(const options &asked, const fs::path &root) {
-  arguments flags;
+  const fs::path quiet = root / "include" / "sheaf" / "quiet_warnings.txt";
+  arguments flags{"--warning-suppression-mappings=" + quiet.string()};
   // Naming a standard folder again would move it ahead of libstdc++'s, and break #include_next.
   if (root != "/usr" && root != "/usr/local") append(flags, {"-isystem", root / "include"});
   if (const auto openmp = asked.openmp ? find_other_openmp() : std::nullopt)
@@ -89,7 +90,7 @@ arguments clang_command(const options &asked, const fs::path &root) {
   append(command, compile_flags(asked, root));
   command.emplace_back("--end-no-unused-arguments");
   append(command, asked.forwarded);
-  if (asked.has_input && !asked.stops_before_link) append(command, link_flags(asked, root));
+  if (asked.has_input_to_link && !asked.stops_before_link) append(command, link_flags(asked, root));
   return command;
 }
 

@@ -108,6 +108,8 @@ constexpr string_view takes_next[] = {"-o",
 constexpr string_view stops_early[] = {
     "-c", "-S", "-E", "-M", "-MM", "--compile", "--precompile", "--analyze", "-fsyntax-only"};
 
+constexpr string_view header_endings[] = {".h", ".H", ".hh", ".hpp", ".hxx"};
+
 constexpr string_view old_standards[] = {"98", "03", "0x", "11", "1y", "14"};
 
 bool is_one_of(string_view word, std::span<const string_view> list) {
@@ -282,9 +284,10 @@ private:
     if (is_one_of(flag, takes_next)) {
       next_argument();
     } else if (const auto library = joined_value_of("-l")) {
-      result.has_input = true;
+      result.has_input_to_link = true;
       if (library == "sycl") return;
     } else if (const auto language = joined_value_of("-x")) {
+      input_language = *language;
       // C has no use for the default standard, and clang would reject it.
       if (language == "c" || language == "c-header") result.chooses_standard = true;
     } else if (const auto directory = joined_value_of("-B")) {
@@ -298,9 +301,15 @@ private:
     for (std::size_t index = first; index < next; ++index) result.forwarded.push_back(given[index]);
   }
 
+  bool is_header(string_view input) const {
+    if (input_language != "none") return input_language.ends_with("-header");
+    const std::size_t dot = input.rfind('.');
+    return dot != string_view::npos && is_one_of(input.substr(dot), header_endings);
+  }
+
   void observe() {
     if (flag == "-" || !flag.starts_with('-')) {
-      result.has_input = true;
+      result.has_input_to_link |= !is_header(flag);
     } else if (is_one_of(flag, stops_early)) {
       result.stops_before_link = true;
     } else if (after("-O")) {
@@ -327,6 +336,7 @@ private:
   std::size_t next = 0;
   string_view flag;
   string_view old_standard;
+  string_view input_language = "none";
   bool silent = false;
   options result;
 };

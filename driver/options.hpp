@@ -21,7 +21,8 @@ struct options {
   targets devices;
   arguments warnings;
 
-  bool has_input = false;
+  /// Headers do not count: they are only precompiled.
+  bool has_input_to_link = false;
   bool stops_before_link = false;
   bool partial_link = false;
   bool static_link = false;
