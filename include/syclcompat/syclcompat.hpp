@@ -12,3 +12,10 @@
 #include <syclcompat/math.hpp>
 #include <syclcompat/memory.hpp>
 #include <syclcompat/util.hpp>
+
+// Programs written for DPC++ use these without including them.
+#include <complex>
+#include <map>
+#include <random>
+#include <set>
+#include <thread>

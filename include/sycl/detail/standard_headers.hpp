@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <bitset>
 #include <cassert>
 #include <cfloat>
 #include <chrono>
@@ -27,3 +29,7 @@
 #include <unordered_map>
 #include <variant>
 #include <vector>
+
+#if __cplusplus >= 202002L
+#include <span>
+#endif
