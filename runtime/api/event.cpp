@@ -90,7 +90,7 @@ void event::wait_and_throw() const {
   // A lane reports to the queue that has it now, which need not be the one that submitted this.
   if (const core::fault cause = m_impl->has(core::command::issued) ? m_impl->failure() : nullptr;
       cause && cause->kind() == sheaf::backend::failure::device_lost)
-    m_impl->errors->report_lost_device(cause);
+    m_impl->errors->report_lost_device(cause, m_impl->stamp.name);
   m_impl->errors->deliver();
 }
 

@@ -46,7 +46,7 @@ public:
                               ", or it was destroyed already");
     handle = {};
     sheaf::core::release_after_work(std::move(found.mapped()), sizeof(abi::software_image),
-                                    where.family);
+                                    &where.family);
   }
 
 private:

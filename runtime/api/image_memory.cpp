@@ -58,7 +58,7 @@ image_allocation::image_allocation(device_impl &where, const bindless::image_des
 
 image_allocation::~image_allocation() {
   const auto [x, y, z] = shape.size;
-  core::release_after_work(std::move(m_memory), x * y * z * shape.format.bytes(), where.family);
+  core::release_after_work(std::move(m_memory), x * y * z * shape.format.bytes(), &where.family);
 }
 
 image_part image_part::find(const char *what, bindless::image_mem_handle handle,

@@ -142,7 +142,8 @@ void lane::note_failure(std::uint64_t position, const fault &cause) {
       m_failures.push_back({m_reached.load() + 1, position, cause});
     m_has_failures.store(true);
   }
-  if (errors) is_lost ? errors->report_lost_device(cause) : errors->report(cause);
+  if (errors)
+    is_lost ? errors->report_lost_device(cause, m_last_command.load()) : errors->report(cause);
 }
 
 void lane::serve_watches() {

@@ -81,6 +81,10 @@ public:
   /// work, and needs the native stream no more.
   std::shared_ptr<milestone> tail();
 
+  /// For messages. It is never destroyed.
+  void name_last_command(const char *name) noexcept {
+    m_last_command.store(name, std::memory_order_release);
+  }
   /// Where failures go that show only when work is waited for.
   void report_to(std::weak_ptr<mailbox> errors);
   backend::native_handle native() const { return m_stream->native(); }
@@ -120,6 +124,7 @@ private:
   std::atomic<std::uint64_t> m_enqueued = 0;
   std::atomic<std::uint64_t> m_reached = 0;
   std::atomic<bool> m_has_failures = false;
+  std::atomic<const char *> m_last_command = "native work";
 
   /// Held while enqueuing, which a full driver queue can make slow. Polling never takes it.
   std::mutex m_mutex;

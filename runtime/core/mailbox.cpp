@@ -49,12 +49,12 @@ void mailbox::report(const fault &cause, const std::string &consequence) {
     post(cause, consequence);
 }
 
-void mailbox::report_lost_device(const fault &cause) {
+void mailbox::report_lost_device(const fault &cause, const char *last_command) {
   const std::lock_guard lock(m_mutex);
   if (std::exchange(m_knows_own_device_is_lost, true)) return;
   // A command's failure may have told of it already, or only of another device's loss.
   if (!m_last_loss || !std::string_view(m_last_loss->what()).ends_with(cause->what()))
-    post(cause, {});
+    post(cause, "the " + std::string(last_command) + ", or a command before it, failed: ");
 }
 
 fault mailbox::undelivered_fault() {

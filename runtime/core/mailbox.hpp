@@ -34,7 +34,8 @@ public:
   /// Reports `consequence` and then the cause, unless that cause is already waiting here.
   void report(const fault &cause, const std::string &consequence = {});
   /// All the streams of a lost device find out, and only the first need say so.
-  void report_lost_device(const fault &cause);
+  /// Drivers do not say which command was at fault, so this names the last that could be.
+  void report_lost_device(const fault &cause, const char *last_command);
 
   /// Why a command failed, if the handler has yet to hear of one that did.
   fault undelivered_fault();

@@ -28,7 +28,7 @@ public:
   /// All its dependencies are complete.
   virtual void run(queue &) {}
 
-  /// For traces. It is never destroyed.
+  /// For traces, and for messages once the operation is gone. It is never destroyed.
   const char *name = "command";
   /// How many it copies or fills.
   std::size_t bytes = 0;

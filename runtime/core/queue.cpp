@@ -127,6 +127,7 @@ void queue::issue(command &subject, operation &work, const dependency_list &depe
       awaited.push_back(&earlier->end.marker());
 
   chosen.enqueue(subject.end, [&](backend::stream &stream) {
+    chosen.name_last_command(work.name);
     for (backend::marker *const done : awaited) stream.wait_for(*done);
     if (!subject.times) return enqueue_labelled(subject, work, stream);
     subject.times->start = stream.mark(backend::timing::timed);

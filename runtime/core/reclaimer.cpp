@@ -121,9 +121,9 @@ private:
 } // namespace
 
 void release_after_work(std::shared_ptr<void> memory, std::size_t bytes,
-                        const backend::platform &family) {
+                        const backend::platform *family) {
   reclaim_unused();
-  reclaimer::get().add({std::move(memory), bytes, work_in_flight(&family), {}});
+  reclaimer::get().add({std::move(memory), bytes, work_in_flight(family), {}});
 }
 
 void release_after(std::shared_ptr<void> memory, std::size_t bytes,

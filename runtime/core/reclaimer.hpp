@@ -8,9 +8,10 @@
 
 namespace sheaf::core {
 
-/// Releases `memory` once the work now in flight on the devices of `family` is done.
+/// Releases `memory` once the work now in flight on the devices of `family` is done; on all
+/// devices if that is null.
 void release_after_work(std::shared_ptr<void> memory, std::size_t bytes,
-                        const backend::platform &family);
+                        const backend::platform *family);
 /// Releases `memory` once `users` are complete.
 void release_after(std::shared_ptr<void> memory, std::size_t bytes, std::vector<command_ref> users);
 

@@ -52,7 +52,10 @@ bool free_usm(void *first) {
   lock.unlock();
   if (!freed) return false;
   auto &[facts, memory] = freed.mapped();
-  release_after_work(std::move(memory), facts.bytes, facts.owner->family);
+  // Memory that the host can reach, any device can copy.
+  const bool is_private =
+      facts.kind == backend::memory_kind::device && !facts.owner->properties.shares_host_memory;
+  release_after_work(std::move(memory), facts.bytes, is_private ? &facts.owner->family : nullptr);
   return true;
 }
 

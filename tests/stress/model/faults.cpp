@@ -14,9 +14,10 @@ bool says(const error_report &error, std::string_view words) {
 }
 bool is_consequence(const error_report &error) { return says(error, "an earlier command failed"); }
 bool is_of_write_back(const error_report &error) { return says(error, "was not written back"); }
+bool is_news_of_loss(const error_report &error) { return says(error, "or a command before it"); }
 bool names_command(const error_report &error) {
   return says(error, "kernel '") || says(error, "a copy of") || says(error, "a fill of") ||
-         says(error, "an empty command") || says(error, "a host task");
+         says(error, "an empty command") || says(error, "a host task") || is_news_of_loss(error);
 }
 
 /// Returns what is wrong, or null.
@@ -35,16 +36,17 @@ const char *judge(const std::vector<error_report> &errors, fault kind,
     if (!says(error, cause)) return "an error does not give the cause";
     if (error.is_out_of_memory == is_lost) return "an error has the wrong code";
     // Making an image's handle copies too, but is no command.
-    const bool needs_name = error.queue || (call != "allocate" && call != "copy_now");
-    if (!is_lost && needs_name && !names_command(error) && !is_of_write_back(error))
+    // Nor is an allocation or a host accessor, which may be the first to learn of a loss.
+    const bool needs_name = error.queue || (!is_lost && call != "allocate" && call != "copy_now");
+    if (needs_name && !names_command(error) && !is_of_write_back(error))
       return "an error does not name the command";
 
     // A loss is every queue's own news. Other queues hear of a failure only as a consequence.
     const auto repeats = [&](const error_report &other) {
       if (&other == &error || is_of_write_back(error) || is_of_write_back(other)) return false;
       if (error.queue && other.delivery == error.delivery) return true;
-      return is_lost ? error.queue && other.queue == error.queue && error.message == cause &&
-                           other.message == cause
+      return is_lost ? error.queue && other.queue == error.queue && is_news_of_loss(error) &&
+                           is_news_of_loss(other)
                      : !is_consequence(error) && !is_consequence(other);
     };
     if (std::ranges::any_of(errors, repeats)) return "an error was reported twice";
