@@ -1,5 +1,7 @@
 #include "runtime/core/host_threads.hpp"
 
+#include "runtime/backend/futex.hpp"
+
 #include <chrono>
 #include <condition_variable>
 #include <deque>
@@ -15,6 +17,8 @@ namespace {
 /// Multiplied by the number of surplus threads, so that long tasks add them ever more slowly.
 constexpr std::chrono::milliseconds stall_step{1};
 constexpr std::chrono::seconds idle_lifetime{5};
+/// A loop of short kernels and small copies to the host then finds a thread awake.
+constexpr std::uint64_t spin_limit = ticks_in_us(50);
 
 thread_local bool t_is_worker = false;
 
@@ -38,7 +42,8 @@ public:
     else
       m_jobs.push_back(std::move(job));
 
-    if (m_idle != 0) m_job_posted.notify_one();
+    m_has_news.store(true, std::memory_order_relaxed);
+    if (m_idle != 0 && m_jobs.size() > (m_has_spinner ? 1 : 0)) m_job_posted.notify_one();
     if (m_jobs.size() <= m_idle) return;
     if (how == urgency::at_once || m_workers < m_usual_workers)
       start_worker();
@@ -81,6 +86,21 @@ private:
     lock.lock();
   }
 
+  void spin_for_job(unique_lock &lock) {
+    if (m_has_spinner || !m_jobs.empty()) return;
+    m_has_spinner = true;
+    m_has_news.store(false, std::memory_order_relaxed);
+    lock.unlock();
+    for (spin_budget budget(spin_limit); !lock && budget.spin();) {
+      if (m_has_news.load(std::memory_order_relaxed))
+        static_cast<void>(lock.try_lock());
+      else
+        std::this_thread::yield();
+    }
+    if (!lock) lock.lock();
+    m_has_spinner = false;
+  }
+
   void work(unique_lock &lock) {
     t_is_worker = true;
     while (m_job_posted.wait_for(lock, idle_lifetime, [&] { return !m_jobs.empty(); })) {
@@ -88,6 +108,7 @@ private:
       if (m_jobs.size() - 1 > m_idle) start_monitor();
       run_front(lock);
       ++m_idle;
+      spin_for_job(lock);
     }
     --m_idle;
     --m_workers;
@@ -113,6 +134,9 @@ private:
   std::size_t m_workers = 0;
   std::size_t m_idle = 0;
   bool m_is_monitored = false;
+  /// One idle worker will look at the jobs without being notified.
+  bool m_has_spinner = false;
+  std::atomic<bool> m_has_news = false;
 };
 
 } // namespace
