@@ -3,7 +3,10 @@
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
@@ -14,6 +17,25 @@
 using namespace llvm;
 
 namespace sheaf::extract {
+namespace {
+
+/// A small class is returned as an aggregate. If its first member is a constant and its second is
+/// not, InstSimplify does not find the first again.
+struct forward_members : PassInfoMixin<forward_members> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      auto *read = dyn_cast<ExtractValueInst>(&instruction);
+      if (!read) continue;
+      if (Value *member = FindInsertedValue(read->getAggregateOperand(), read->getIndices())) {
+        read->replaceAllUsesWith(member);
+        read->eraseFromParent();
+      }
+    }
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
+  }
+};
+
+} // namespace
 
 simplifier::simplifier() {
   analyses.registerPass([] { return AssumptionAnalysis(); });
@@ -24,6 +46,7 @@ simplifier::simplifier() {
 
   passes.addPass(LowerExpectIntrinsicPass());
   passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+  passes.addPass(forward_members());
   passes.addPass(EarlyCSEPass());
   passes.addPass(InstSimplifyPass());
   passes.addPass(SimplifyCFGPass());

@@ -20,6 +20,9 @@ struct limits {
 
 int square(int x) { return x * x; }
 template <int (*Function)(int)> int apply(int x) { return Function(x); }
+auto plus_after(int (*function)(int), int more) {
+  return [=](int x) { return function(x) + more; };
+}
 
 int cube(int i) {
   static const int table[] = {0, 1, 8, 27};
@@ -42,8 +45,8 @@ int expression(int i) {
   derived objects[4];
   objects[i].value = i;
   return primes[i] + static_cast<int>(std::strlen(words[i % 2])) + (digits[i] - '0') +
-         std::min(i, limits::most) + apply<square>(i) + cube(i) + visit(i) + objects[i].value +
-         static_cast<int>(scale * static_cast<float>(2 * i));
+         std::min(i, limits::most) + apply<square>(i) + plus_after(square, i)(3) + cube(i) +
+         visit(i) + objects[i].value + static_cast<int>(scale * static_cast<float>(2 * i));
 }
 
 } // namespace
@@ -64,7 +67,7 @@ int main() {
   });
   queue.wait();
 
-  const int want[] = {5 + 8, 14 + 8, 28 + 8, 59 + 8};
+  const int want[] = {14 + 8, 24 + 8, 39 + 8, 71 + 8};
   int wrong = 0;
 #ifdef _OPENMP
   omp_set_num_threads(2);
