@@ -2,6 +2,7 @@
 #include "runtime/api/handler.hpp"
 #include "runtime/api/pointers.hpp"
 #include "runtime/core/memory_operations.hpp"
+#include "runtime/core/usm.hpp"
 
 namespace sycl {
 namespace {
@@ -69,6 +70,13 @@ std::vector<strided_copy> plan_copy(const window &to, const window &from) {
   return parts;
 }
 
+/// A hint that runs past the end of its allocation does no harm, and DPC++ accepts it.
+std::size_t within_allocation(const void *first, std::size_t bytes) {
+  const auto found = core::find_usm(first);
+  if (!found) return bytes;
+  return std::min(bytes, found->bytes - (static_cast<const std::byte *>(first) - found->first));
+}
+
 void set_hint(handler_impl &group, const char *what, const void *first, std::size_t bytes,
               std::unique_ptr<core::operation> hint) {
   const bool matters = detail::locate_dense(what, group.owner.where, first, {bytes}).kind ==
@@ -128,11 +136,13 @@ void handler::fill_2d(void *first, std::size_t pitch, const void *pattern,
 }
 
 void handler::prefetch(const void *first, std::size_t bytes) {
+  bytes = within_allocation(first, bytes);
   set_hint(handler_impl::of(*this), "the memory to prefetch", first, bytes,
            core::make_prefetch(first, bytes));
 }
 
 void handler::mem_advise(const void *first, std::size_t bytes, int advice) {
+  bytes = within_allocation(first, bytes);
   set_hint(handler_impl::of(*this), "the memory to advise on", first, bytes,
            core::make_advice(first, bytes, advice));
 }

@@ -36,6 +36,7 @@ void allocations_are_known_by_address(sycl::queue &queue) {
       CHECK(sycl::get_pointer_type(first, other) == alloc::unknown);
       CHECK(sycl::get_pointer_device(first, context) == queue.get_device());
       queue.prefetch(first, bytes, queue.mem_advise(first, bytes, 0)).wait_and_throw();
+      queue.prefetch(first, 2 * bytes, queue.mem_advise(first, 2 * bytes, 0)).wait_and_throw();
       CHECK_THROWS(errc::invalid, "not the start", sycl::free(first + 1, queue));
       sycl::free(first, queue);
       CHECK_THROWS(errc::invalid, "freed already", sycl::free(first, queue));
