@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sycl/access.hpp>
 #include <sycl/detail/geometry.hpp>
 #include <sycl/memory_enums.hpp>
 
@@ -37,7 +38,9 @@ public:
   bool leader() const noexcept { return get_local_linear_id() == 0; }
 
   /// DPC++'s older spelling of `group_barrier`.
-  void barrier() const noexcept { __sheaf_sub_group_barrier(detail::to_abi(fence_scope)); }
+  void barrier(access::fence_space = access::fence_space::global_and_local) const noexcept {
+    __sheaf_sub_group_barrier(detail::to_abi(fence_scope));
+  }
 
   friend bool operator==(const sub_group &, const sub_group &) noexcept { return true; }
   friend bool operator!=(const sub_group &, const sub_group &) noexcept { return false; }

@@ -70,6 +70,15 @@ public:
   void load(std::size_t offset, multi_ptr<const T, Space, Form> from) {
     load(offset, from.get());
   }
+  // SYCL 1.2.1's forms, which take an accessor.
+  template <class Accessor, class = typename Accessor::template accessor_ptr<access::decorated::no>>
+  void store(std::size_t offset, const Accessor &to) const {
+    store(offset, to.template get_multi_ptr<access::decorated::no>().get());
+  }
+  template <class Accessor, class = typename Accessor::template accessor_ptr<access::decorated::no>>
+  void load(std::size_t offset, const Accessor &from) {
+    load(offset, from.template get_multi_ptr<access::decorated::no>().get());
+  }
 
 #define SHEAF_MEMBER(name, available, result)                                                      \
   template <int Size = N, std::enable_if_t<(available), int> = 0>                                  \

@@ -121,6 +121,27 @@ void check_local_memory() {
     CHECK_EQ(matrix[i], (rows - 1 - i / columns) * columns + i % columns + 1000);
 }
 
+void check_older_spellings() {
+  std::array<int, 8> values = {0, 1, 2, 3, 4, 5, 6, 7};
+  {
+    buffer storage(values);
+    queue().submit([&](handler &commands) {
+      const accessor global(storage, commands);
+      const local_accessor<int> local(8, commands);
+      commands.parallel_for(nd_range<1>(2, 2), [=](nd_item<1> item) {
+        const std::size_t own = item.get_local_id(0);
+        int4 four;
+        four.load(own, global);
+        four.store(own, local);
+        item.get_sub_group().barrier(access::fence_space::local_space);
+        four.load(1 - own, local);
+        four.store(own, global);
+      });
+    });
+  }
+  CHECK(values == std::array{4, 5, 6, 7, 0, 1, 2, 3});
+}
+
 } // namespace
 
 int main() {
@@ -131,4 +152,5 @@ int main() {
   check_nd_item({2, 3, 4}, {3, 5, 7});
   check_nd_item({3, 1, 2}, {2, 2, 32});
   check_local_memory();
+  check_older_spellings();
 }
