@@ -121,7 +121,7 @@ def main(build: Path, files: list[Path]) -> int:
         jobs = plan(build, files, Path(scratch))
         alike = defaultdict(list)
         for job in jobs:
-            if not configures_headers(job):
+            if outside_headers(job) and not configures_headers(job):
                 alike[job.flags].append(job)
         groups = [group for group in alike.values() if len(group) > 2]
         headers = [Path(scratch, f"{number}.hpp") for number in range(len(groups))]
