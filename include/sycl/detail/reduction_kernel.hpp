@@ -56,6 +56,8 @@ public:
     scratch += Variable::scratch_bytes(groups);
     for_each_element([&](std::size_t i) { m_own[i] = variable.operation.identity; });
   }
+  /// The destructor of a device-copyable type has no effect on a device, and need not run.
+  ~accumulator() {} // NOLINT(modernize-use-equals-default): the union would make that deleted
 
   typename Variable::reducer_type make_reducer() { return {m_variable.operation, m_own}; }
 

@@ -4,6 +4,13 @@
 
 #include <complex>
 
+/// Device-copyable only because it is declared so.
+struct tally {
+  ~tally() { assert(count >= 0); }
+  int count;
+};
+template <> struct sycl::is_device_copyable<tally> : std::true_type {};
+
 namespace {
 
 using test::queue;
@@ -91,6 +98,16 @@ void check_pairs_and_tuples() {
   }
   CHECK(lowest[0] == want_lowest);
   CHECK(highest[0] == want_highest);
+}
+
+void check_type_with_destructor() {
+  auto total = test::shared_array<tally>(1);
+  const auto add = [](const tally &a, const tally &b) { return tally{a.count + b.count}; };
+  queue()
+      .parallel_for(100, sycl::reduction(total.get(), tally{0}, add),
+                    [](int i, auto &sum) { sum.combine({i}); })
+      .wait();
+  CHECK_EQ(total[0].count, 4950);
 }
 
 void check_nd_range(sycl::range<3> groups, sycl::range<3> local) {
@@ -193,6 +210,7 @@ int main() {
   check_nd_range({2, 1, 3}, {3, 5, 7});
   check_nd_range({1, 1, 9}, {1, 1, 256});
   check_pairs_and_tuples();
+  check_type_with_destructor();
   check_buffers();
   check_float_sum_repeats();
 }
