@@ -11,18 +11,23 @@ namespace sheaf::backend::cpu {
 namespace {
 
 constexpr std::size_t line_bytes = 64;
+constexpr std::size_t page_bytes = 4096;
 constexpr std::size_t piece_bytes = 32 << 10;
 constexpr std::size_t least_shared_bytes = 128 << 10;
 constexpr std::size_t bytes_per_tick = 4;
 
-void copy_past_cache(std::byte *to, const std::byte *from, std::size_t bytes) {
+/// Meanwhile it fetches from `next`: the processor guesses neither the next page nor the next row.
+void copy_past_cache(std::byte *to, const std::byte *from, std::size_t bytes,
+                     const std::byte *next) {
   const std::size_t head = std::min(-reinterpret_cast<std::uintptr_t>(to) % line_bytes, bytes);
   std::memcpy(to, from, head);
   std::size_t at = head;
-  for (; at + line_bytes <= bytes; at += line_bytes)
+  for (; at + line_bytes <= bytes; at += line_bytes) {
+    _mm_prefetch(reinterpret_cast<const char *>(next + at), _MM_HINT_T1);
     for (std::size_t part = at; part < at + line_bytes; part += sizeof(__m128i))
       _mm_stream_si128(reinterpret_cast<__m128i *>(to + part),
                        _mm_loadu_si128(reinterpret_cast<const __m128i *>(from + part)));
+  }
   std::memcpy(to + at, from + at, bytes - at);
 }
 
@@ -51,9 +56,10 @@ protected:
                      std::size_t bytes) const = 0;
 
   bool bypasses_cache() const { return m_bypasses_cache; }
-  void copy_bytes(std::byte *to, const std::byte *from, std::size_t bytes) const {
+  void copy_bytes(std::byte *to, const std::byte *from, std::size_t bytes,
+                  const std::byte *next = nullptr) const {
     if (m_bypasses_cache)
-      copy_past_cache(to, from, bytes);
+      copy_past_cache(to, from, bytes, next ? next : from + page_bytes);
     else
       std::memmove(to, from, bytes);
   }
@@ -90,17 +96,19 @@ private:
 class copy_task final : public box_task {
 public:
   copy_task(const std::byte *, const strided_copy &copy, std::size_t cache_bytes)
-      : box_task(copy.size, 1, cache_bytes), m_destination(copy.destination),
-        m_source(copy.source) {}
+      : box_task(copy.size, 1, cache_bytes), m_destination(copy.destination), m_source(copy.source),
+        m_has_short_rows(copy.size.rows > 1 && copy.size.row_bytes <= piece_bytes) {}
 
 private:
   void write(std::size_t row, std::size_t slice, std::size_t offset,
              std::size_t bytes) const override {
-    copy_bytes(m_destination.row(row, slice) + offset, m_source.row(row, slice) + offset, bytes);
+    copy_bytes(m_destination.row(row, slice) + offset, m_source.row(row, slice) + offset, bytes,
+               m_has_short_rows ? m_source.row(row + 1, slice) : nullptr);
   }
 
   strided_memory m_destination;
   strided_memory m_source;
+  bool m_has_short_rows;
 };
 
 class fill_task final : public box_task {
