@@ -67,12 +67,13 @@ copy_request between_host_and_usm(const void *from, const void *to,
     const auto found = core::find_usm(address);
     return found ? found->kind : memory_kind::pageable;
   };
-  const bool is_upload = kind_of(from) <= kind_of(to);
+  const memory_kind from_kind = kind_of(from), to_kind = kind_of(to);
+  const bool is_upload = from_kind <= to_kind;
   const copy_end usm = pitched(is_upload ? to : from, descriptor, pitch_bytes);
   const copy_end host = packed(is_upload ? from : to, usm, host_extent);
   const bool alike =
       host.shape.size == usm.shape.size && host.row_pitch_bytes == usm.row_pitch_bytes;
-  if (from && to && kind_of(from) == kind_of(to) && !alike)
+  if (from && to && from_kind == to_kind && !alike)
     fail(errc::invalid, "an image copy cannot tell which of two pointers to one kind of memory has "
                         "the pitch. Use the form with a descriptor and a pitch for each");
   return is_upload ? copy_request{host, usm} : copy_request{usm, host};

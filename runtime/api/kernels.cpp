@@ -9,11 +9,8 @@ namespace detail {
 namespace {
 
 namespace abi = sheaf::abi;
+using core::title_of;
 using sheaf::backend::kernel_launch;
-
-std::string title_of(const abi::kernel_descriptor &kernel) {
-  return "kernel '" + std::string(kernel.name) + "'";
-}
 
 /// In SYCL's order of dimensions.
 template <class Size> std::string range_text(const Size (&by_axis)[3], unsigned dimensions) {

@@ -1,5 +1,7 @@
 #include "runtime/backend/host_memory.hpp"
 
+#include "runtime/backend/rounding.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
@@ -15,10 +17,6 @@ constexpr std::size_t least_alignment = 128;
 constexpr std::size_t page_bytes = 4096;
 constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 constexpr std::size_t address_space_bytes = std::size_t{1} << 47;
-
-constexpr std::size_t round_up(std::size_t value, std::size_t unit) {
-  return (value + unit - 1) / unit * unit;
-}
 
 /// Arrays that all start on a huge page put their i-th elements in the same set of every cache.
 /// So each starts a little further into its first page than the one before.

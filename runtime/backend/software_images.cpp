@@ -2,16 +2,14 @@
 // the device library follows.
 #include "runtime/backend/device.hpp"
 
+#include "runtime/backend/rounding.hpp"
+
 #include <cstring>
 
 namespace sheaf::backend {
 namespace {
 
 constexpr std::size_t cache_line_bytes = 64;
-
-constexpr std::size_t round_up(std::size_t bytes, std::size_t multiple) {
-  return (bytes + multiple - 1) / multiple * multiple;
-}
 
 class device_block {
 public:

@@ -34,6 +34,10 @@ loaded_kernel &keep(loaded_kernel loaded) {
 
 } // namespace
 
+std::string title_of(const abi::kernel_descriptor &kernel) {
+  return "kernel '" + std::string(kernel.name) + "'";
+}
+
 device::device(backend::device &driver, const backend::platform &family)
     : driver(driver), properties(driver.properties()), family(family),
       images(driver.make_images()) {
@@ -50,7 +54,7 @@ const backend::kernel &device::kernel(abi::kernel_descriptor &descriptor,
   if (const auto *found = find_loaded(head.load(), *this)) return *found;
   check(descriptor, *this);
   loaded_kernel &entry = keep({this, driver.load(descriptor), head.load()});
-  entry.code->title = "kernel '" + std::string(descriptor.name) + "'";
+  entry.code->title = title_of(descriptor);
   while (!head.compare_exchange_weak(entry.next, &entry)) {
   }
   return *entry.code;

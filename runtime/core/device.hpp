@@ -9,6 +9,9 @@ namespace sheaf::core {
 
 class queue;
 
+/// How messages and traces name it: "kernel 'blur'".
+std::string title_of(const abi::kernel_descriptor &kernel);
+
 /// A back end's device, with its lanes and kernels. Thread-safe, and never destroyed.
 class device {
 public:

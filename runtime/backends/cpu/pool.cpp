@@ -1,5 +1,7 @@
 #include "runtime/backends/cpu/pool.hpp"
 
+#include "runtime/backend/rounding.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -25,8 +27,6 @@ constexpr std::uint64_t longest_chunk = ticks_in_us(100);
 
 /// The scout forgets idle queues once there are more than this.
 constexpr std::size_t listed_without_cleaning = 16;
-
-std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return a / b + (a % b != 0); }
 
 std::uint64_t chunk_count(const loop &work, unsigned threads) {
   const std::uint64_t usual = threads * chunks_per_partition;
@@ -61,9 +61,11 @@ std::uint64_t pool::run(loop work, runner &owner) noexcept {
 
   // A job that looks too short to share is still opened: if it lasts, the scout posts it.
   const bool is_short = work.expected_ticks != 0 && work.expected_ticks < worth_sharing;
-  if (!is_short && work.units < work.granule * m_size) work.granule = divide_up(work.units, m_size);
-  const std::uint64_t granules = divide_up(work.units, work.granule);
-  const std::uint64_t chunk = divide_up(granules, chunk_count(work, m_size)) * work.granule;
+  if (!is_short && work.units < work.granule * m_size)
+    work.granule = divide_rounding_up(work.units, m_size);
+  const std::uint64_t granules = divide_rounding_up(work.units, work.granule);
+  const std::uint64_t chunk =
+      divide_rounding_up(granules, chunk_count(work, m_size)) * work.granule;
   const unsigned partitions = is_short ? 1 : std::min<std::uint64_t>(granules, m_size);
 
   job &shared = owner.own_job;

@@ -1,6 +1,8 @@
 // Maps SYCL's ranges to CUDA's grids and blocks.
 #pragma once
 
+#include "runtime/backend/rounding.hpp"
+
 #include <sheaf/abi/ptx.hpp>
 
 #include <algorithm>
@@ -13,10 +15,6 @@ using dimensions = std::array<unsigned, 3>;
 /// The same on every card that Sheaf supports.
 inline constexpr dimensions max_grid{0x7fffffff, 65535, 65535};
 inline constexpr dimensions max_block{1024, 1024, 64};
-
-constexpr std::uint64_t divide_rounding_up(std::uint64_t count, std::uint64_t unit) {
-  return count / unit + (count % unit != 0);
-}
 
 bool needs_wide_entry(const abi::launch_geometry &shape);
 

@@ -96,7 +96,7 @@ TEST_F(cuda_launch, any_range_is_covered_once_with_little_waste) {
     const dimensions block = control().launches.at(0).block;
     size3 groups{};
     for (unsigned axis = 0; axis < 3; ++axis)
-      groups[axis] = cuda::divide_rounding_up(size[axis], block[axis]);
+      groups[axis] = sheaf::divide_rounding_up(size[axis], block[axis]);
 
     // The grids lie inside the range and start at different multiples of the largest grid.
     std::set<size3> corners;
