@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sycl/detail/type_aliases.hpp>
 #include <sycl/detail/vector_operators.hpp>
 
 namespace sycl {
@@ -57,25 +58,5 @@ private:
 template <class T, class... Rest, std::enable_if_t<(std::is_same_v<T, Rest> && ...), int> = 0,
           std::enable_if_t<!detail::is_vector_v<T>, int> = 0>
 marray(T, Rest...) -> marray<T, 1 + sizeof...(Rest)>;
-
-#define SHEAF_MARRAY_ALIASES(name, T)                                                              \
-  using m##name##2 = marray<T, 2>;                                                                 \
-  using m##name##3 = marray<T, 3>;                                                                 \
-  using m##name##4 = marray<T, 4>;                                                                 \
-  using m##name##8 = marray<T, 8>;                                                                 \
-  using m##name##16 = marray<T, 16>;
-SHEAF_MARRAY_ALIASES(bool, bool)
-SHEAF_MARRAY_ALIASES(char, std::int8_t)
-SHEAF_MARRAY_ALIASES(uchar, std::uint8_t)
-SHEAF_MARRAY_ALIASES(short, std::int16_t)
-SHEAF_MARRAY_ALIASES(ushort, std::uint16_t)
-SHEAF_MARRAY_ALIASES(int, std::int32_t)
-SHEAF_MARRAY_ALIASES(uint, std::uint32_t)
-SHEAF_MARRAY_ALIASES(long, std::int64_t)
-SHEAF_MARRAY_ALIASES(ulong, std::uint64_t)
-SHEAF_MARRAY_ALIASES(half, half)
-SHEAF_MARRAY_ALIASES(float, float)
-SHEAF_MARRAY_ALIASES(double, double)
-#undef SHEAF_MARRAY_ALIASES
 
 } // namespace sycl

@@ -4,6 +4,7 @@
 
 #include <sheaf/abi/builtins.hpp>
 #include <sycl/detail/swizzle.hpp>
+#include <sycl/detail/type_aliases.hpp>
 
 namespace sycl {
 
@@ -73,36 +74,5 @@ private:
 template <class T, class... Rest, std::enable_if_t<(std::is_same_v<T, Rest> && ...), int> = 0,
           std::enable_if_t<!detail::is_vector_v<T>, int> = 0>
 vec(T, Rest...) -> vec<T, 1 + sizeof...(Rest)>;
-
-#define SHEAF_VEC_ALIASES(name, T)                                                                 \
-  using name##2 = vec<T, 2>;                                                                       \
-  using name##3 = vec<T, 3>;                                                                       \
-  using name##4 = vec<T, 4>;                                                                       \
-  using name##8 = vec<T, 8>;                                                                       \
-  using name##16 = vec<T, 16>;
-SHEAF_VEC_ALIASES(char, std::int8_t)
-SHEAF_VEC_ALIASES(uchar, std::uint8_t)
-SHEAF_VEC_ALIASES(short, std::int16_t)
-SHEAF_VEC_ALIASES(ushort, std::uint16_t)
-SHEAF_VEC_ALIASES(int, std::int32_t)
-SHEAF_VEC_ALIASES(uint, std::uint32_t)
-SHEAF_VEC_ALIASES(long, std::int64_t)
-SHEAF_VEC_ALIASES(ulong, std::uint64_t)
-SHEAF_VEC_ALIASES(half, half)
-SHEAF_VEC_ALIASES(float, float)
-SHEAF_VEC_ALIASES(double, double)
-
-// SYCL 1.2.1's names.
-SHEAF_VEC_ALIASES(schar, signed char)
-SHEAF_VEC_ALIASES(longlong, long long)
-SHEAF_VEC_ALIASES(ulonglong, unsigned long long)
-#undef SHEAF_VEC_ALIASES
-using schar = signed char;
-using uchar = unsigned char;
-using ushort = unsigned short;
-using uint = unsigned int;
-using ulong = unsigned long;
-using longlong = long long;
-using ulonglong = unsigned long long;
 
 } // namespace sycl
