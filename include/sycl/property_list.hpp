@@ -17,7 +17,14 @@ enum class property_id : unsigned {
   use_host_ptr,
   use_mutex,
   context_bound,
-  initialize_to_identity
+  initialize_to_identity,
+  image_use_host_ptr,
+  image_use_mutex,
+  image_context_bound,
+  priority_low,
+  priority_normal,
+  priority_high,
+  discard_events
 };
 
 /// The base of every property.

@@ -2,7 +2,10 @@
 
 #include "runtime/backend/error.hpp"
 #include "runtime/backend/images.hpp"
+#include "runtime/backend/partition.hpp"
 #include "runtime/backend/stream.hpp"
+
+#include <sheaf/abi/builtins.hpp>
 
 #include <array>
 #include <optional>
@@ -13,14 +16,35 @@ namespace sheaf::backend {
 
 enum class device_type { cpu, gpu, accelerator };
 
+/// What arithmetic on one type has, besides infinities, NaNs and rounding to nearest.
+struct float_support {
+  bool denormals = true;
+  bool directed_rounding = true;
+  bool fma = true;
+  bool exact_divide_and_sqrt = false;
+};
+
+/// Weaker orders and narrower scopes work too.
+struct atomic_support {
+  /// One of relaxed, acq_rel and seq_cst.
+  abi::memory_order order = abi::memory_order::seq_cst;
+  abi::memory_scope scope = abi::memory_scope::system;
+};
+
 /// The facts behind sycl::info::device and the aspects.
 struct device_properties {
+  static constexpr std::size_t no_limit = ~std::size_t{0} >> 1;
+
   device_type type = device_type::gpu;
   std::string name;
   std::string vendor;
   /// Both start with "major.minor".
   std::string version;
   std::string driver_version;
+  /// In the back end's own form; `version` stands in if it is empty.
+  std::string backend_version;
+  /// OpenCL's names. Those that follow from `features` may be left out.
+  std::vector<std::string> extensions;
   std::uint32_t vendor_id = 0;
   std::optional<std::array<unsigned char, 16>> uuid;
 
@@ -29,12 +53,17 @@ struct device_properties {
   std::size_t max_group_size = 1;
   /// By axis.
   std::array<std::size_t, 3> max_group_extent{1, 1, 1};
+  /// By axis, where the back end refuses a launch of more groups.
+  std::array<std::size_t, 3> max_group_count{no_limit, no_limit, no_limit};
   /// Ascending. The last is the default.
   std::vector<std::size_t> sub_group_sizes;
   /// The width of a vector register; zero where work-items are scalar.
   std::uint32_t vector_bytes = 0;
   /// Bits of abi::kernel_feature.
   std::uint32_t features = 0;
+  float_support halves, floats, doubles;
+  atomic_support atomics, fences;
+  std::size_t printf_buffer_bytes = std::size_t{1} << 20;
   std::size_t max_closure_bytes = 4096;
   /// Zero where registers do not limit a group.
   std::uint32_t registers_per_group = 0;
@@ -48,6 +77,8 @@ struct device_properties {
   } unit;
 
   std::uint64_t global_memory_bytes = 0;
+  /// Zero if one allocation may take all of it.
+  std::uint64_t max_allocation_bytes = 0;
   /// Both zero if unknown.
   std::uint32_t memory_clock_mhz = 0;
   std::uint32_t memory_bus_bits = 0;
@@ -86,6 +117,11 @@ public:
   std::size_t resident_items = 1024;
 };
 
+/// A hint about whose work goes first when streams compete.
+enum class priority { normal, low, high };
+
+enum class peer_use { access, atomics };
+
 /// Every call is thread-safe and may come from any thread. Devices are never destroyed, and are
 /// still called while static objects are being destroyed. Listing a device should cost little:
 /// create contexts on first use.
@@ -111,6 +147,8 @@ public:
   virtual std::unique_ptr<kernel> load(const abi::kernel_descriptor &) = 0;
 
   virtual std::unique_ptr<stream> make_stream() = 0;
+  /// Not called for `priority::normal`.
+  virtual std::unique_ptr<stream> make_stream_of(priority) { return make_stream(); }
 
   /// False if `stream::copy` would block its caller, or could report completion before the bytes
   /// are in place, as drivers do with pageable memory. Such a copy goes to `copy_now`.
@@ -129,6 +167,17 @@ public:
 
   /// The clock of timed markers. Called for each submission to a profiling queue.
   virtual std::uint64_t now_ns() = 0;
+
+  /// Asked only when a program wants to know, so it may be slow.
+  virtual partition_options ways_to_partition() { return {}; }
+  /// Called once for each request, and only with one that `ways_to_partition` allows. Sub-devices
+  /// can use the allocations of their platform's devices, as those can use theirs.
+  virtual std::vector<std::unique_ptr<device>> partition(const partition_request &) { return {}; }
+
+  /// Whether kernels could so use the device memory of `peer`, which is of the same platform.
+  virtual bool can_reach(device & /*peer*/, peer_use) { return properties().shares_host_memory; }
+  /// Called only if `can_reach`, and only for a change. It covers later allocations too.
+  virtual void set_peer_access(device & /*peer*/, bool /*is_enabled*/) {}
 
   // Interoperability. Adopted handles stay their owner's to destroy.
   virtual native_handle native() { return 0; }
