@@ -1,0 +1,122 @@
+// How the runtime launches a kernel that was lowered to SPIR-V.
+//
+// An image is a `spirv_header` and then a SPIR-V 1.2 module for OpenCL or Level Zero. The module
+// has one entry, `spirv_entry`, whose arguments `spirv_argument` lists. A driver's compile time is
+// per entry, so each variant of a kernel is an image of its own, built when a launch first needs
+// it.
+//
+// The kernel finds pointers inside its arguments, so the driver must be told that it reaches
+// memory indirectly. Axes are the driver's dimensions, and the driver's global offset is always 0.
+//   single_task  One work-item.
+//   range        Any group shape, or the driver's choice. Each size may be rounded up by less than
+//                `spirv_max_padding`: the kernel ignores the work-items beyond the range.
+//   nd_range     `group_count` groups of the shape that `spirv_group_shape` gives.
+// Only the general variant may be split into several launches, which differ in `first`.
+#pragma once
+
+#include <sheaf/abi/kernel.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace sheaf::abi {
+
+inline constexpr std::uint32_t spirv_format_version = 1;
+inline constexpr char spirv_entry[] = "sheaf_kernel";
+
+/// What an image was lowered for. With no bit set it suits Intel's drivers and nearly every launch.
+enum spirv_variant : std::uint32_t {
+  /// Runs any launch. The plain variant is faster, and runs those that `spirv_is_plain` accepts.
+  spirv_general = 1U << 0,
+  /// For a driver without `cl_intel_subgroups` in the kernel's sub-group size, or whose sub-groups
+  /// cannot take different paths, as in PoCL. Sizes 8, 16 and 32 then work on any driver.
+  spirv_emulated_sub_groups = 1U << 1,
+  /// For a driver without `cl_ext_float_atomics` or `ZE_extension_float_atomics`.
+  spirv_emulated_float_atomics = 1U << 2
+};
+
+/// `kernel_image::target` holds the variant in its low half. Its high half holds the variant bits
+/// that make no difference to this kernel.
+inline constexpr unsigned spirv_indifference_shift = 16;
+
+constexpr bool spirv_image_serves(std::uint32_t target, std::uint32_t variant) {
+  const std::uint32_t relevant =
+      ~(target >> spirv_indifference_shift) & ((1U << spirv_indifference_shift) - 1);
+  return ((target ^ variant) & relevant) == 0;
+}
+
+enum spirv_flag : std::uint32_t {
+  /// Each work-group is launched as one row, because drivers cut sub-groups from rows.
+  spirv_flat_groups = 1U << 0,
+  /// The kernel has an assertion, and needs `spirv_launch::failed`.
+  spirv_may_fail = 1U << 1,
+  /// The kernel calls `printf`, or has an assertion.
+  spirv_prints = 1U << 2
+};
+
+struct spirv_header {
+  std::uint32_t version;
+  std::uint32_t flags;
+  /// The size of the driver's sub-groups that the kernel relies on, or 0 if it relies on none.
+  std::uint32_t sub_group_size;
+  /// Local memory that the kernel needs besides its local accessors. It includes the group memory
+  /// and up to `local_memory_alignment` bytes of padding, which a device's reported size must
+  /// leave room for. Zero if the kernel does not touch local memory.
+  std::uint32_t own_local_bytes;
+  /// More of the same, for each work-item of a group: emulated sub-groups talk through it.
+  std::uint32_t local_bytes_per_item;
+  std::uint32_t reserved;
+};
+
+enum spirv_argument : std::uint32_t {
+  /// A `spirv_launch`, by value.
+  spirv_launch_argument,
+  /// The closure's `closure_size` bytes by value, or its address if it is spilled.
+  spirv_closure_argument,
+  /// `spirv_local_bytes` of local memory. Exists only if `own_local_bytes` is not 0.
+  spirv_local_argument
+};
+
+struct spirv_launch {
+  launch_geometry geometry;
+  /// The first work-group of this part of an nd_range, or the first work-item of a range.
+  std::uint64_t first[3];
+  void *launch_scratch;
+  /// Memory that both host and device can reach. A work-item whose assertion fails prints the
+  /// message, stores 1 here and returns.
+  std::uint32_t *failed;
+};
+
+/// OpenCL promises 1 KiB for all arguments. A closure that does not fit lies in device memory.
+/// Either way it needs no more than `spirv_closure_alignment`, whatever its type asks for.
+constexpr bool spirv_closure_is_spilled(std::uint32_t size) { return size > 1024 - 192; }
+inline constexpr std::uint32_t spirv_closure_alignment = 8;
+
+inline constexpr std::uint64_t spirv_max_padding = 1U << 16;
+/// The largest global size on an axis of a plain launch. With its padding, it fits an `int`.
+inline constexpr std::uint64_t spirv_plain_limit = (1ULL << 31) - spirv_max_padding;
+
+/// Whether the plain variant, which has `header`, can run a launch.
+constexpr bool spirv_is_plain(const spirv_header &header, const launch_geometry &shape) {
+  for (unsigned axis = 0; axis < 3; ++axis)
+    if (shape.global_offset[axis] != 0 || shape.global_size[axis] > spirv_plain_limit) return false;
+  return header.sub_group_size == 0 || shape.local_size[0] % header.sub_group_size == 0 ||
+         shape.local_size[1] * shape.local_size[2] == 1;
+}
+
+/// The shape in which the driver must run an nd_range kernel's groups.
+constexpr std::array<std::uint64_t, 3> spirv_group_shape(const spirv_header &header,
+                                                         const launch_geometry &shape) {
+  const auto &size = shape.local_size;
+  if (header.flags & spirv_flat_groups) return {size[0] * size[1] * size[2], 1, 1};
+  return {size[0], size[1], size[2]};
+}
+
+constexpr std::uint64_t spirv_local_bytes(const spirv_header &header, const launch_geometry &shape,
+                                          std::uint64_t accessor_bytes) {
+  const auto &size = shape.local_size;
+  return header.own_local_bytes + header.local_bytes_per_item * size[0] * size[1] * size[2] +
+         accessor_bytes;
+}
+
+} // namespace sheaf::abi
