@@ -2,13 +2,17 @@
 
 #include <charconv>
 #include <cstdlib>
+#include <memory>
 #include <stdexcept>
 #include <string_view>
+
+#include <unistd.h>
 
 namespace sheaf {
 namespace {
 
 constexpr unsigned most_threads = 4096;
+constexpr const char *selector_name = "ONEAPI_DEVICE_SELECTOR";
 
 struct variable {
   const char *name;
@@ -28,6 +32,26 @@ struct variable {
       reject("a number from " + std::to_string(least) + " to " + std::to_string(most));
     return result;
   }
+
+  std::uint64_t bytes() const {
+    constexpr std::string_view units = "KMGT";
+    std::uint64_t count = 0;
+    const auto [end, error] = std::from_chars(value.begin(), value.end(), count);
+    const std::string_view unit(end, value.end());
+    // An unknown unit is at npos, which gives no shift.
+    const std::size_t shift = unit.size() == 1 ? 10 * (units.find(unit) + 1) : 0;
+    if (error != std::errc() || (!unit.empty() && shift == 0) || count > UINT64_MAX >> shift)
+      reject("a number of bytes, which may end in K, M, G or T");
+    return count << shift;
+  }
+
+  /// Stays right if the program changes its directory.
+  std::string path() const {
+    if (value.empty() || value.starts_with('/')) return std::string(value);
+    const std::unique_ptr<char, decltype(&std::free)> here(getcwd(nullptr, 0), &std::free);
+    if (!here) reject("an absolute path, since the working directory is gone");
+    return here.get() + ('/' + std::string(value));
+  }
 };
 
 } // namespace
@@ -39,7 +63,7 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
   };
 
   settings result;
-  if (const auto selector = read("ONEAPI_DEVICE_SELECTOR")) result.device_selector = selector.value;
+  if (const auto selector = read(selector_name)) result.device_selector = selector.value;
   if (const auto level = read("SHEAF_CPU_LEVEL")) result.cpu_level = level.number(1, 4);
   if (const auto threads = read("SHEAF_CPU_THREADS"))
     result.cpu_threads = threads.number(1, most_threads);
@@ -48,14 +72,34 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
     result.cuda_shared_is_pinned = shared.value == "pinned";
   }
   if (const auto driver = read("SHEAF_CUDA_DRIVER")) result.cuda_driver = driver.value;
+  if (const auto memory = read("SHEAF_OPENCL_MEMORY")) {
+    if (memory.value != "usm" && memory.value != "svm") memory.reject("usm or svm");
+    result.opencl_uses_svm = memory.value == "svm";
+  }
+  if (const auto loader = read("SHEAF_OPENCL_LOADER")) result.opencl_loader = loader.value;
+  if (const auto loader = read("SHEAF_LEVEL_ZERO_LOADER")) result.level_zero_loader = loader.value;
+
+  if (const auto directory = read("SHEAF_CACHE_DIR"))
+    result.cache_directory = directory.path();
+  else if (const auto caches = read("XDG_CACHE_HOME"); caches.value.starts_with('/'))
+    result.cache_directory = caches.path() + "/sheaf";
+  if (const auto home = read("HOME"); home.value.starts_with('/')) result.home = home.value;
+  if (const auto size = read("SHEAF_CACHE_SIZE")) result.cache_bytes = size.bytes();
+  result.lowering_program = read("SHEAF_LOWERING_PROGRAM").path();
+  result.lowering_log = read("SHEAF_LOWERING_LOG").path();
+  for (const char *name : {"LD_LIBRARY_PATH", "PATH", "CUDA_PATH", "CUDA_HOME"})
+    if (const auto passed = read(name))
+      result.lowering_environment.push_back(name + ('=' + std::string(passed.value)));
+
   result.trace = read("SHEAF_TRACE").value;
   if (const auto verify = read("SHEAF_VERIFY")) result.verify = verify.number(0, 1) == 1;
   return result;
 }
 
 const settings &settings::current() {
-  static const auto *const instance =
-      new settings(parse([](const char *name) { return std::getenv(name); }));
+  static const auto *const instance = new settings(parse([](const char *name) {
+    return std::string_view(name) == selector_name ? std::getenv(name) : secure_getenv(name);
+  }));
   return *instance;
 }
 

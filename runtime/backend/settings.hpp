@@ -1,9 +1,11 @@
 // Every environment variable that the runtime reads. docs/settings.md describes them.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace sheaf {
 
@@ -18,6 +20,22 @@ struct settings {
   bool cuda_shared_is_pinned = false;
   /// SHEAF_CUDA_DRIVER: the library to open.
   std::string cuda_driver = "libcuda.so.1";
+  /// SHEAF_OPENCL_MEMORY=svm.
+  bool opencl_uses_svm = false;
+  /// SHEAF_OPENCL_LOADER and SHEAF_LEVEL_ZERO_LOADER: the libraries to open.
+  std::string opencl_loader = "libOpenCL.so.1";
+  std::string level_zero_loader = "libze_loader.so.1";
+  /// SHEAF_CACHE_DIR, or else Sheaf's folder in XDG_CACHE_HOME. Absolute, or empty.
+  std::string cache_directory;
+  /// HOME, if it is absolute.
+  std::string home;
+  /// SHEAF_CACHE_SIZE. Zero switches the cache off.
+  std::uint64_t cache_bytes = std::uint64_t{1} << 30;
+  /// SHEAF_LOWERING_PROGRAM and SHEAF_LOWERING_LOG. Absolute, or empty.
+  std::string lowering_program;
+  std::string lowering_log;
+  /// `NAME=value` for each variable by which the lowering program finds LLVM and libdevice.
+  std::vector<std::string> lowering_environment;
   /// SHEAF_TRACE: the file to write, or empty.
   std::string trace;
   /// SHEAF_VERIFY=1.
@@ -27,6 +45,7 @@ struct settings {
   static settings parse(const std::function<const char *(const char *name)> &lookup);
 
   /// This process's settings, read on first use. They outlive all static objects.
+  /// A set-user-ID program reads only the device selector: the rest name code to run.
   static const settings &current();
 };
 
