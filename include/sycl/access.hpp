@@ -11,6 +11,10 @@ enum class target {
   constant_buffer,
   local,
   host_buffer,
+  // SYCL 1.2.1 had accessors for these. Programs still name them.
+  image,
+  host_image,
+  image_array,
   global_buffer = device
 };
 
