@@ -15,28 +15,38 @@ using std::bit_xor;
 using std::multiplies;
 using std::plus;
 
-// Unlike the standard's, these yield their operands' type. Vectors are taken element by element.
-#define SHEAF_FUNCTION_OBJECT(name, result)                                                        \
+// Unlike the standard's, these yield their operands' type. Vectors are taken element by element,
+// unless the operator already gives that type.
+#define SHEAF_FUNCTION_OBJECT(name, is_whole, result)                                              \
   template <class T = void> struct name {                                                          \
     constexpr T operator()(const T &left, const T &right) const {                                  \
-      if constexpr (detail::is_vector_v<T>) {                                                      \
+      if constexpr (detail::is_vector_v<T> && !(is_whole)) {                                       \
         return detail::generate<T>(                                                                \
             [&](int i) { return name<detail::element_t<T>>()(left[i], right[i]); });               \
       } else {                                                                                     \
         return result;                                                                             \
       }                                                                                            \
     }                                                                                              \
-  };                                                                                               \
+  };
+#define SHEAF_LOGICAL(name, op)                                                                    \
+  SHEAF_FUNCTION_OBJECT(name, (std::is_same_v<T, detail::mask_t<T>>), left op right)               \
+  template <> struct name<void> : std::name<void> {};
+#define SHEAF_EXTREME(name, result)                                                                \
+  SHEAF_FUNCTION_OBJECT(name, false, result)                                                       \
   template <> struct name<void> {                                                                  \
     using is_transparent = void;                                                                   \
-    template <class T, class U> constexpr auto operator()(const T &left, const U &right) const {   \
-      return name<std::common_type_t<T, U>>()(left, right);                                        \
+    template <class T, class U,                                                                    \
+              class Common = std::common_type_t<detail::value_t<T>, detail::value_t<U>>>           \
+    constexpr Common operator()(const T &left, const U &right) const {                             \
+      return name<Common>()(left, right);                                                          \
     }                                                                                              \
   };
-SHEAF_FUNCTION_OBJECT(logical_and, left &&right)
-SHEAF_FUNCTION_OBJECT(logical_or, left || right)
-SHEAF_FUNCTION_OBJECT(minimum, right < left ? right : left)
-SHEAF_FUNCTION_OBJECT(maximum, left < right ? right : left)
+SHEAF_LOGICAL(logical_and, &&)
+SHEAF_LOGICAL(logical_or, ||)
+SHEAF_EXTREME(minimum, right < left ? right : left)
+SHEAF_EXTREME(maximum, left < right ? right : left)
+#undef SHEAF_EXTREME
+#undef SHEAF_LOGICAL
 #undef SHEAF_FUNCTION_OBJECT
 
 namespace detail {

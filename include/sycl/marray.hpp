@@ -6,7 +6,7 @@
 namespace sycl {
 
 template <class DataT, std::size_t NumElements>
-class marray : public detail::vector_operators::enabled {
+class marray : public detail::vector_operators::enabled<DataT> {
   static_assert(NumElements > 0, "an marray has at least one element");
 
 public:
@@ -19,16 +19,17 @@ public:
 
   constexpr marray() = default;
   constexpr explicit marray(const DataT &value) { *this = value; }
+  template <class... Scalars,
+            std::enable_if_t<detail::are_elements_v<DataT, NumElements, Scalars...>, int> = 0>
+  constexpr marray(const Scalars &...scalars) : m_elements{static_cast<DataT>(scalars)...} {}
   template <class... Parts,
-            std::enable_if_t<detail::concatenate_to_v<DataT, NumElements, Parts...> &&
-                                 (sizeof...(Parts) > 1 || NumElements == 1),
-                             int> = 0>
+            std::enable_if_t<detail::concatenate_to_v<DataT, NumElements, Parts...>, long> = 0>
   constexpr marray(const Parts &...parts) {
-    detail::concatenate(m_elements, parts...);
+    DataT *next = m_elements;
+    ((next = detail::append_elements(next, parts)), ...);
   }
 
-  template <class T,
-            std::enable_if_t<!detail::is_vector_v<T> && std::is_convertible_v<T, DataT>, int> = 0>
+  template <class T, std::enable_if_t<std::is_convertible_v<const T &, DataT>, int> = 0>
   constexpr marray &operator=(const T &value) {
     const auto element = static_cast<DataT>(value);
     detail::for_each_index<NumElements>([&](int i) { m_elements[i] = element; });

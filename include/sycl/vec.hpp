@@ -16,9 +16,9 @@ struct elem {
 };
 
 template <class DataT, int NumElements>
-class vec : public detail::vec_members<vec<DataT, NumElements>, DataT, NumElements> {
-  static_assert(NumElements == 1 || NumElements == 2 || NumElements == 3 || NumElements == 4 ||
-                    NumElements == 8 || NumElements == 16,
+class vec : public detail::vec_members<vec<DataT, NumElements>, DataT, NumElements>,
+            public detail::swizzle_words<vec<DataT, NumElements>, NumElements> {
+  static_assert(detail::is_vec_size(NumElements),
                 "a vec has 1, 2, 3, 4, 8 or 16 elements; marray has any number");
 
   static constexpr std::size_t stored = NumElements == 3 ? 4 : NumElements;
@@ -30,14 +30,24 @@ public:
   constexpr explicit vec(const DataT &value) : m_elements() {
     *this = value;
   }
-  /// From scalars, vecs and swizzles. A lone vector must have this element type.
+  // A lone pack would count as a default constructor, and make the class not trivial.
   template <class First, class... Rest,
-            std::enable_if_t<detail::concatenate_to_v<DataT, NumElements, First, Rest...> &&
-                                 (sizeof...(Rest) > 0 || detail::fits_v<First, vec>),
-                             int> = 0>
+            std::enable_if_t<detail::are_elements_v<DataT, NumElements, First, Rest...>, int> = 0>
+  constexpr vec(const First &first, const Rest &...rest)
+      : m_elements{static_cast<DataT>(first), static_cast<DataT>(rest)...} {}
+  template <
+      class First, class... Rest,
+      std::enable_if_t<detail::concatenate_to_v<DataT, NumElements, First, Rest...>, long> = 0>
   constexpr vec(const First &first, const Rest &...rest) : m_elements() {
-    detail::concatenate(m_elements, first, rest...);
+    DataT *next = detail::append_elements(m_elements, first);
+    ((next = detail::append_elements(next, rest)), ...);
   }
+  template <
+      class Element, int... Indices,
+      std::enable_if_t<
+          std::is_same_v<const Element, const DataT> && sizeof...(Indices) == NumElements, int> = 0>
+  constexpr vec(const detail::swizzle_view<Element, Indices...> &source)
+      : m_elements{source.m_elements[Indices]...} {}
 
   template <class T, std::enable_if_t<std::is_convertible_v<const T &, DataT>, int> = 0>
   constexpr vec &operator=(const T &value) {
@@ -46,19 +56,41 @@ public:
     return *this;
   }
 
+  /// As in DPC++, any vec takes the bits of the mask that comparing it yields.
+  template <class T, std::enable_if_t<(NumElements > 1) && !std::is_same_v<T, DataT> &&
+                                          std::is_same_v<T, detail::signed_of_size<sizeof(DataT)>>,
+                                      int> = 0>
+  constexpr vec &operator=(const vec<T, NumElements> &mask) {
+    if constexpr (std::is_same_v<DataT, bool>)
+      return *this = mask.template convert<bool>();
+    else
+      return *this = mask.template as<vec>();
+  }
+
   constexpr DataT &operator[](int index) { return aligned(m_elements)[index]; }
   constexpr const DataT &operator[](int index) const { return aligned(m_elements)[index]; }
 
-  template <int... Indices, std::enable_if_t<detail::all_below<NumElements, Indices...>, int> = 0>
-  constexpr auto swizzle() {
+  template <int... Indices,
+            std::enable_if_t<detail::is_swizzle_v<NumElements, Indices...>, int> = 0>
+  constexpr detail::swizzle_view<DataT, Indices...> swizzle() {
     return detail::swizzle_view<DataT, Indices...>(aligned(m_elements));
   }
-  template <int... Indices, std::enable_if_t<detail::all_below<NumElements, Indices...>, int> = 0>
-  constexpr auto swizzle() const {
+  template <int... Indices,
+            std::enable_if_t<detail::is_swizzle_v<NumElements, Indices...>, int> = 0>
+  constexpr detail::swizzle_view<const DataT, Indices...> swizzle() const {
     return detail::swizzle_view<const DataT, Indices...>(aligned(m_elements));
   }
 
 private:
+  friend detail::vec_members<vec, DataT, NumElements>;
+
+  /// Every other element, or a run of them. The padding of three elements is their fourth.
+  template <int First, int Step, class Self, int... I>
+  static constexpr auto half_of(Self &self, std::integer_sequence<int, I...>) {
+    using element = std::conditional_t<std::is_const_v<Self>, const DataT, DataT>;
+    return detail::swizzle_view<element, (First + Step * I)...>(aligned(self.m_elements));
+  }
+
   static constexpr std::size_t alignment = bytes < 64 ? bytes : 64;
 
   /// A reference to one element would forget the whole's alignment, which wide loads need.
@@ -74,5 +106,8 @@ private:
 template <class T, class... Rest, std::enable_if_t<(std::is_same_v<T, Rest> && ...), int> = 0,
           std::enable_if_t<!detail::is_vector_v<T>, int> = 0>
 vec(T, Rest...) -> vec<T, 1 + sizeof...(Rest)>;
+template <class Element, int... Indices>
+vec(detail::swizzle_view<Element, Indices...>)
+    -> vec<std::remove_const_t<Element>, sizeof...(Indices)>;
 
 } // namespace sycl

@@ -55,8 +55,21 @@ SHEAF_COMMON(degrees, float, 1)
 SHEAF_COMMON(radians, float, 1)
 SHEAF_COMMON(mix, float, 3)
 SHEAF_COMMON(step, float, 2)
-SHEAF_COMMON(smoothstep, float, 3)
 SHEAF_COMMON(sign, float, 1)
 #undef SHEAF_COMMON
+// Its definition rounds at each step.
+SHEAF_BUILTIN_IN(element_t, smoothstep, float, 3, detail::common::smoothstep)
+
+// With scalar edges, the one template argument that SYCL lets a call name is the last one's type.
+template <class X> detail::float_call<1, X> step(typename X::value_type edge, X x) {
+  using V = detail::float_call<1, X>;
+  return sycl::step(V(edge), V(x));
+}
+template <class X>
+detail::float_call<1, X> smoothstep(typename X::value_type edge0, typename X::value_type edge1,
+                                    X x) {
+  using V = detail::float_call<1, X>;
+  return sycl::smoothstep(V(edge0), V(edge1), V(x));
+}
 
 } // namespace sycl

@@ -10,7 +10,7 @@ namespace detail::geometric {
 template <class V> using wide_t = with_element_t<V, computed_t<V>>;
 
 template <class V, class A> wide_t<V> widen(const A &argument) {
-  return generate<wide_t<V>>([&](int i) { return widened_at<V>(argument, i); });
+  return generate<wide_t<V>>([&](int i) { return argument_at<computed_t<V>>(argument, i); });
 }
 template <class V, class Wide> V narrow(const Wide &p) {
   return generate<V>([&](int i) { return element_at(p, i); });
@@ -27,7 +27,10 @@ template <class V> V cross(const V &p, const V &q) {
   return generate<V>([&](int i) {
     const int j = (i + 1) % 3;
     const int k = (i + 2) % 3;
-    return i == 3 ? 0 : p[j] * q[k] - p[k] * q[j];
+    // Apart, so that they are not fused and parallel vectors give exactly zero.
+    const auto forward = p[j] * q[k];
+    const auto backward = p[k] * q[j];
+    return i == 3 ? 0 : forward - backward;
   });
 }
 

@@ -51,8 +51,10 @@ using verdict_t = std::enable_if_t<std::is_integral_v<element_t<Mask>>,
 #define SHEAF_RELATIONAL(name, arity)                                                              \
   template <class... A> detail::mask_t<detail::float_call<arity, A...>> name(A... arguments) {     \
     using V = detail::float_call<arity, A...>;                                                     \
-    return detail::generate_mask<V>(                                                               \
-        [&](int i) { return detail::relational::name(detail::operand_at<V>(arguments, i)...); });  \
+    return detail::generate<detail::mask_t<V>>([&](int i) {                                        \
+      return SHEAF_TRUTH(                                                                          \
+          detail::relational::name(detail::argument_at<detail::element_t<V>>(arguments, i)...));   \
+    });                                                                                            \
   }
 SHEAF_RELATIONAL(isequal, 2)
 SHEAF_RELATIONAL(isnotequal, 2)
@@ -70,7 +72,7 @@ SHEAF_RELATIONAL(isnormal, 1)
 SHEAF_RELATIONAL(signbit, 1)
 #undef SHEAF_RELATIONAL
 
-SHEAF_BUILTIN_FETCHING(operand_at, bitselect, number, 3, detail::relational::bitselect)
+SHEAF_BUILTIN_IN(element_t, bitselect, number, 3, detail::relational::bitselect)
 
 template <class Mask> detail::relational::verdict_t<Mask> any(Mask mask) {
   bool found = false;
@@ -96,7 +98,8 @@ V select(A a, B b, C c) {
     const auto choice = detail::element_at(c, i);
     const bool takes_b =
         detail::shape<C>::is_vec ? detail::relational::signbit(choice) : choice != 0;
-    return takes_b ? detail::operand_at<V>(b, i) : detail::operand_at<V>(a, i);
+    return takes_b ? detail::argument_at<detail::element_t<V>>(b, i)
+                   : detail::argument_at<detail::element_t<V>>(a, i);
   });
 }
 

@@ -10,6 +10,11 @@
 namespace sycl::detail {
 
 // Finds the number that an enum, an id or the like converts to.
+char as_number(char);
+signed char as_number(signed char);
+unsigned char as_number(unsigned char);
+short as_number(short);
+unsigned short as_number(unsigned short);
 int as_number(int);
 unsigned as_number(unsigned);
 long as_number(long);
@@ -22,7 +27,7 @@ double as_number(double);
 struct no_operand {};
 
 template <class A, bool = is_number_v<A> || is_vector_v<A>, class = void> struct operand {
-  using type = no_operand;
+  using type = std::conditional_t<std::is_convertible_v<A, half>, half, no_operand>;
 };
 template <class A> struct operand<A, true> {
   using type = value_t<A>;
@@ -76,21 +81,25 @@ using number_call = if_numbers<sizeof...(A) == Arity, typename call<A...>::type>
 template <class V>
 using computed_t = std::conditional_t<std::is_same_v<element_t<V>, half>, float, element_t<V>>;
 
-template <class V, class A> constexpr computed_t<V> widened_at(const A &argument, int i) {
+/// Element `i` of an argument, as a `T`.
+template <class T, class A> constexpr T argument_at(const A &argument, [[maybe_unused]] int i) {
   if constexpr (is_vector_v<A>)
-    return static_cast<computed_t<V>>(element_at(argument, i));
+    return static_cast<T>(argument[shape<A>::size == 1 ? 0 : i]);
+  else if constexpr (std::is_same_v<typename operand<A>::type, half>)
+    return static_cast<T>(static_cast<half>(argument));
   else
-    return static_cast<computed_t<V>>(argument);
+    return static_cast<T>(argument);
 }
 
 } // namespace sycl::detail
 
-/// Defines `name` as `function` of each element. `fetch` is `widened_at` or `operand_at`.
-#define SHEAF_BUILTIN_FETCHING(fetch, name, kind, arity, function)                                 \
+/// Defines `name` as `function` of each element. `precision` is `computed_t` or `element_t`.
+#define SHEAF_BUILTIN_IN(precision, name, kind, arity, function)                                   \
   template <class... A> detail::kind##_call<arity, A...> name(A... arguments) {                    \
     using V = detail::kind##_call<arity, A...>;                                                    \
-    return detail::generate<V>(                                                                    \
-        [&](int i) { return function(detail::fetch<V>(arguments, i)...); });                       \
+    return detail::generate<V>([&](int i) {                                                        \
+      return function(detail::argument_at<detail::precision<V>>(arguments, i)...);                 \
+    });                                                                                            \
   }
 #define SHEAF_BUILTIN(name, kind, arity, function)                                                 \
-  SHEAF_BUILTIN_FETCHING(widened_at, name, kind, arity, function)
+  SHEAF_BUILTIN_IN(computed_t, name, kind, arity, function)

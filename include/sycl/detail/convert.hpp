@@ -38,7 +38,7 @@ template <rounding_mode Mode, class T> T round_to_whole(T x) {
 
 /// The sign of `rounded - exact`, computed without rounding.
 template <class Float, class From> int rounding_error_sign(Float rounded, From exact) {
-  using wide = std::conditional_t<std::is_same_v<Float, half>, float, Float>;
+  using wide = std::conditional_t<is_narrow_float_v<Float>, float, Float>;
   if constexpr (std::is_integral_v<From>) {
     // The maximum, if it rounds at all, rounds up to a value that `From` cannot hold.
     constexpr wide beyond = wide(2) * static_cast<wide>(std::numeric_limits<From>::max() / 2 + 1);
@@ -52,14 +52,14 @@ template <class Float, class From> int rounding_error_sign(Float rounded, From e
 template <class To, rounding_mode Mode, class From> To convert(From x) {
   constexpr bool is_directed =
       Mode == rounding_mode::rtz || Mode == rounding_mode::rtp || Mode == rounding_mode::rtn;
+  constexpr bool to_float = is_float_v<To> || is_narrow_float_v<To>;
   if constexpr (std::is_same_v<From, std::byte>) {
     return detail::convert<To, Mode>(static_cast<unsigned char>(x));
-  } else if constexpr (std::is_same_v<From, half> && !std::is_same_v<To, half>) {
+  } else if constexpr (is_narrow_float_v<From> && !std::is_same_v<To, From>) {
     return detail::convert<To, Mode>(static_cast<float>(x));
-  } else if constexpr (std::is_floating_point_v<From> && !is_float_v<To> &&
-                       !std::is_same_v<To, bool>) {
+  } else if constexpr (std::is_floating_point_v<From> && !to_float && !std::is_same_v<To, bool>) {
     return static_cast<To>(round_to_whole<Mode>(x));
-  } else if constexpr (is_float_v<To> && is_directed &&
+  } else if constexpr (to_float && is_directed &&
                        std::numeric_limits<From>::digits > std::numeric_limits<To>::digits) {
     const auto nearest = static_cast<To>(x);
     const bool upward = Mode == rounding_mode::rtp || (Mode == rounding_mode::rtz && x <= 0);

@@ -80,35 +80,47 @@ template <class T> constexpr auto element_at(const T &operand, [[maybe_unused]] 
     return operand;
 }
 
-template <class Action, int... Index>
-constexpr void for_each_index(Action &action, std::integer_sequence<int, Index...>) {
-  (action(Index), ...);
-}
-
 /// Short vectors are spelled out, so that their elements become registers without loop unrolling.
-template <std::size_t Count, class Action> constexpr void for_each_index(Action action) {
-  if constexpr (Count <= 16)
-    for_each_index(action, std::make_integer_sequence<int, Count>());
-  else
-    for (int index = 0; index < static_cast<int>(Count); ++index) action(index);
-}
+/// Long ones get no indices, and a loop.
+template <std::size_t Count>
+using spelled_indices = std::make_integer_sequence<int, Count <= 16 ? Count : 0>;
 
-/// The scalar or vector whose element `i` is `element(i)`.
-template <class Result, class Element> constexpr Result generate(Element element) {
-  if constexpr (is_vector_v<Result>) {
-    Result result{};
-    for_each_index<shape<Result>::size>(
-        [&](int i) { result[i] = static_cast<element_t<Result>>(element(i)); });
-    return result;
-  } else {
-    return static_cast<Result>(element(0));
+// The next two are objects, because a function would need a second one to unpack the indices, and
+// every call instantiates them anew.
+
+template <std::size_t Count, class = spelled_indices<Count>> struct index_walker;
+template <std::size_t Count, int... Index>
+struct index_walker<Count, std::integer_sequence<int, Index...>> {
+  template <class Action> constexpr void operator()([[maybe_unused]] Action action) const {
+    if constexpr (sizeof...(Index) == Count)
+      (action(Index), ...);
+    else
+      for (int index = 0; index < static_cast<int>(Count); ++index) action(index);
   }
-}
+};
+/// `for_each_index<N>(action)` calls `action(i)` for each `i` below `N`, in order.
+template <std::size_t Count> inline constexpr index_walker<Count> for_each_index{};
 
-/// The mask whose element `i` tells `holds(i)`. In a vec, true has every bit set.
-template <class Operand, class Test> constexpr mask_t<Operand> generate_mask(Test holds) {
-  return generate<mask_t<Operand>>([&](int i) { return holds(i) ? -1 : 0; });
-}
+template <class Result, class = spelled_indices<shape<Result>::size>> struct generator;
+template <class Result, int... Index>
+struct generator<Result, std::integer_sequence<int, Index...>> {
+  template <class Element> constexpr Result operator()(Element element) const {
+    using T = element_t<Result>;
+    if constexpr (sizeof...(Index) > 0) {
+      return Result{static_cast<T>(element(Index))...};
+    } else {
+      Result result;
+      for (int index = 0; index < static_cast<int>(result.size()); ++index)
+        result[index] = static_cast<T>(element(index));
+      return result;
+    }
+  }
+};
+/// `generate<Result>(element)` is the scalar or vector whose element `i` is `element(i)`.
+template <class Result> inline constexpr generator<Result> generate{};
+
+/// An element of a mask. In a vec, true has every bit set.
+#define SHEAF_TRUTH(...) ((__VA_ARGS__) ? -1 : 0)
 
 } // namespace detail
 } // namespace sycl

@@ -17,29 +17,51 @@ template <class A, class B>
 using common_vector_t = std::enable_if_t<leads_v<A, B> || leads_v<B, A>,
                                          value_t<std::conditional_t<leads_v<A, B>, A, B>>>;
 
-// Which elements an operator takes.
+// Which elements an operator takes. Those of an marray may be the program's own numbers.
 template <class T> inline constexpr bool has_arithmetic = !std::is_same_v<T, std::byte>;
-template <class T> inline constexpr bool has_integer_arithmetic = std::is_integral_v<T>;
 template <class T>
-inline constexpr bool has_bits = std::is_integral_v<T> || std::is_same_v<T, std::byte>;
+inline constexpr bool has_bits = !std::is_floating_point_v<T> && !is_narrow_float_v<T>;
+template <class T> inline constexpr bool has_integer_arithmetic = has_arithmetic<T> && has_bits<T>;
 template <class T> inline constexpr bool has_comparison = true;
 
-template <class Vector, class Operand> constexpr auto operand_at(const Operand &operand, int i) {
-  return static_cast<element_t<Vector>>(element_at(operand, i));
+/// A scalar beside a vector.
+template <class T> struct repeated {
+  T value;
+  constexpr const T &operator[](int) const { return value; }
+};
+
+/// Something to index, for a `Vector` or for a scalar that stands beside one.
+template <class Vector, class Operand> constexpr auto elements_of(const Operand &operand) {
+  if constexpr (std::is_same_v<Operand, Vector>)
+    return __builtin_addressof(operand[0]);
+  else
+    return repeated<element_t<Vector>>{static_cast<element_t<Vector>>(operand)};
 }
+
+template <class T> constexpr T complement(const T &bits) { return static_cast<T>(~bits); }
+/// As in C++, a bool is promoted first, so some bits are always set.
+constexpr bool complement(bool) { return true; }
 
 namespace vector_operators {
 
-struct enabled {};
+/// The parameter keeps an marray's base apart from its first element's, so that it takes no room.
+template <class> struct enabled {};
 
-#define SHEAF_VECTOR_BINARY(op, Result, takes, make)                                               \
+// Swizzles are evaluated first, so that all of one size share the code of the operation.
+#define SHEAF_VECTOR_BINARY(op, Result, takes, outcome)                                            \
   template <class A, class B, class V = common_vector_t<A, B>>                                     \
   constexpr std::enable_if_t<takes<element_t<V>>, Result> operator op(const A &a, const B &b) {    \
-    return make<V>([&](int i) { return operand_at<V>(a, i) op operand_at<V>(b, i); });             \
+    if constexpr (std::is_same_v<A, value_t<A>> && std::is_same_v<B, value_t<B>>) {                \
+      return generate<Result>([x = elements_of<V>(a), y = elements_of<V>(b)](int i) {              \
+        return outcome(x[i] op y[i]);                                                              \
+      });                                                                                          \
+    } else {                                                                                       \
+      return static_cast<const value_t<A> &>(a) op static_cast<const value_t<B> &>(b);             \
+    }                                                                                              \
   }
 // The left side is a forwarding reference because a swizzle is a temporary.
 #define SHEAF_VECTOR_ARITHMETIC(op, takes)                                                         \
-  SHEAF_VECTOR_BINARY(op, V, takes, generate)                                                      \
+  SHEAF_VECTOR_BINARY(op, V, takes, static_cast<element_t<V>>)                                     \
   template <class A, class V = value_t<std::decay_t<A>>, class B = V,                              \
             std::enable_if_t<leads_v<V, B> && takes<element_t<V>> && std::is_assignable_v<A &, V>, \
                              int> = 0>                                                             \
@@ -57,29 +79,45 @@ SHEAF_VECTOR_ARITHMETIC(>>, has_integer_arithmetic)
 SHEAF_VECTOR_ARITHMETIC(&, has_bits)
 SHEAF_VECTOR_ARITHMETIC(|, has_bits)
 SHEAF_VECTOR_ARITHMETIC(^, has_bits)
-SHEAF_VECTOR_BINARY(&&, mask_t<V>, has_arithmetic, generate_mask)
-SHEAF_VECTOR_BINARY(||, mask_t<V>, has_arithmetic, generate_mask)
-SHEAF_VECTOR_BINARY(==, mask_t<V>, has_comparison, generate_mask)
-SHEAF_VECTOR_BINARY(!=, mask_t<V>, has_comparison, generate_mask)
-SHEAF_VECTOR_BINARY(<, mask_t<V>, has_comparison, generate_mask)
-SHEAF_VECTOR_BINARY(>, mask_t<V>, has_comparison, generate_mask)
-SHEAF_VECTOR_BINARY(<=, mask_t<V>, has_comparison, generate_mask)
-SHEAF_VECTOR_BINARY(>=, mask_t<V>, has_comparison, generate_mask)
+SHEAF_VECTOR_BINARY(&&, mask_t<V>, has_arithmetic, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(||, mask_t<V>, has_arithmetic, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(==, mask_t<V>, has_comparison, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(!=, mask_t<V>, has_comparison, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(<, mask_t<V>, has_comparison, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(>, mask_t<V>, has_comparison, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(<=, mask_t<V>, has_comparison, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(>=, mask_t<V>, has_comparison, SHEAF_TRUTH)
 #undef SHEAF_VECTOR_ARITHMETIC
 #undef SHEAF_VECTOR_BINARY
 
-#define SHEAF_VECTOR_UNARY(op, Result, takes, make, result)                                        \
+// DPC++ shifts bytes by an integer, as std::byte does.
+template <class V, class Count>
+using if_shifts_bytes = std::enable_if_t<
+    is_vector_v<V> && std::is_same_v<element_t<V>, std::byte> && std::is_integral_v<Count>, V>;
+#define SHEAF_BYTE_SHIFT(op)                                                                       \
+  template <class A, class Count, class V = if_shifts_bytes<value_t<A>, Count>>                    \
+  constexpr V operator op(const A &a, Count count) {                                               \
+    return generate<V>([&](int i) { return a[i] op count; });                                      \
+  }                                                                                                \
+  template <class A, class Count, class = if_shifts_bytes<std::decay_t<A>, Count>>                 \
+  constexpr A &operator op## = (A && a, Count count) {                                             \
+    a = a op count;                                                                                \
+    return a;                                                                                      \
+  }
+SHEAF_BYTE_SHIFT(<<)
+SHEAF_BYTE_SHIFT(>>)
+#undef SHEAF_BYTE_SHIFT
+
+#define SHEAF_VECTOR_UNARY(op, Result, takes, result)                                              \
   template <class A>                                                                               \
   constexpr std::enable_if_t<is_vector_v<A> && takes<element_t<A>>, Result> operator op(           \
       const A &a) {                                                                                \
-    return make<value_t<A>>([&](int i) { return result; });                                        \
+    return generate<Result>([&](int i) { return result; });                                        \
   }
-template <class T> constexpr T complement(T bits) { return static_cast<T>(~bits); }
-constexpr bool complement(bool bit) { return !bit; }
-SHEAF_VECTOR_UNARY(+, value_t<A>, has_arithmetic, generate, a[i])
-SHEAF_VECTOR_UNARY(-, value_t<A>, has_arithmetic, generate, -a[i])
-SHEAF_VECTOR_UNARY(~, value_t<A>, has_bits, generate, complement(a[i]))
-SHEAF_VECTOR_UNARY(!, mask_t<A>, has_arithmetic, generate_mask, !a[i])
+SHEAF_VECTOR_UNARY(+, value_t<A>, has_arithmetic, +a[i])
+SHEAF_VECTOR_UNARY(-, value_t<A>, has_arithmetic, -a[i])
+SHEAF_VECTOR_UNARY(~, value_t<A>, has_bits, detail::complement(a[i]))
+SHEAF_VECTOR_UNARY(!, mask_t<A>, has_arithmetic, SHEAF_TRUTH(!a[i]))
 #undef SHEAF_VECTOR_UNARY
 
 template <class A, class V = value_t<std::decay_t<A>>>
@@ -102,18 +140,22 @@ SHEAF_VECTOR_STEP(--, -=)
 
 } // namespace vector_operators
 
-/// Whether `Parts`, scalars and vectors, hold exactly `Count` elements of type `T` between them.
+/// Whether `Parts` are `Count` scalars that convert to `T`.
+template <class T, std::size_t Count, class... Parts>
+inline constexpr bool are_elements_v =
+    sizeof...(Parts) == Count && (std::is_convertible_v<const Parts &, T> && ...);
+
+/// Whether `Parts`, some of them vectors, hold exactly `Count` elements of type `T` between them.
 template <class T, std::size_t Count, class... Parts>
 inline constexpr bool concatenate_to_v =
+    sizeof...(Parts) > 1 && !are_elements_v<T, Count, Parts...> &&
     (std::size_t(0) + ... + shape<Parts>::size) == Count &&
     (std::is_convertible_v<const element_t<Parts> &, T> && ...);
 
-template <class T, class... Parts> constexpr void concatenate(T *to, const Parts &...parts) {
-  const auto append = [&](const auto &part) {
-    for_each_index<shape<std::decay_t<decltype(part)>>::size>(
-        [&](int i) { *to++ = static_cast<T>(element_at(part, i)); });
-  };
-  (append(parts), ...);
+/// Copies the elements of a scalar or vector, and returns where the next ones go.
+template <class T, class Part> constexpr T *append_elements(T *to, const Part &part) {
+  for_each_index<shape<Part>::size>([&](int i) { to[i] = static_cast<T>(element_at(part, i)); });
+  return to + shape<Part>::size;
 }
 
 /// Stands in for the element type as a conversion's target where there are several elements.

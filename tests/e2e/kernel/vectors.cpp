@@ -111,7 +111,7 @@ void marrays(int &failed_line, int one) {
   m = m * m - marray<int, 5>(1);
   EXPECT(same(m, marray(3, 8, 15, 24, 24)) && is<marray<bool, 5>>(m > 8) && !all(m > 8) &&
          any(m > 8));
-  EXPECT(same(~(m > 8), m <= 8) && same(m % 2 << 1, marray(2, 0, 2, 0, 0)));
+  EXPECT(same(!(m > 8), m <= 8) && same(m % 2 << 1, marray(2, 0, 2, 0, 0)));
   marray<float, 19> many;
   many = one;
   many[18] = 81;
