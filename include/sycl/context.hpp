@@ -29,6 +29,9 @@ public:
   std::vector<device> get_devices() const;
 
   template <class Param> typename Param::return_type get_info() const;
+  template <class Param> typename Param::return_type get_backend_info() const {
+    return detail::backend_info(get_devices()[0], Param());
+  }
 
   template <class Property> bool has_property() const noexcept {
     return properties().has_property<Property>();

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <sycl/backend_types.hpp>
-#include <sycl/info.hpp>
+#include <sycl/device.hpp>
 
 #include <memory>
 #include <utility>
@@ -32,11 +31,15 @@ public:
   std::vector<event> get_wait_list() const;
 
   void wait() const;
+  /// Also delivers the errors of the queues that this event's queue has waited for.
   void wait_and_throw() const;
   static void wait(const std::vector<event> &events);
   static void wait_and_throw(const std::vector<event> &events);
 
   template <class Param> typename Param::return_type get_info() const;
+  template <class Param> typename Param::return_type get_backend_info() const {
+    return detail::backend_info(get_device(), Param());
+  }
   template <class Param> typename Param::return_type get_profiling_info() const;
 
 private:
@@ -47,6 +50,7 @@ private:
       : m_impl(impl), m_wait_list(std::move(wait_list)) {}
 
   void release() noexcept;
+  device get_device() const;
 
   /// Null only after a move.
   sheaf::core::command *m_impl;

@@ -40,6 +40,10 @@ inline std::error_code make_error_code(errc code) noexcept {
   return {static_cast<int>(code), sycl_category()};
 }
 
+namespace detail {
+struct exception_access;
+} // namespace detail
+
 class SHEAF_EXPORT exception : public virtual std::exception {
 public:
   exception(std::error_code code, const std::string &message);
@@ -67,9 +71,12 @@ public:
   context get_context() const;
 
 private:
+  friend detail::exception_access;
+
   std::error_code m_code;
   std::shared_ptr<const std::string> m_message;
   std::shared_ptr<detail::context_impl> m_context;
+  int m_driver_code = 0;
 };
 
 class exception_list {
@@ -100,6 +107,9 @@ namespace detail {
 
 /// Keeps the code that builds an exception out of templates.
 [[noreturn]] SHEAF_EXPORT void throw_error(errc code, const char *message);
+
+/// The code with which a driver's call failed; zero if none did.
+SHEAF_EXPORT int driver_code_of(const exception &subject) noexcept;
 
 } // namespace detail
 } // namespace sycl

@@ -3,12 +3,17 @@
 
 #include <sycl/aspects.hpp>
 #include <sycl/detail/library.hpp>
+#include <sycl/id.hpp>
 #include <sycl/memory_enums.hpp>
 #include <sycl/range.hpp>
 
 #include <cstdint>
 #include <string>
 #include <vector>
+
+#define SYCL_KHR_MAX_WORK_GROUP_QUERIES 1
+#define SYCL_EXT_ONEAPI_MAX_WORK_GROUP_QUERY 1
+#define SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS 1
 
 namespace sycl::info {
 
@@ -41,7 +46,7 @@ enum class fp_config {
 };
 enum class global_mem_cache_type { none, read_only, read_write };
 enum class execution_capability { exec_kernel, exec_native_kernel };
-enum class event_command_status { submitted, running, complete };
+enum class event_command_status { submitted, running, complete, ext_oneapi_unknown };
 
 // Descriptors are exported because the library's `get_info` symbols are named after them.
 #define SHEAF_INFO(name, ...)                                                                      \
@@ -138,6 +143,7 @@ SHEAF_INFO(is_available, bool)
 SHEAF_INFO(is_compiler_available, bool)
 SHEAF_INFO(is_linker_available, bool)
 SHEAF_INFO(queue_profiling, bool)
+SHEAF_INFO(sub_group_independent_forward_progress, bool)
 SHEAF_INFO(preferred_interop_user_sync, bool)
 SHEAF_INFO(usm_device_allocations, bool)
 SHEAF_INFO(usm_host_allocations, bool)
@@ -170,6 +176,29 @@ SHEAF_INFO(command_start, std::uint64_t)
 SHEAF_INFO(command_end, std::uint64_t)
 } // namespace event_profiling
 
+} // namespace sycl::info
+
+namespace sycl::khr::info::device {
+SHEAF_INFO(max_work_group_range_size, std::size_t)
+template <int Dimensions = 3> SHEAF_INFO(max_work_group_range, range<Dimensions>)
+} // namespace sycl::khr::info::device
+
+namespace sycl::ext::oneapi::info::device {
+SHEAF_INFO(num_compute_units, std::size_t)
+} // namespace sycl::ext::oneapi::info::device
+
+namespace sycl::ext::oneapi::experimental::info::device {
+SHEAF_INFO(max_global_work_groups, std::size_t)
+template <int Dimensions> SHEAF_INFO(max_work_groups, id<Dimensions>)
+} // namespace sycl::ext::oneapi::experimental::info::device
+
 #undef SHEAF_INFO
 
-} // namespace sycl::info
+namespace sycl::detail {
+
+// What `get_backend_info` takes. Each throws errc::backend_mismatch if it is another back end's.
+SHEAF_EXPORT std::string backend_info(const device &subject, info::platform::version);
+SHEAF_EXPORT std::string backend_info(const device &subject, info::device::version);
+SHEAF_EXPORT std::string backend_info(const device &subject, info::device::backend_version);
+
+} // namespace sycl::detail

@@ -18,6 +18,9 @@ public:
   bool has_extension(const std::string &extension) const;
 
   template <class Param> typename Param::return_type get_info() const;
+  template <class Param> typename Param::return_type get_backend_info() const {
+    return detail::backend_info(get_devices()[0], Param());
+  }
 
   /// The context of every queue that was not given one.
   context khr_get_default_context() const;

@@ -5,23 +5,34 @@
 #include <sycl/handler.hpp>
 
 #include <initializer_list>
+#include <optional>
 
 #define SYCL_KHR_DEFAULT_CONTEXT 1
 #define SYCL_KHR_QUEUE_EMPTY_QUERY 1
+#define SYCL_KHR_QUEUE_FLUSH 1
 #define SYCL_EXT_ONEAPI_DEFAULT_CONTEXT 1
 #define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
+#define SYCL_EXT_ONEAPI_IN_ORDER_QUEUE_EVENTS 1
 #define SYCL_EXT_ONEAPI_MEMCPY2D 1
+#define SYCL_EXT_ONEAPI_PROD 1
 #define SYCL_EXT_ONEAPI_QUEUE_EMPTY 1
+#define SYCL_EXT_ONEAPI_QUEUE_PRIORITY 1
 
 namespace sycl {
 
-namespace property::queue {
-struct in_order : detail::property_tag<detail::property_id::in_order> {};
-struct enable_profiling : detail::property_tag<detail::property_id::enable_profiling> {};
-} // namespace property::queue
-
-template <> struct is_property_of<property::queue::in_order, queue> : std::true_type {};
-template <> struct is_property_of<property::queue::enable_profiling, queue> : std::true_type {};
+#define SHEAF_QUEUE_PROPERTY(home, name)                                                           \
+  namespace home::queue {                                                                          \
+  struct name : sycl::detail::property_tag<sycl::detail::property_id::name> {};                    \
+  }                                                                                                \
+  template <> struct is_property_of<home::queue::name, queue> : std::true_type {};
+SHEAF_QUEUE_PROPERTY(property, in_order)
+SHEAF_QUEUE_PROPERTY(property, enable_profiling)
+SHEAF_QUEUE_PROPERTY(ext::oneapi::property, priority_low)
+SHEAF_QUEUE_PROPERTY(ext::oneapi::property, priority_normal)
+SHEAF_QUEUE_PROPERTY(ext::oneapi::property, priority_high)
+// Such a queue's events stay usable: one that is dropped costs nothing anyway.
+SHEAF_QUEUE_PROPERTY(ext::oneapi::property, discard_events)
+#undef SHEAF_QUEUE_PROPERTY
 
 namespace detail {
 
@@ -87,6 +98,9 @@ public:
   bool is_in_order() const { return has_property<property::queue::in_order>(); }
 
   template <class Param> typename Param::return_type get_info() const;
+  template <class Param> typename Param::return_type get_backend_info() const {
+    return detail::backend_info(get_device(), Param());
+  }
 
   template <class Property> bool has_property() const noexcept {
     return properties().has_property<Property>();
@@ -116,6 +130,15 @@ public:
   /// Whether every command is complete, with its results visible. Never blocks.
   bool khr_empty() const;
   bool ext_oneapi_empty() const { return khr_empty(); }
+
+  // Commands start without any further call.
+  void khr_flush() const {}
+  void ext_oneapi_prod() const {}
+
+  /// Completes with an in-order queue's last command. Empty if it has had none.
+  std::optional<event> ext_oneapi_get_last_event() const;
+  /// An in-order queue's next command, or its next wait, also waits for `external`.
+  void ext_oneapi_set_external_event(const event &external);
 
   template <class Name = detail::unnamed_kernel, class Kernel>
   event single_task(const Kernel &kernel) {

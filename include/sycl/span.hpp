@@ -4,7 +4,12 @@
 #include <array>
 #include <cstddef>
 #include <iterator>
+#include <memory>
 #include <type_traits>
+
+#if __cplusplus >= 202002L
+#include <span>
+#endif
 
 namespace sycl {
 
@@ -25,6 +30,14 @@ template <class T, std::size_t N> inline constexpr std::size_t extent_of<span<T,
 template <class Container>
 inline constexpr std::size_t extent_v =
     extent_of<std::remove_cv_t<std::remove_reference_t<Container>>>;
+
+template <class First, class EndOrCount>
+constexpr std::size_t count_from([[maybe_unused]] First first, EndOrCount end) {
+  if constexpr (std::is_convertible_v<EndOrCount, std::size_t>)
+    return end;
+  else
+    return end - first;
+}
 
 template <std::size_t Extent> struct span_size {
   constexpr explicit span_size(std::size_t) noexcept {}
@@ -67,6 +80,14 @@ public:
   /// A template, so that a count of 0 is not taken for a null pointer.
   template <class End, std::enable_if_t<std::is_convertible_v<End *, const T *>, int> = 0>
   constexpr span(pointer first, End *last) noexcept : span(first, last - first) {}
+#ifdef __cpp_lib_ranges
+  template <std::contiguous_iterator First, class EndOrCount>
+    requires(
+        !std::is_pointer_v<First> &&
+        std::is_convertible_v<std::remove_reference_t<std::iter_reference_t<First>> (*)[], T (*)[]>)
+  constexpr span(First first, EndOrCount end)
+      : span(std::to_address(first), detail::count_from(first, end)) {}
+#endif
 
   template <
       class Container, if_holds_elements<Container> = 0,
@@ -113,7 +134,8 @@ private:
   pointer m_data;
 };
 
-template <class T, class EndOrCount> span(T *, EndOrCount) -> span<T>;
+template <class First, class EndOrCount>
+span(First, EndOrCount) -> span<std::remove_reference_t<decltype(*std::declval<First>())>>;
 template <class Container>
 span(Container &&) -> span<detail::data_element_t<Container>, detail::extent_v<Container>>;
 
@@ -129,3 +151,10 @@ as_writable_bytes(span<T, Extent> elements) noexcept {
 }
 
 } // namespace sycl
+
+#ifdef __cpp_lib_ranges
+template <class T, std::size_t Extent>
+inline constexpr bool std::ranges::enable_borrowed_range<sycl::span<T, Extent>> = true;
+template <class T, std::size_t Extent>
+inline constexpr bool std::ranges::enable_view<sycl::span<T, Extent>> = true;
+#endif

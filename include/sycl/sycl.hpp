@@ -5,6 +5,10 @@
 #include <sycl/detail/kernel_language.hpp>
 #include <sycl/ext/oneapi/backend/cuda.hpp>
 #include <sycl/ext/oneapi/bindless_images.hpp>
+#include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
+#include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/reduction.hpp>
 
 #define SYCL_IMPLEMENTATION_SHEAF 1
+#define SYCL_FEATURE_SET_FULL 1
+#define SYCL_EXT_ONEAPI_BACKEND_NATIVE_CPU 1

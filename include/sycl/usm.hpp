@@ -90,8 +90,8 @@ public:
   };
 
   usm_allocator() = delete;
-  usm_allocator(const context &within, const device &where, const property_list & = {})
-      : m_place(where, within) {
+  usm_allocator(const context &within, const device &where, const property_list &properties = {})
+      : m_place(where, within), m_properties(properties) {
     // An empty allocation makes the same checks as a real one.
     detail::usm_allocate<void>(0, 0, m_place, Kind);
   }
@@ -101,7 +101,8 @@ public:
   usm_allocator(const usm_allocator &) = default;
   usm_allocator &operator=(const usm_allocator &) = default;
   template <class U>
-  usm_allocator(const usm_allocator<U, Kind, Alignment> &other) noexcept : m_place(other.m_place) {}
+  usm_allocator(const usm_allocator<U, Kind, Alignment> &other) noexcept
+      : m_place(other.m_place), m_properties(other.m_properties) {}
 
   T *allocate(std::size_t count) {
     T *const first = detail::usm_allocate<T>(Alignment, count, m_place, Kind);
@@ -111,9 +112,11 @@ public:
   }
   void deallocate(T *first, std::size_t) { sycl::free(first, m_place.within); }
 
-  template <class Property> bool has_property() const noexcept { return false; }
+  template <class Property> bool has_property() const noexcept {
+    return m_properties.has_property<Property>();
+  }
   template <class Property> Property get_property() const {
-    return property_list().get_property<Property>();
+    return m_properties.get_property<Property>();
   }
 
   template <class U, usm::alloc OtherKind, std::size_t OtherAlignment>
@@ -128,6 +131,7 @@ public:
 
 private:
   detail::usm_place m_place;
+  property_list m_properties;
 };
 
 } // namespace sycl

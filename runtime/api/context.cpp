@@ -24,9 +24,20 @@ context_impl::context_impl(std::vector<device> members, async_handler on_error,
                               describe(devices[0]) + " and " + describe(each));
 }
 
+bool context_impl::admits(const device &subject) const {
+  for (device_impl *next = &impl_of(subject); next; next = next->parent)
+    if (std::ranges::find(devices, handle_of(*next)) != devices.end()) return true;
+  return false;
+}
+
 void context_impl::require_member(const char *what, const device &subject) const {
-  if (std::ranges::find(devices, subject) == devices.end())
+  if (!admits(subject))
     fail(errc::invalid, what + (": the context does not hold the device " + describe(subject)));
+}
+
+device_impl &context_impl::worker_for(const device &member) const {
+  const auto twin = std::ranges::find(twins, &impl_of(member), &device_impl::shown_as);
+  return twin != twins.end() ? **twin : impl_of(member);
 }
 
 } // namespace detail

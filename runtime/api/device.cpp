@@ -38,6 +38,8 @@ bool device_impl::has(aspect wanted) const {
   case aspect::ext_oneapi_mipmap_anisotropy:
   case aspect::ext_oneapi_mipmap_level_reference:
   case aspect::ext_oneapi_unique_addressing_per_dim:
+  case aspect::online_compiler:
+  case aspect::online_linker:
   case aspect::queue_profiling:
   case aspect::usm_device_allocations: return true;
   case aspect::usm_host_allocations: return properties.host_allocations;
@@ -130,11 +132,6 @@ platform device::get_platform() const {
   return detail::impl_access::make<platform>(&m_impl->owner);
 }
 bool device::has(aspect wanted) const { return m_impl->has(wanted); }
-
-void device::refuse_partition() const {
-  detail::fail(errc::feature_not_supported,
-               m_impl->properties.name + " cannot be partitioned into sub-devices");
-}
 
 std::vector<device> device::get_devices(info::device_type type) {
   std::vector<device> found;

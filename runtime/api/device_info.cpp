@@ -1,4 +1,5 @@
 // device::get_info, and the context's descriptors that follow from it.
+#include "runtime/api/interop.hpp"
 #include "runtime/api/objects.hpp"
 
 #include <algorithm>
@@ -7,39 +8,76 @@ namespace sycl {
 namespace {
 
 using facts = sheaf::backend::device_properties;
+using sheaf::backend::atomic_support;
 
 std::uint32_t vector_width(const facts &device, std::size_t element_bytes) {
   return std::max<std::uint32_t>(device.vector_bytes / element_bytes, 1);
 }
 
-std::vector<info::fp_config> fp_config_if(bool is_supported) {
+std::vector<info::fp_config> fp_config_of(const sheaf::backend::float_support &type) {
   using enum info::fp_config;
-  if (!is_supported) return {};
-  return {denorm, inf_nan, round_to_nearest, round_to_zero, round_to_inf, fma};
+  std::vector found{inf_nan, round_to_nearest};
+  if (type.denormals) found.insert(found.begin(), denorm);
+  if (type.directed_rounding) found.insert(found.end(), {round_to_zero, round_to_inf});
+  if (type.fma) found.push_back(fma);
+  if (type.exact_divide_and_sqrt) found.push_back(correctly_rounded_divide_sqrt);
+  return found;
 }
 
-std::vector<memory_order> all_orders() {
-  return {memory_order::relaxed, memory_order::acquire, memory_order::release,
-          memory_order::acq_rel, memory_order::seq_cst};
+/// The ABI lists orders and scopes as SYCL does, from the weakest on.
+template <class Enum, class AbiEnum> std::vector<Enum> all_between(Enum first, AbiEnum last) {
+  std::vector<Enum> found;
+  for (auto value = static_cast<unsigned>(first); value <= static_cast<unsigned>(last); ++value)
+    found.push_back(static_cast<Enum>(value));
+  return found;
 }
 
-std::vector<memory_scope> all_scopes() {
-  return {memory_scope::work_item, memory_scope::sub_group, memory_scope::work_group,
-          memory_scope::device, memory_scope::system};
+atomic_support shared_by(const std::vector<device> &devices, atomic_support facts::*kind) {
+  atomic_support least;
+  for (const device &each : devices) {
+    const atomic_support &own = detail::impl_of(each).properties.*kind;
+    least = {std::min(least.order, own.order), std::min(least.scope, own.scope)};
+  }
+  return least;
 }
 
-template <int Dimensions> range<Dimensions> max_extents(const facts &device) {
+void require_opencl(const char *descriptor, const device &subject) {
+  if (subject.get_backend() != backend::opencl)
+    detail::fail(errc::invalid, "info::device::" + std::string(descriptor) +
+                                    " exists only on OpenCL, and not on " +
+                                    detail::describe(subject));
+}
+
+template <int Dimensions> range<Dimensions> in_sycl_order(std::array<std::size_t, 3> by_axis) {
   range<Dimensions> result;
-  for (int axis = 0; axis < Dimensions; ++axis)
-    result[Dimensions - 1 - axis] = device.max_group_extent[axis];
+  for (int axis = 0; axis < Dimensions; ++axis) result[Dimensions - 1 - axis] = by_axis[axis];
   return result;
+}
+
+std::size_t most_groups(const facts &device) {
+  std::size_t product = 1;
+  for (const std::size_t count : device.max_group_count)
+    if (__builtin_mul_overflow(product, count, &product)) return facts::no_limit;
+  return std::min(product, facts::no_limit);
+}
+
+std::uint64_t largest_allocation(const facts &device) {
+  return device.max_allocation_bytes != 0 ? device.max_allocation_bytes
+                                          : device.global_memory_bytes;
 }
 
 } // namespace
 
-#define SHEAF_DEVICE_INFO(name, ...)                                                               \
-  SHEAF_GET_INFO(device, device::name) {                                                           \
+#define SHEAF_INFO_IN(home, name, ...)                                                             \
+  template <>                                                                                      \
+  SHEAF_EXPORT home::device::name::return_type device::get_info<home::device::name>() const {      \
     [[maybe_unused]] const facts &is = m_impl->properties;                                         \
+    return __VA_ARGS__;                                                                            \
+  }
+#define SHEAF_DEVICE_INFO(...) SHEAF_INFO_IN(info, __VA_ARGS__)
+#define SHEAF_OPENCL_INFO(name, ...)                                                               \
+  SHEAF_GET_INFO(device, device::name) {                                                           \
+    require_opencl(#name, *this);                                                                  \
     return __VA_ARGS__;                                                                            \
   }
 
@@ -48,21 +86,33 @@ SHEAF_DEVICE_INFO(platform, get_platform())
 SHEAF_DEVICE_INFO(name, is.name)
 SHEAF_DEVICE_INFO(vendor, is.vendor)
 SHEAF_DEVICE_INFO(driver_version, is.driver_version)
-SHEAF_DEVICE_INFO(profile, "FULL_PROFILE")
+SHEAF_OPENCL_INFO(profile, "FULL_PROFILE")
 SHEAF_DEVICE_INFO(version, is.version)
-SHEAF_DEVICE_INFO(backend_version, is.version)
+SHEAF_DEVICE_INFO(backend_version, is.backend_version.empty() ? is.version : is.backend_version)
 SHEAF_DEVICE_INFO(vendor_id, is.vendor_id)
 SHEAF_DEVICE_INFO(max_compute_units, is.compute_units)
 SHEAF_DEVICE_INFO(max_clock_frequency, is.clock_mhz)
 SHEAF_DEVICE_INFO(address_bits, 64)
 
 SHEAF_DEVICE_INFO(max_work_item_dimensions, 3)
-SHEAF_DEVICE_INFO(max_work_item_sizes<1>, max_extents<1>(is))
-SHEAF_DEVICE_INFO(max_work_item_sizes<2>, max_extents<2>(is))
-SHEAF_DEVICE_INFO(max_work_item_sizes<3>, max_extents<3>(is))
+SHEAF_DEVICE_INFO(max_work_item_sizes<1>, in_sycl_order<1>(is.max_group_extent))
+SHEAF_DEVICE_INFO(max_work_item_sizes<2>, in_sycl_order<2>(is.max_group_extent))
+SHEAF_DEVICE_INFO(max_work_item_sizes<3>, in_sycl_order<3>(is.max_group_extent))
 SHEAF_DEVICE_INFO(max_work_group_size, is.max_group_size)
 SHEAF_DEVICE_INFO(max_num_sub_groups, is.max_group_size / is.sub_group_sizes.front())
 SHEAF_DEVICE_INFO(sub_group_sizes, is.sub_group_sizes)
+SHEAF_DEVICE_INFO(sub_group_independent_forward_progress, false)
+
+#define SHEAF_GROUP_COUNTS(D)                                                                      \
+  SHEAF_INFO_IN(khr::info, max_work_group_range<D>, in_sycl_order<D>(is.max_group_count))          \
+  SHEAF_INFO_IN(ext::oneapi::experimental::info, max_work_groups<D>,                               \
+                in_sycl_order<D>(is.max_group_count))
+SHEAF_GROUP_COUNTS(1)
+SHEAF_GROUP_COUNTS(2)
+SHEAF_GROUP_COUNTS(3)
+SHEAF_INFO_IN(khr::info, max_work_group_range_size, most_groups(is))
+SHEAF_INFO_IN(ext::oneapi::experimental::info, max_global_work_groups, most_groups(is))
+SHEAF_INFO_IN(ext::oneapi::info, num_compute_units, is.compute_units)
 
 #define SHEAF_VECTOR_WIDTHS(type, bytes, is_supported)                                             \
   SHEAF_DEVICE_INFO(preferred_vector_width_##type, (is_supported) ? vector_width(is, bytes) : 0)   \
@@ -75,11 +125,13 @@ SHEAF_VECTOR_WIDTHS(long_long, 8, true)
 SHEAF_VECTOR_WIDTHS(half, 2, has(aspect::fp16))
 SHEAF_VECTOR_WIDTHS(float, 4, true)
 SHEAF_VECTOR_WIDTHS(double, 8, has(aspect::fp64))
-SHEAF_DEVICE_INFO(half_fp_config, fp_config_if(has(aspect::fp16)))
-SHEAF_DEVICE_INFO(single_fp_config, fp_config_if(true))
-SHEAF_DEVICE_INFO(double_fp_config, fp_config_if(has(aspect::fp64)))
+SHEAF_DEVICE_INFO(half_fp_config,
+                  has(aspect::fp16) ? fp_config_of(is.halves) : std::vector<info::fp_config>())
+SHEAF_DEVICE_INFO(single_fp_config, fp_config_of(is.floats))
+SHEAF_DEVICE_INFO(double_fp_config,
+                  has(aspect::fp64) ? fp_config_of(is.doubles) : std::vector<info::fp_config>())
 
-SHEAF_DEVICE_INFO(max_mem_alloc_size, is.global_memory_bytes)
+SHEAF_DEVICE_INFO(max_mem_alloc_size, largest_allocation(is))
 SHEAF_DEVICE_INFO(global_mem_size, is.global_memory_bytes)
 SHEAF_DEVICE_INFO(global_mem_cache_size, is.cache_bytes)
 SHEAF_DEVICE_INFO(global_mem_cache_line_size, is.cache_line_bytes)
@@ -88,7 +140,7 @@ SHEAF_DEVICE_INFO(local_mem_size, is.local_memory_bytes)
 SHEAF_DEVICE_INFO(local_mem_type, is.dedicated_local_memory ? info::local_mem_type::local
                                                             : info::local_mem_type::global)
 // Constant buffers are ordinary ones.
-SHEAF_DEVICE_INFO(max_constant_buffer_size, is.global_memory_bytes)
+SHEAF_DEVICE_INFO(max_constant_buffer_size, largest_allocation(is))
 SHEAF_DEVICE_INFO(max_constant_args, is.max_closure_bytes / sizeof(accessor<int>))
 SHEAF_DEVICE_INFO(max_parameter_size, is.max_closure_bytes)
 // In bits. Sub-buffers work at any offset, and are fastest at multiples of this.
@@ -100,10 +152,15 @@ SHEAF_DEVICE_INFO(usm_host_allocations, has(aspect::usm_host_allocations))
 SHEAF_DEVICE_INFO(usm_shared_allocations, has(aspect::usm_shared_allocations))
 SHEAF_DEVICE_INFO(usm_system_allocations, has(aspect::usm_system_allocations))
 
-SHEAF_DEVICE_INFO(atomic_memory_order_capabilities, all_orders())
-SHEAF_DEVICE_INFO(atomic_fence_order_capabilities, all_orders())
-SHEAF_DEVICE_INFO(atomic_memory_scope_capabilities, all_scopes())
-SHEAF_DEVICE_INFO(atomic_fence_scope_capabilities, all_scopes())
+#define SHEAF_CAPABILITIES(name, kind, weakest, limit)                                             \
+  SHEAF_DEVICE_INFO(name, all_between(weakest, is.kind.limit))                                     \
+  SHEAF_GET_INFO(context, context::name) {                                                         \
+    return all_between(weakest, shared_by(m_impl->devices, &facts::kind).limit);                   \
+  }
+SHEAF_CAPABILITIES(atomic_memory_order_capabilities, atomics, memory_order::relaxed, order)
+SHEAF_CAPABILITIES(atomic_fence_order_capabilities, fences, memory_order::relaxed, order)
+SHEAF_CAPABILITIES(atomic_memory_scope_capabilities, atomics, memory_scope::sub_group, scope)
+SHEAF_CAPABILITIES(atomic_fence_scope_capabilities, fences, memory_scope::work_item, scope)
 
 // No device has aspect::image. The largest sizes are those of bindless images.
 SHEAF_DEVICE_INFO(image_support, has(aspect::image))
@@ -113,20 +170,14 @@ SHEAF_DEVICE_INFO(max_samplers, 0)
 
 SHEAF_DEVICE_INFO(profiling_timer_resolution, is.timer_resolution_ns)
 SHEAF_DEVICE_INFO(queue_profiling, has(aspect::queue_profiling))
-SHEAF_DEVICE_INFO(printf_buffer_size, 1 << 20)
+SHEAF_DEVICE_INFO(printf_buffer_size, is.printf_buffer_bytes)
 SHEAF_DEVICE_INFO(is_endian_little, true)
 SHEAF_DEVICE_INFO(is_available, !m_impl->driver.is_lost())
 SHEAF_DEVICE_INFO(is_compiler_available, has(aspect::online_compiler))
 SHEAF_DEVICE_INFO(is_linker_available, has(aspect::online_linker))
-SHEAF_DEVICE_INFO(preferred_interop_user_sync, true)
-SHEAF_DEVICE_INFO(execution_capabilities, {info::execution_capability::exec_kernel})
+SHEAF_OPENCL_INFO(preferred_interop_user_sync, true)
+SHEAF_OPENCL_INFO(execution_capabilities, {info::execution_capability::exec_kernel})
 SHEAF_DEVICE_INFO(built_in_kernels, {})
-
-SHEAF_DEVICE_INFO(partition_max_sub_devices, 0)
-SHEAF_DEVICE_INFO(partition_properties, {})
-SHEAF_DEVICE_INFO(partition_affinity_domains, {})
-SHEAF_DEVICE_INFO(partition_type_property, info::partition_property::no_partition)
-SHEAF_DEVICE_INFO(partition_type_affinity_domain, info::partition_affinity_domain::not_applicable)
 
 #define SHEAF_INTEL_INFO(query, needed, ...)                                                       \
   template <>                                                                                      \
@@ -144,11 +195,6 @@ SHEAF_INTEL_INFO(memory_bus_width, ext_intel_memory_bus_width, is.memory_bus_bit
 SHEAF_INTEL_INFO(free_memory, ext_intel_free_memory,
                  detail::translating([&] { return m_impl->driver.free_memory_bytes(); }))
 
-SHEAF_GET_INFO(device, device::parent_device) {
-  detail::fail(errc::invalid,
-               m_impl->properties.name + " is not a sub-device, so it has no parent");
-}
-
 SHEAF_GET_INFO(device, device::aspects) {
   std::vector<aspect> found;
   for (int value = 0; detail::name_of(static_cast<aspect>(value)); ++value)
@@ -156,13 +202,14 @@ SHEAF_GET_INFO(device, device::aspects) {
   return found;
 }
 
-// SYCL 1.2.1's way to ask for these aspects.
 SHEAF_GET_INFO(device, device::extensions) {
-  std::vector<std::string> found;
-  if (has(aspect::fp16)) found.emplace_back("cl_khr_fp16");
-  if (has(aspect::fp64)) found.emplace_back("cl_khr_fp64");
-  if (has(aspect::atomic64))
-    found.insert(found.end(), {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
+  std::vector<std::string> found = m_impl->properties.extensions;
+  // SYCL 1.2.1's way to ask for these aspects.
+  for (const auto &[needed, name] :
+       {std::pair(aspect::fp16, "cl_khr_fp16"), std::pair(aspect::fp64, "cl_khr_fp64"),
+        std::pair(aspect::atomic64, "cl_khr_int64_base_atomics"),
+        std::pair(aspect::atomic64, "cl_khr_int64_extended_atomics")})
+    if (has(needed) && std::ranges::find(found, name) == found.end()) found.emplace_back(name);
   return found;
 }
 
@@ -170,9 +217,19 @@ bool device::has_extension(const std::string &extension) const {
   return std::ranges::count(get_info<info::device::extensions>(), extension) != 0;
 }
 
-SHEAF_GET_INFO(context, context::atomic_memory_order_capabilities) { return all_orders(); }
-SHEAF_GET_INFO(context, context::atomic_fence_order_capabilities) { return all_orders(); }
-SHEAF_GET_INFO(context, context::atomic_memory_scope_capabilities) { return all_scopes(); }
-SHEAF_GET_INFO(context, context::atomic_fence_scope_capabilities) { return all_scopes(); }
+std::string detail::backend_info(const device &subject, info::platform::version) {
+  require_backend(backend::opencl, subject.get_backend());
+  return subject.get_platform().get_info<info::platform::version>();
+}
+
+std::string detail::backend_info(const device &subject, info::device::version) {
+  require_backend(backend::opencl, subject.get_backend());
+  return subject.get_info<info::device::version>();
+}
+
+std::string detail::backend_info(const device &subject, info::device::backend_version) {
+  require_backend(backend::ext_oneapi_level_zero, subject.get_backend());
+  return subject.get_info<info::device::backend_version>();
+}
 
 } // namespace sycl

@@ -98,8 +98,18 @@ namespace detail {
 
 void throw_error(errc code, const char *message) { fail(code, message); }
 
+struct exception_access {
+  static constexpr auto driver_code = &exception::m_driver_code;
+};
+
+int driver_code_of(const exception &subject) noexcept {
+  return subject.*exception_access::driver_code;
+}
+
 exception translate(const sheaf::backend::error &problem) {
-  return {code_for(problem.kind()), problem.what()};
+  exception result(code_for(problem.kind()), problem.what());
+  result.*exception_access::driver_code = problem.driver_code();
+  return result;
 }
 
 void call_async_handler(const async_handler &chosen, std::vector<std::exception_ptr> errors) {

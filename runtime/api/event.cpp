@@ -60,10 +60,13 @@ event::event(const event &other) noexcept
 
 void event::release() noexcept { core::command_ref::attach(m_impl); }
 
+device event::get_device() const {
+  return m_impl && m_impl->where ? detail::handle_of(*m_impl->where) : device();
+}
+
 backend event::get_backend() const noexcept {
-  if (m_impl && m_impl->where) return detail::handle_of(*m_impl->where).get_backend();
   try {
-    return device().get_backend();
+    return get_device().get_backend();
   } catch (const exception &) {
     return backend::ext_oneapi_native_cpu;
   }
@@ -91,7 +94,7 @@ void event::wait_and_throw() const {
   if (const core::fault cause = m_impl->has(core::command::issued) ? m_impl->failure() : nullptr;
       cause && cause->kind() == sheaf::backend::failure::device_lost)
     m_impl->errors->report_lost_device(cause, m_impl->stamp.name);
-  m_impl->errors->deliver();
+  m_impl->errors->deliver_with_followed();
 }
 
 void event::wait(const std::vector<event> &events) {

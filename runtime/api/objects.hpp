@@ -22,35 +22,51 @@ public:
 
 class device_impl : public core::device {
 public:
-  device_impl(sheaf::backend::device &driver, platform_impl &owner, std::size_t index)
-      : core::device(driver, owner.facts), owner(owner), index(index) {}
+  /// `family` is the platform's, unless the device cannot use that one's allocations.
+  device_impl(sheaf::backend::device &driver, platform_impl &owner, std::size_t index,
+              const sheaf::backend::platform *family = nullptr)
+      : core::device(driver, family ? *family : owner.facts), owner(owner), index(index) {}
 
   info::device_type type() const;
   bool has(aspect wanted) const;
 
   platform_impl &owner;
-  /// Among its back end's devices.
+  /// Among its back end's devices. A sub-device has its parent's.
   const std::size_t index;
+  /// Differs for a twin: the same device, in a context that the user has brought.
+  device_impl *shown_as = this;
+  /// Both null unless it is a sub-device.
+  device_impl *parent = nullptr;
+  const sheaf::backend::partition_request *made_by = nullptr;
 };
 
 class context_impl {
 public:
   context_impl(std::vector<device> devices, async_handler on_error, property_list properties);
 
-  /// Throws errc::invalid, with `what` in front, unless the device is one of its own.
+  /// Whether it is one of `devices`, or descends from one.
+  bool admits(const device &subject) const;
+  /// Throws errc::invalid, with `what` in front, unless it admits the device.
   void require_member(const char *what, const device &subject) const;
+  /// What does a member's work in this context.
+  device_impl &worker_for(const device &member) const;
 
   const std::vector<device> devices;
   const async_handler on_error;
   const property_list properties;
   /// Never used again, unlike its address.
   const std::uint64_t number;
+
+  // Only for a context that was made from a native one.
+  std::vector<device_impl *> twins;
+  std::shared_ptr<void> native;
 };
 
 class queue_impl {
 public:
   queue_impl(const context &within, const device &where, const async_handler &on_error,
-             const property_list &properties, core::lane *adopted = nullptr);
+             const property_list &properties, core::lane *adopted = nullptr,
+             std::shared_ptr<void> native = {});
   queue_impl(const queue_impl &) = delete;
   queue_impl &operator=(const queue_impl &) = delete;
   /// Delivers the errors so far, and does not wait.
@@ -73,7 +89,7 @@ struct event_access {
 
 inline device_impl &impl_of(const device &handle) { return *impl_access::get(handle); }
 inline device handle_of(core::device &impl) {
-  return impl_access::make<device>(static_cast<device_impl *>(&impl));
+  return impl_access::make<device>(static_cast<device_impl &>(impl).shown_as);
 }
 
 } // namespace sycl::detail

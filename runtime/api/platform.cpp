@@ -19,8 +19,6 @@ bool platform::has(aspect wanted) const {
   return std::ranges::all_of(m_impl->devices, [&](const device &each) { return each.has(wanted); });
 }
 
-bool platform::has_extension(const std::string &) const { return false; }
-
 context platform::khr_get_default_context() const {
   return detail::impl_access::make<context>(m_impl->default_context);
 }
@@ -32,6 +30,19 @@ SHEAF_GET_INFO(platform, platform::name) { return m_impl->facts.name; }
 SHEAF_GET_INFO(platform, platform::vendor) { return m_impl->facts.vendor; }
 SHEAF_GET_INFO(platform, platform::version) { return m_impl->facts.version; }
 SHEAF_GET_INFO(platform, platform::profile) { return "FULL_PROFILE"; }
-SHEAF_GET_INFO(platform, platform::extensions) { return {}; }
+
+SHEAF_GET_INFO(platform, platform::extensions) {
+  std::vector<std::string> found = m_impl->facts.extensions;
+  for (std::string &name : m_impl->devices[0].get_info<info::device::extensions>())
+    if (std::ranges::count(found, name) == 0 &&
+        std::ranges::all_of(m_impl->devices,
+                            [&](const device &each) { return each.has_extension(name); }))
+      found.push_back(std::move(name));
+  return found;
+}
+
+bool platform::has_extension(const std::string &extension) const {
+  return std::ranges::count(get_info<info::platform::extensions>(), extension) != 0;
+}
 
 } // namespace sycl

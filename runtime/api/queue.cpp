@@ -2,35 +2,62 @@
 #include "runtime/core/shutdown.hpp"
 
 namespace sycl {
+
+namespace core = sheaf::core;
+
 namespace detail {
 namespace {
 
-std::shared_ptr<core::queue> make_work_queue(const context &within, const device &where,
-                                             const async_handler &on_error,
-                                             const property_list &properties, core::lane *adopted) {
-  const context_impl &outer = *impl_access::get(within);
-  outer.require_member("queue", where);
+namespace hint = ext::oneapi::property::queue;
+
+sheaf::backend::priority priority_of(const property_list &properties) {
+  const bool is_low = properties.has_property<hint::priority_low>();
+  const bool is_high = properties.has_property<hint::priority_high>();
+  if (int{is_low} + int{is_high} + int{properties.has_property<hint::priority_normal>()} > 1)
+    fail(errc::invalid, "a queue can have only one priority");
+  using enum sheaf::backend::priority;
+  return is_low ? low : is_high ? high : normal;
+}
+
+std::shared_ptr<core::queue> make_work_queue(const queue_impl &owner, const async_handler &on_error,
+                                             core::lane *adopted, std::shared_ptr<void> native) {
+  const context_impl &outer = *impl_access::get(owner.within);
+  outer.require_member("queue", handle_of(owner.where));
+  const property_list &properties = owner.properties;
+  const bool is_profiling = properties.has_property<property::queue::enable_profiling>();
+  if (is_profiling && properties.has_property<hint::discard_events>())
+    fail(errc::invalid, "a queue cannot have both discard_events and enable_profiling");
+
   core::finish_work_at_exit();
   auto errors = std::make_shared<core::mailbox>(
       [chosen = on_error ? on_error : outer.on_error](std::vector<std::exception_ptr> list) {
         call_async_handler(chosen, std::move(list));
       });
   return std::make_shared<core::queue>(
-      impl_of(where), core::queue::options{
-                          .in_order = properties.has_property<property::queue::in_order>(),
-                          .profiling = properties.has_property<property::queue::enable_profiling>(),
-                          .errors = std::move(errors),
-                          .adopted = adopted});
+      owner.where,
+      core::queue::options{.in_order = properties.has_property<property::queue::in_order>(),
+                           .profiling = is_profiling,
+                           .errors = std::move(errors),
+                           .adopted = adopted,
+                           .native = std::move(native),
+                           .priority = priority_of(properties)});
+}
+
+core::queue &in_order_work(const char *what, const queue &subject) {
+  if (!subject.is_in_order()) fail(errc::invalid, what + std::string(" needs an in-order queue"));
+  return *impl_access::get(subject)->work;
 }
 
 } // namespace
 
 queue_impl::queue_impl(const context &within, const device &where, const async_handler &on_error,
-                       const property_list &properties, core::lane *adopted)
-    : within(within), where(impl_of(where)), properties(properties),
-      work(make_work_queue(within, where, on_error, properties, adopted)) {}
+                       const property_list &properties, core::lane *adopted,
+                       std::shared_ptr<void> native)
+    : within(within), where(impl_access::get(within)->worker_for(where)), properties(properties),
+      work(make_work_queue(*this, on_error, adopted, std::move(native))) {}
 
 queue_impl::~queue_impl() {
+  work->errors->orphan();
   try {
     work->errors->deliver();
   } catch (...) {
@@ -57,6 +84,20 @@ void queue::wait_and_throw() const {
   throw_asynchronous();
 }
 bool queue::khr_empty() const { return m_impl->work->is_empty(); }
+
+std::optional<event> queue::ext_oneapi_get_last_event() const {
+  core::command_ref last = detail::translating(
+      [&] { return detail::in_order_work("ext_oneapi_get_last_event", *this).last(); });
+  if (!last) return std::nullopt;
+  return detail::event_access::make(std::move(last));
+}
+
+void queue::ext_oneapi_set_external_event(const event &external) {
+  core::command_ref command = detail::event_access::command_of(external);
+  if (!command)
+    detail::fail(errc::invalid, "ext_oneapi_set_external_event: the event has been moved from");
+  detail::in_order_work("ext_oneapi_set_external_event", *this).follow_next(std::move(command));
+}
 
 SHEAF_GET_INFO(queue, queue::context) { return get_context(); }
 SHEAF_GET_INFO(queue, queue::device) { return get_device(); }

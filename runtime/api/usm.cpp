@@ -19,7 +19,8 @@ std::optional<sheaf::core::allocation> find_in(const context &within, const void
 /// Host memory belongs to no device, so the loss of one must not keep it from the others.
 const device &host_memory_source(const detail::context_impl &within) {
   for (const device &each : within.devices)
-    if (!detail::impl_of(each).driver.is_lost()) return each;
+    if (each.has(aspect::usm_host_allocations) && !within.worker_for(each).driver.is_lost())
+      return each;
   return within.devices[0];
 }
 
@@ -29,7 +30,8 @@ void *detail::usm_allocate(std::size_t count, std::size_t element_bytes, std::si
                            std::size_t element_alignment, const usm_place &place, usm::alloc kind) {
   if (kind == usm::alloc::unknown) return nullptr;
   const context_impl &within = *impl_access::get(place.within);
-  device_impl &where = impl_of(kind == usm::alloc::host ? host_memory_source(within) : place.where);
+  device_impl &where =
+      within.worker_for(kind == usm::alloc::host ? host_memory_source(within) : place.where);
   within.require_member("USM allocation", handle_of(where));
 
   const auto [needed, memory] =
@@ -68,7 +70,8 @@ device get_pointer_device(const void *address, const context &within) {
   if (!found)
     detail::fail(errc::invalid, "get_pointer_device: " + detail::address_text(address) +
                                     " is not in a USM allocation of this context");
-  return detail::handle_of(*found->owner);
+  return found->kind == memory_kind::host ? within.get_devices()[0]
+                                          : detail::handle_of(*found->owner);
 }
 
 } // namespace sycl

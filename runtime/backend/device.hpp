@@ -122,6 +122,8 @@ enum class priority { normal, low, high };
 
 enum class peer_use { access, atomics };
 
+class interop;
+
 /// Every call is thread-safe and may come from any thread. Devices are never destroyed, and are
 /// still called while static objects are being destroyed. Listing a device should cost little:
 /// create contexts on first use.
@@ -180,6 +182,8 @@ public:
   virtual void set_peer_access(device & /*peer*/, bool /*is_enabled*/) {}
 
   // Interoperability. Adopted handles stay their owner's to destroy.
+  /// Null where users can bring no contexts, memory or kernels of their own.
+  virtual interop *natives() { return nullptr; }
   virtual native_handle native() { return 0; }
   virtual native_handle native_context() { return 0; }
   /// False for a stream that belongs to another device.
@@ -200,11 +204,16 @@ struct platform {
   std::string vendor;
   std::string version;
   std::vector<std::unique_ptr<device>> devices;
+  std::vector<std::string> extensions{};
+  /// Why drivers or devices were left out.
+  std::vector<std::string> problems{};
 };
 
 // Each back end's way in. It is called at most once, and only if the device selector admits the
 // back end. It throws an `error` that says why, if it has no device to offer.
 std::vector<platform> discover_cpu();
 std::vector<platform> discover_cuda();
+std::vector<platform> discover_opencl();
+std::vector<platform> discover_level_zero();
 
 } // namespace sheaf::backend

@@ -21,12 +21,15 @@ enum class failure {
 class error : public std::runtime_error {
 public:
   /// `message` is for users, and includes the driver's call and code where there is one.
-  error(failure kind, const std::string &message) : std::runtime_error(message), m_kind(kind) {}
+  error(failure kind, const std::string &message, int driver_code = 0)
+      : std::runtime_error(message), m_kind(kind), m_driver_code(driver_code) {}
 
   failure kind() const noexcept { return m_kind; }
+  int driver_code() const noexcept { return m_driver_code; }
 
 private:
   failure m_kind;
+  int m_driver_code;
 };
 
 } // namespace sheaf::backend

@@ -136,6 +136,8 @@ public:
   milestone end;
   std::unique_ptr<backlog> pending;
   std::unique_ptr<command_times> times;
+  /// The native event that it was made from, if any.
+  std::shared_ptr<void> native;
   /// Read it through `failure`.
   fault own_failure;
   /// It is, or was submitted behind, a host task or a host accessor, so it may be held for ever.

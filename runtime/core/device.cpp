@@ -60,25 +60,29 @@ const backend::kernel &device::kernel(abi::kernel_descriptor &descriptor,
   return *entry.code;
 }
 
-lane &device::borrow_lane() {
+lane &device::borrow_lane(backend::priority rank) {
+  const auto fresh = [&]() -> lane & {
+    return m_lanes.emplace_back(rank == backend::priority::normal ? driver.make_stream()
+                                                                  : driver.make_stream_of(rank));
+  };
   const std::lock_guard lock(m_mutex);
-  if (m_spare_lanes.empty()) return m_lanes.emplace_back(driver.make_stream());
+  std::deque<lane *> &spares = m_spare_lanes[rank];
+  if (spares.empty()) return fresh();
 
-  if (lane &newest = *m_spare_lanes.back(); newest.is_known_idle()) {
-    m_spare_lanes.pop_back();
+  if (lane &newest = *spares.back(); newest.is_known_idle()) {
+    spares.pop_back();
     return newest;
   }
-  lane &oldest = *m_spare_lanes.front();
-  m_spare_lanes.pop_front();
-  if (oldest.is_known_idle() || oldest.poll() || m_spare_lanes.size() >= most_busy_spares)
-    return oldest;
-  m_spare_lanes.push_back(&oldest);
-  return m_lanes.emplace_back(driver.make_stream());
+  lane &oldest = *spares.front();
+  spares.pop_front();
+  if (oldest.is_known_idle() || oldest.poll() || spares.size() >= most_busy_spares) return oldest;
+  spares.push_back(&oldest);
+  return fresh();
 }
 
-void device::return_lane(lane &borrowed) {
+void device::return_lane(lane &borrowed, backend::priority rank) {
   const std::lock_guard lock(m_mutex);
-  m_spare_lanes.push_back(&borrowed);
+  m_spare_lanes[rank].push_back(&borrowed);
 }
 
 lane &device::adopt_lane(backend::native_handle stream) {

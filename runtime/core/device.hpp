@@ -22,9 +22,9 @@ public:
   const backend::kernel &kernel(abi::kernel_descriptor &descriptor,
                                 void (*check)(const abi::kernel_descriptor &, const device &));
 
-  lane &borrow_lane();
+  lane &borrow_lane(backend::priority rank);
   /// It may still be busy.
-  void return_lane(lane &borrowed);
+  void return_lane(lane &borrowed, backend::priority rank);
   /// The lane on a stream of the user's. It is not returned.
   lane &adopt_lane(backend::native_handle stream);
   /// Appends the end of every lane that may be busy.
@@ -44,7 +44,7 @@ private:
   std::mutex m_mutex;
   std::deque<lane> m_lanes;
   /// In the order of their return.
-  std::deque<lane *> m_spare_lanes;
+  std::map<backend::priority, std::deque<lane *>> m_spare_lanes;
   std::map<backend::native_handle, lane *> m_adopted_lanes;
   std::shared_ptr<queue> m_transfer_queue;
 };

@@ -15,7 +15,8 @@ fault current_fault(const std::string &context) {
   try {
     throw;
   } catch (const backend::error &problem) {
-    return std::make_shared<backend::error>(problem.kind(), context + problem.what());
+    return std::make_shared<backend::error>(problem.kind(), context + problem.what(),
+                                            problem.driver_code());
   } catch (const std::bad_alloc &) {
     return std::make_shared<backend::error>(backend::failure::out_of_memory,
                                             context + "the host is out of memory");
@@ -35,8 +36,9 @@ void mailbox::report(std::exception_ptr thrown) {
 }
 
 void mailbox::post(const fault &cause, const std::string &consequence) {
-  m_letters.push_back(
-      {std::make_exception_ptr(backend::error(cause->kind(), consequence + cause->what())), cause});
+  m_letters.push_back({std::make_exception_ptr(backend::error(
+                           cause->kind(), consequence + cause->what(), cause->driver_code())),
+                       cause});
   m_holds_fault.store(true);
   if (is_loss(cause)) m_last_loss = cause;
 }
@@ -75,6 +77,33 @@ void mailbox::deliver() {
     m_holds_fault.store(false);
   }
   if (!errors.empty()) m_handler(std::move(errors));
+}
+
+void mailbox::follow(const std::shared_ptr<mailbox> &other) {
+  const std::lock_guard lock(m_mutex);
+  m_followed.emplace(other);
+  if (m_followed.size() < m_followed_limit) return;
+  std::erase_if(m_followed, [](const std::weak_ptr<mailbox> &each) { return each.expired(); });
+  m_followed_limit = 2 * m_followed.size() + 2;
+}
+
+void mailbox::deliver_with_followed() {
+  std::vector<std::shared_ptr<mailbox>> found;
+  const auto add_followed_by = [&](mailbox &follower) {
+    const std::lock_guard lock(follower.m_mutex);
+    for (const std::weak_ptr<mailbox> &link : follower.m_followed)
+      if (auto other = link.lock()) found.push_back(std::move(other));
+  };
+  add_followed_by(*this);
+  // A handler may throw, so the errors of the event's own queue go first.
+  deliver();
+  for (std::set<std::shared_ptr<mailbox>> seen; !found.empty();) {
+    const std::shared_ptr<mailbox> next = std::move(found.back());
+    found.pop_back();
+    if (next.get() == this || !seen.insert(next).second) continue;
+    add_followed_by(*next);
+    if (!next->m_is_orphan.load()) next->deliver();
+  }
 }
 
 void print_error(const char *heading, const std::exception_ptr &error) noexcept {

@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <vector>
 
 namespace sheaf::core {
@@ -42,6 +43,13 @@ public:
   /// Calls the handler, if there is anything to tell it.
   void deliver();
 
+  /// Notes that a command of this queue depends on one of `other`'s.
+  void follow(const std::shared_ptr<mailbox> &other);
+  /// Also for the queues that this one follows, directly or not, as far as they still exist.
+  void deliver_with_followed();
+  /// Its queue has gone, and so may what the handler refers to.
+  void orphan() noexcept { m_is_orphan.store(true); }
+
 private:
   struct letter {
     std::exception_ptr error;
@@ -56,6 +64,10 @@ private:
   std::atomic<bool> m_holds_fault = false;
   fault m_last_loss;
   bool m_knows_own_device_is_lost = false;
+  std::atomic<bool> m_is_orphan = false;
+  std::set<std::weak_ptr<mailbox>, std::owner_less<>> m_followed;
+  /// At this size, those that have gone are forgotten.
+  std::size_t m_followed_limit = 0;
 };
 
 /// Writes "sheaf: <heading>: <what>" to the standard error.

@@ -37,16 +37,19 @@ command_ref failed_command(fault cause) {
 queue::queue(device &where, options chosen)
     : where(where), errors(std::move(chosen.errors)), number(++queues_made),
       m_in_order(chosen.in_order), m_profiling(chosen.profiling),
-      m_is_adopted(chosen.adopted != nullptr), m_is_exposed(m_is_adopted) {
+      m_is_adopted(chosen.adopted != nullptr), m_priority(chosen.priority),
+      m_native(std::move(chosen.native)), m_is_exposed(m_is_adopted) {
   if (chosen.adopted) add_lane(*chosen.adopted);
 }
 
 queue::~queue() {
   for (lane *const own : lanes()) {
-    if (m_is_adopted)
-      own->tail(); // The stream may be destroyed next, and events must outlive it.
-    else
-      where.return_lane(*own);
+    if (!m_is_adopted) {
+      where.return_lane(*own, m_priority);
+      continue;
+    }
+    // The stream may be destroyed next, and events must outlive it.
+    if (const auto end = own->tail(); end && m_native) end->watch([end, held = m_native] {});
   }
 }
 
@@ -60,7 +63,7 @@ lane &queue::add_lane(lane &borrowed) {
 
 lane &queue::choose_lane(const dependency_list &dependencies) {
   const std::span own = lanes();
-  if (own.empty()) return add_lane(where.borrow_lane());
+  if (own.empty()) return add_lane(where.borrow_lane(m_priority));
   if (m_in_order) return *own[0];
 
   // Right behind a dependency it needs no marker, and waits for nothing else.
@@ -71,7 +74,7 @@ lane &queue::choose_lane(const dependency_list &dependencies) {
   if (const auto idle = std::ranges::find_if(own, &lane::is_known_idle); idle != own.end())
     return **idle;
   if (own.size() < std::min(where.properties.concurrent_streams, most_lanes))
-    return add_lane(where.borrow_lane());
+    return add_lane(where.borrow_lane(m_priority));
   return *own[m_next_lane++ % own.size()];
 }
 
@@ -92,6 +95,8 @@ dependency_list queue::implied_dependencies(bool is_on_stream, barrier kind) {
     else
       implied.push_back({m_gate});
   }
+
+  if (m_external) implied.push_back({m_external});
 
   const bool follows_all = kind == barrier::after_everything && !m_in_order;
   if (follows_all) {
@@ -155,6 +160,7 @@ command_ref queue::admit(std::unique_ptr<operation> &work, const dependency_list
     result->times->submit_ns = where.driver.now_ns();
   }
   const bool is_on_stream = work->runs_on == operation::place::stream;
+  for (const dependency &earlier : dependencies) share_errors_of(*earlier.on);
   std::uint32_t state = work->has_user_objects ? command::has_user_objects : 0U;
 
   const std::lock_guard lock(m_mutex);
@@ -191,6 +197,7 @@ command_ref queue::admit(std::unique_ptr<operation> &work, const dependency_list
     pending->work = std::move(work);
     track(result, std::move(pending));
   }
+  if (m_external) drop_external();
   if (m_in_order ? !is_issued : kind != barrier::none) m_gate = result;
   if (kind == barrier::after_everything) m_barrier_serial = m_next_serial;
   return result;
@@ -241,6 +248,15 @@ command_ref queue::newest_tracked_before(std::uint64_t &serial) {
 
 void queue::wait() {
   const observed_wait traced("queue::wait");
+  if (m_has_external.load()) {
+    // It stays set meanwhile, for other threads that wait or submit.
+    std::unique_lock lock(m_mutex);
+    const command_ref external = m_external;
+    lock.unlock();
+    if (external) wait_for(*external);
+    lock.lock();
+    if (m_external == external) drop_external();
+  }
   for (std::uint64_t serial = after_all; const command_ref next = newest_tracked_before(serial);)
     wait_for(*next);
   for (lane *const own : lanes())
@@ -254,6 +270,28 @@ bool queue::is_empty() {
   return std::ranges::all_of(lanes(), [&](lane *own) {
     return (own->is_known_idle() && !m_is_exposed.load()) || own->poll();
   });
+}
+
+void queue::follow_next(command_ref external) {
+  share_errors_of(*external);
+  const std::lock_guard lock(m_mutex);
+  m_external = std::move(external);
+  m_has_external.store(true);
+}
+
+void queue::drop_external() {
+  m_has_external.store(false);
+  m_external = {};
+}
+
+command_ref queue::last() {
+  {
+    const std::lock_guard lock(m_mutex);
+    if (m_external) return m_external;
+    if (lanes().empty() && m_next_serial == 0) return {};
+  }
+  // Keeping each command for this would cost each a marker.
+  return submit(std::make_unique<no_operation>(), {});
 }
 
 lane &queue::lane_for_host_task() {

@@ -23,6 +23,9 @@ public:
     std::shared_ptr<mailbox> errors;
     /// A stream of the user's to run on, in order.
     lane *adopted = nullptr;
+    /// Keeps that stream alive, until the queue has gone and its work is done.
+    std::shared_ptr<void> native{};
+    backend::priority priority = backend::priority::normal;
   };
 
   queue(device &where, options chosen);
@@ -41,6 +44,16 @@ public:
   /// Waits for the commands submitted so far.
   void wait();
   bool is_empty();
+
+  // For in-order queues.
+  /// The next command or wait follows `external`, in place of any that was set before.
+  void follow_next(command_ref external);
+  /// What ends last. Null if nothing has been submitted.
+  command_ref last();
+  /// Has `earlier`'s errors delivered along with those of this queue's events.
+  void share_errors_of(const command &earlier) {
+    if (earlier.errors != errors && earlier.errors && errors) errors->follow(earlier.errors);
+  }
 
   /// The stream for the user's own calls. From now on their work counts as part of the queue's.
   backend::native_handle expose_stream();
@@ -65,6 +78,7 @@ private:
   lane &add_lane(lane &borrowed);
   lane &choose_lane(const dependency_list &dependencies);
   dependency_list implied_dependencies(bool is_on_stream, barrier kind);
+  void drop_external();
   command_ref end_of(lane &busy);
   fault undelivered_fault() const { return errors ? errors->undelivered_fault() : nullptr; }
   bool can_issue_after(const dependency_list &dependencies) const;
@@ -75,6 +89,8 @@ private:
   const bool m_in_order;
   const bool m_profiling;
   const bool m_is_adopted;
+  const backend::priority m_priority;
+  const std::shared_ptr<void> m_native;
   std::atomic<bool> m_is_exposed;
 
   /// Held from deciding a command's order until it is on its lane.
@@ -84,6 +100,8 @@ private:
   unsigned m_next_lane = 0;
   /// What the next command must follow, where its lane would not see to that.
   command_ref m_gate;
+  command_ref m_external;
+  std::atomic<bool> m_has_external = false;
   /// Earlier commands lie before a barrier, which the gate follows.
   std::uint64_t m_barrier_serial = 0;
   std::uint64_t m_next_serial = 0;

@@ -3,6 +3,7 @@
 
 #include "runtime/backend/host_memory.hpp"
 #include "runtime/backend/settings.hpp"
+#include "runtime/backends/cpu/core_share.hpp"
 #include "runtime/backends/cpu/kernel.hpp"
 #include "runtime/backends/cpu/machine.hpp"
 #include "runtime/backends/cpu/pool.hpp"
@@ -53,6 +54,11 @@ public:
       : m_level(std::min(host.level, chosen.cpu_level)),
         m_pool(*new pool(chosen.cpu_threads != 0 ? chosen.cpu_threads : host.usable_cores)),
         m_properties(describe(host, m_level, m_pool.size())) {}
+  cpu_device(const cpu_device &parent, core_share share)
+      : m_level(parent.m_level), m_pool(*new pool(share.units(), share.numbers())),
+        m_properties(parent.m_properties), m_share(std::move(share)) {
+    m_properties.compute_units = m_properties.concurrent_streams = m_pool.size();
+  }
 
   const device_properties &properties() const override { return m_properties; }
 
@@ -73,6 +79,7 @@ public:
   }
 
   std::unique_ptr<stream> make_stream() override {
+    if (m_pool.is_confined()) m_pool.require_worker();
     return std::make_unique<cpu_stream>(
         m_pool,
         std::clamp(m_properties.cache_bytes, least_assumed_cache_bytes, most_useful_cache_bytes));
@@ -80,10 +87,36 @@ public:
 
   std::uint64_t now_ns() override { return steady_now_ns(); }
 
+  partition_options ways_to_partition() override {
+    if (m_pool.size() < 2) return {};
+    partition_options found{m_pool.size(), true, true, {}};
+    using enum affinity_domain;
+    for (const affinity_domain domain : {numa, l4_cache, l3_cache, l2_cache, l1_cache})
+      if (share().split(domain).size() > 1) found.domains.push_back(domain);
+    return found;
+  }
+
+  std::vector<std::unique_ptr<device>> partition(const partition_request &request) override {
+    std::vector<std::unique_ptr<device>> parts;
+    for (core_share &part :
+         request.counts.empty() ? share().split(request.domain) : share().split(request.counts))
+      parts.push_back(std::make_unique<cpu_device>(*this, std::move(part)));
+    return parts;
+  }
+
 private:
+  /// Read on first need, since that takes several files for each core.
+  const core_share &share() {
+    const std::lock_guard lock(m_share_mutex);
+    if (!m_share) m_share.emplace(m_pool.cores(), m_pool.size(), "/sys/devices/system");
+    return *m_share;
+  }
+
   unsigned m_level;
   pool &m_pool;
   device_properties m_properties;
+  std::mutex m_share_mutex;
+  std::optional<core_share> m_share;
 };
 
 } // namespace

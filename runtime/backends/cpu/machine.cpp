@@ -16,16 +16,6 @@
 namespace sheaf::backend::cpu {
 namespace {
 
-/// The start of a file, or nothing. Avoids iostreams, which would slow every program's start.
-std::string read_start(const std::string &path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return {};
-  std::array<char, 4096> text;
-  const ssize_t length = ::read(file, text.data(), text.size());
-  close(file);
-  return {text.data(), static_cast<std::size_t>(std::max<ssize_t>(length, 0))};
-}
-
 /// Zero for "max", "-1" or a missing file, which all mean that there is no limit.
 std::uint64_t positive_number(const std::string &text) {
   return std::max(std::strtoll(text.c_str(), nullptr, 10), 0LL);
@@ -91,6 +81,15 @@ std::uint32_t read_clock_mhz() {
 }
 
 } // namespace
+
+std::string read_start(const std::string &path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return {};
+  std::array<char, 4096> text;
+  const ssize_t length = ::read(file, text.data(), text.size());
+  close(file);
+  return {text.data(), static_cast<std::size_t>(std::max<ssize_t>(length, 0))};
+}
 
 cgroup_limits cgroup_limits::read(const std::string &membership, const std::string &mount) {
   cgroup_limits limits;

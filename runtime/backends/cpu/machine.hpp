@@ -7,6 +7,9 @@
 
 namespace sheaf::backend::cpu {
 
+/// The start of a file, or nothing. Avoids iostreams, which would slow every program's start.
+std::string read_start(const std::string &path);
+
 struct machine {
   std::string name;
   std::string vendor;

@@ -1,5 +1,6 @@
 #include "runtime/backends/cpu/pool.hpp"
 
+#include "runtime/backend/error.hpp"
 #include "runtime/backend/rounding.hpp"
 
 #include <algorithm>
@@ -49,6 +50,24 @@ pool::pool(unsigned threads) : m_size(threads), m_unstarted(std::max(threads - 1
   sched_getaffinity(0, sizeof m_affinity, m_affinity.data());
 }
 
+pool::pool(unsigned threads, std::span<const unsigned> cores)
+    : m_size(threads), m_is_confined(true), m_unstarted(threads) {
+  for (const unsigned core : cores) CPU_SET_S(core, sizeof m_affinity, m_affinity.data());
+}
+
+std::vector<unsigned> pool::cores() const {
+  std::vector<unsigned> found;
+  for (unsigned core = 0; core < CPU_SETSIZE * m_affinity.size(); ++core)
+    if (CPU_ISSET_S(core, sizeof m_affinity, m_affinity.data())) found.push_back(core);
+  return found;
+}
+
+void pool::require_worker() {
+  if (m_unstarted.load() == m_size) wake(1);
+  if (m_unstarted.load() == m_size)
+    throw error(failure::out_of_memory, "the system refuses a thread for the sub-device");
+}
+
 std::uint64_t pool::waiter_spin_ticks() const noexcept {
   return m_size == 1 ? 0 : waiter_spin_limit;
 }
@@ -74,7 +93,7 @@ std::uint64_t pool::run(loop work, runner &owner) noexcept {
     if (granules > 1) ensure_watched();
   } else {
     post(shared, partitions - 1);
-    if (owner.kind == runner::role::worker) {
+    if (owner.kind == runner::role::worker && !m_is_confined) {
       owner.unattended_ticks += work.expected_ticks == 0 ? worth_the_reserve : work.expected_ticks;
       if (m_waiters.load(std::memory_order_relaxed) != 0) owner.unattended_ticks = 0;
       if (owner.unattended_ticks >= worth_the_reserve) call_reserve();
@@ -139,12 +158,13 @@ bool pool::start_thread(unsigned seat) noexcept try {
     pool &home;
     runner self;
   };
-  std::unique_ptr<worker> fresh(new worker{*this, runner(runner::role::worker, seat, m_size)});
+  std::unique_ptr<worker> fresh(
+      new worker{*this, runner(runner::role::worker, m_is_confined ? seat - 1 : seat, m_size)});
   const auto body = [](void *argument) -> void * {
     auto &[home, self] = *static_cast<worker *>(argument);
     pthread_setname_np(pthread_self(), "sheaf-cpu");
     sched_setaffinity(0, sizeof home.m_affinity, home.m_affinity.data());
-    if (self.seat == 0) home.stand_in(self);
+    if (self.seat == 0 && !home.m_is_confined) home.stand_in(self);
     home.work(self);
   };
 

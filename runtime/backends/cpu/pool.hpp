@@ -3,6 +3,9 @@
 // With N cores there are N - 1 workers, because the thread that waits for the result is the Nth.
 // A reserve worker stands in while nobody waits. All start on first need.
 //
+// A sub-device's pool is confined to its cores. A thread that waits may be on any core, so it runs
+// nothing, and there are N workers and no reserve.
+//
 // An idle worker spins for a moment, then sleeps. While any spins, submitting needs no system call.
 // Spinners watch the board, where jobs worth sharing are posted. One of them, the scout, also looks
 // at the queues, and does so seldom, since each look takes cache lines from a submitter.
@@ -22,6 +25,13 @@ namespace sheaf::backend::cpu {
 class pool {
 public:
   explicit pool(unsigned threads);
+  /// A confined pool.
+  pool(unsigned threads, std::span<const unsigned> cores);
+
+  bool is_confined() const noexcept { return m_is_confined; }
+  std::vector<unsigned> cores() const;
+  /// Throws if it has none and the system refuses one.
+  void require_worker();
 
   unsigned size() const noexcept { return m_size; }
   std::uint64_t waiter_spin_ticks() const noexcept;
@@ -87,6 +97,7 @@ private:
   void sleep() noexcept;
 
   const unsigned m_size;
+  const bool m_is_confined = false;
   /// Threads would otherwise inherit the mask of whoever starts them, which OpenMP may have pinned.
   std::array<cpu_set_t, 8> m_affinity{};
 

@@ -68,6 +68,7 @@ void work_queue::serve(runner &worker) noexcept {
 
 void work_queue::wait(ticket goal) {
   if (done() >= goal) return;
+  if (m_pool.is_confined()) return watch_until(goal);
   const pool::borrowed_runner waiter(m_pool);
   waiter->on_kernel_stack([&] { work_until(goal, *waiter); });
 }
@@ -90,6 +91,11 @@ void work_queue::work_until(ticket goal, runner &waiter) noexcept {
   if (done() < enqueued()) m_pool.ensure_watched();
 }
 
+void work_queue::watch_until(ticket goal) noexcept {
+  for (spin_budget budget(m_pool.waiter_spin_ticks()); done() < goal;)
+    if (!budget.spin()) sleep_towards(goal);
+}
+
 bool work_queue::help_owner(runner &current, ticket goal, runner &waiter) noexcept {
   job &shared = current.own_job;
   if (!shared.try_enter()) return false;
@@ -104,7 +110,7 @@ void work_queue::sleep_towards(ticket goal) noexcept {
   const std::uint32_t seen = m_wakeups.load();
   ++m_sleepers;
   request_wake_at(goal);
-  if (done() < goal && owner()) futex_wait(m_wakeups, seen);
+  if (done() < goal && (owner() || m_pool.is_confined())) futex_wait(m_wakeups, seen);
   --m_sleepers;
 }
 

@@ -49,7 +49,8 @@ public:
   ticket enqueued() const noexcept { return m_enqueued.load(); }
   ticket done() const noexcept { return m_done.load(); }
 
-  /// Runs tasks on this thread, or helps the thread that does, until `goal` is done.
+  /// Runs tasks on this thread, or helps the thread that does, until `goal` is done. In a confined
+  /// pool it only waits.
   void wait(ticket goal);
 
   // For tasks.
@@ -72,6 +73,7 @@ private:
 
   void publish();
   void work_until(ticket goal, runner &waiter) noexcept;
+  void watch_until(ticket goal) noexcept;
   bool help_owner(runner &owner, ticket goal, runner &waiter) noexcept;
   void sleep_towards(ticket goal) noexcept;
   bool run_next(runner &thread) noexcept;

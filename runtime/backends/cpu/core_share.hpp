@@ -1,0 +1,44 @@
+// The cores that a device may use, and how they divide among sub-devices.
+#pragma once
+
+#include "runtime/backend/partition.hpp"
+
+#include <array>
+#include <span>
+#include <string>
+
+namespace sheaf::backend::cpu {
+
+/// Its compute units are spread evenly over its cores. Their numbers differ under a cgroup's quota
+/// or SHEAF_CPU_THREADS.
+class core_share {
+public:
+  /// `system` is /sys/devices/system.
+  core_share(std::span<const unsigned> numbers, unsigned units, const std::string &system);
+
+  unsigned units() const { return m_units; }
+  /// Cores that share a node or a cache are neighbours.
+  std::vector<unsigned> numbers() const;
+
+  /// The counts add up to `units()` at most.
+  std::vector<core_share> split(std::span<const std::uint32_t> counts) const;
+  /// Leaves out the cores that are too few for a compute unit.
+  std::vector<core_share> split(affinity_domain domain) const;
+
+private:
+  struct core {
+    /// By affinity domain: the lowest core that it shares that with, or -1 if that is unknown.
+    std::array<int, 5> groups;
+    unsigned number;
+
+    auto operator<=>(const core &) const = default;
+  };
+
+  core_share(std::span<const core> cores, unsigned units)
+      : m_cores(cores.begin(), cores.end()), m_units(units) {}
+
+  std::vector<core> m_cores;
+  unsigned m_units;
+};
+
+} // namespace sheaf::backend::cpu
