@@ -1,29 +1,17 @@
 #include "runtime/backends/cpu/machine.hpp"
+#include "tests/unit/scratch_tree.hpp"
 
 #include <gtest/gtest.h>
 
-#include <filesystem>
-#include <fstream>
-
 namespace {
 
-namespace fs = std::filesystem;
 using sheaf::backend::cpu::cgroup_limits;
 
-class cgroups : public testing::Test {
+class cgroups : public testing::Test, protected scratch_tree {
 protected:
-  ~cgroups() override { fs::remove_all(m_mount); }
-
-  void write(const std::string &path, const std::string &text) const {
-    fs::create_directories((m_mount / path).parent_path());
-    std::ofstream(m_mount / path) << text << '\n';
-  }
   cgroup_limits read(const std::string &membership) const {
-    return cgroup_limits::read(membership, m_mount);
+    return cgroup_limits::read(membership, root());
   }
-
-private:
-  fs::path m_mount = fs::temp_directory_path() / ("sheaf-cgroups-" + std::to_string(getpid()));
 };
 
 TEST_F(cgroups, the_tightest_ancestor_counts_in_version_2) {
