@@ -10,14 +10,19 @@
 
 namespace sycl {
 
+// As in DPC++, lookup by argument must not lead from a half to the built-in functions. They take
+// mixed arguments exactly, so they would beat a program's own functions of the same names.
+namespace detail::binary16 {
 class half;
+}
+using half = detail::binary16::half;
 
 namespace detail {
 /// Whether `T` is a class that holds a floating-point number narrower than float.
 template <class T> inline constexpr bool is_narrow_float_v = std::is_same_v<T, half>;
 } // namespace detail
 
-class half {
+class detail::binary16::half {
   /// With a floating-point operand the result is that type. With an integer it is half.
   template <class T>
   using mixed = std::enable_if_t<std::is_arithmetic_v<T>,
