@@ -7,6 +7,9 @@ add_compile_options(-ffunction-sections -fdata-sections -fno-plt)
 # The parts are libraries of their own, so that tests can reach what libsheaf hides.
 add_library(sheaf_backend STATIC
   backend/host_memory.cpp backend/settings.cpp backend/software_images.cpp)
+target_sources(sheaf_backend PRIVATE
+  lowering/cache.cpp lowering/cache_folder.cpp lowering/digest.cpp lowering/file.cpp
+  lowering/images.cpp lowering/program.cpp)
 target_link_libraries(sheaf_backend PUBLIC Threads::Threads)
 
 add_subdirectory(backends/cpu)

@@ -1,6 +1,7 @@
 // The disk cache, which keeps lowered images and drivers' binaries between runs of a program.
 #pragma once
 
+#include "runtime/backend/settings.hpp"
 #include "runtime/lowering/digest.hpp"
 
 #include <functional>
@@ -41,6 +42,7 @@ using entry_builder = std::function<std::string()>;
 ///
 /// Only what the two functions throw comes out: trouble with the disk just loses the caching.
 /// `build` may use the cache for another key, as in lowering an image that it then compiles.
-void load_or_build(const cache_key &key, const entry_loader &load, const entry_builder &build);
+void load_or_build(const cache_key &key, const entry_loader &load, const entry_builder &build,
+                   const settings &chosen = settings::current());
 
 } // namespace sheaf::lowering

@@ -26,7 +26,7 @@ struct image {
   digest hash;
 };
 
-/// The program's own image of exactly that format and target, or else `lower`'s. Not for the CPU,
+/// The program's own image for that format and target, or else `lower`'s. Not for the CPU,
 /// whose embedded images are not bytes.
 image image_for(const abi::kernel_descriptor &kernel, const image_request &wanted);
 
@@ -34,5 +34,9 @@ image image_for(const abi::kernel_descriptor &kernel, const image_request &wante
 /// kept in memory. It throws a `backend::error` that names the `-fsycl-targets` value which avoids
 /// lowering: `kernel_not_supported` if something is not installed, and otherwise `build`.
 image lower(const abi::kernel_descriptor &kernel, const image_request &wanted);
+
+/// Adds a line to SHEAF_LOWERING_LOG.
+void log(const abi::kernel_descriptor &kernel, const image_request &wanted,
+         const std::string &outcome);
 
 } // namespace sheaf::lowering

@@ -1,5 +1,6 @@
 #include "runtime/backends/cpu/kernel.hpp"
 
+#include "runtime/backends/cpu/lowered_image.hpp"
 #include "runtime/backends/cpu/pool.hpp"
 
 #include <algorithm>
@@ -153,6 +154,12 @@ const abi::cpu_image *best_image(const abi::kernel_descriptor &source, unsigned 
   return best;
 }
 
+bool has_image_for(const abi::kernel_descriptor &source, unsigned level) {
+  return std::ranges::any_of(std::span(source.images, source.image_count), [&](const auto &image) {
+    return image.format == abi::image_format::cpu && image.target == level;
+  });
+}
+
 } // namespace
 
 cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level)
@@ -160,6 +167,11 @@ cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level)
       m_best_for_any_size(best_image(source, level, abi::cpu_needs_int_ids)) {
   if (!m_best_for_any_size)
     throw error(failure::kernel_not_supported, "the program holds no code for this processor");
+  if (!has_image_for(source, level))
+    if (const abi::cpu_image *lowered = lowered_image(source, level)) {
+      m_best = lowered;
+      if ((lowered->flags & abi::cpu_needs_int_ids) == 0) m_best_for_any_size = lowered;
+    }
   descriptor = &source;
   max_group_size = abi::cpu_max_group_size;
   preferred_group_multiple = m_best->lanes;

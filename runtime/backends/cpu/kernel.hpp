@@ -10,7 +10,7 @@ namespace sheaf::backend::cpu {
 
 class cpu_kernel final : public kernel {
 public:
-  /// Uses images up to x86-64 level `level`.
+  /// Uses images up to x86-64 level `level`, and has one lowered if the program lacks that level.
   cpu_kernel(const abi::kernel_descriptor &source, unsigned level);
 
   const abi::cpu_image &image_for(const abi::launch_geometry &shape) const;

@@ -4,6 +4,7 @@
 #include "runtime/backends/cuda/marker.hpp"
 #include "runtime/backends/cuda/ptx_image.hpp"
 #include "runtime/backends/cuda/stream.hpp"
+#include "runtime/lowering/images.hpp"
 
 #include <bit>
 
@@ -84,7 +85,8 @@ std::uint64_t device::free_memory_bytes() {
 }
 
 std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &descriptor) {
-  const abi::kernel_image &image = choose_image(descriptor, m_capability, m_properties.name);
+  const lowering::image image = lowering::image_for(
+      descriptor, {abi::image_format::ptx, choose_architecture(descriptor, m_capability)});
   auto loaded = std::make_unique<kernel>();
   loaded->descriptor = &descriptor;
   loaded->max_group_size = m_properties.max_group_size;
@@ -92,8 +94,8 @@ std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &desc
   {
     const std::lock_guard lock(m_mutex);
     loaded->name = &*m_kernel_names.emplace(descriptor.name).first;
-    loaded->code = &m_programs.try_emplace({image.hash[0], image.hash[1]}, m_gpu, m_limits, image)
-                        .first->second;
+    loaded->code =
+        &m_programs.try_emplace(image.hash, m_gpu, m_limits, image.bytes.c_str()).first->second;
   }
   // Now, so that the submission itself reports PTX that the driver refuses. But code that waits for
   // its strides would be compiled twice.

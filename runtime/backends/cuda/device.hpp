@@ -59,7 +59,7 @@ private:
   clock m_timer{m_gpu};
 
   std::mutex m_mutex;
-  std::map<std::pair<std::uint64_t, std::uint64_t>, program> m_programs;
+  std::map<std::array<std::uint64_t, 2>, program> m_programs;
   std::set<std::string> m_kernel_names;
   std::vector<std::unique_ptr<backend::stream>> m_copy_streams;
 

@@ -91,8 +91,8 @@ function ptx_module::build(bool wide, unsigned steps) {
   return code;
 }
 
-program::program(context &gpu, const kernel_limits &limits, const abi::kernel_image &image)
-    : m_gpu(gpu), m_limits(limits), m_general(gpu, limits, static_cast<const char *>(image.data)),
+program::program(context &gpu, const kernel_limits &limits, const char *ptx)
+    : m_gpu(gpu), m_limits(limits), m_general(gpu, limits, ptx),
       m_reserved_bytes(reserved_local_bytes(m_general.ptx())),
       m_strides(find_strides(m_general.ptx())) {}
 

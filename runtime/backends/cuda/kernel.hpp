@@ -63,7 +63,7 @@ private:
 /// One image on one device. Thread-safe, and never destroyed while work may use it.
 class program {
 public:
-  program(context &gpu, const kernel_limits &limits, const abi::kernel_image &image);
+  program(context &gpu, const kernel_limits &limits, const char *ptx);
 
   /// Runs any launch.
   ptx_module &general() { return m_general; }

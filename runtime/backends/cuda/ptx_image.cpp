@@ -2,6 +2,7 @@
 
 #include "runtime/backend/error.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <span>
@@ -24,28 +25,12 @@ std::size_t read_number(std::string_view &text) {
 
 } // namespace
 
-const abi::kernel_image &choose_image(const abi::kernel_descriptor &kernel, unsigned capability,
-                                      const std::string &device_name) {
-  const abi::kernel_image *best = nullptr;
-  std::string too_new;
-  for (const abi::kernel_image &image : std::span(kernel.images, kernel.image_count)) {
-    if (image.format != abi::image_format::ptx) continue;
-    if (image.target > capability)
-      too_new = "sm_" + std::to_string(image.target);
-    else if (!best || image.target > best->target)
-      best = &image;
-  }
-  if (best) return *best;
-
-  const std::string own = "sm_" + std::to_string(capability);
-  if (!too_new.empty())
-    throw error(failure::kernel_not_supported,
-                "the kernel was compiled for " + too_new + ", and " + device_name + " is " + own +
-                    ". Compile with -fsycl-targets=nvidia_gpu_" + own);
-  throw error(failure::kernel_not_supported,
-              "the kernel was not compiled for " + device_name +
-                  ". Compile with -fsycl-targets=nvptx64-nvidia-cuda, or run on the CPU with "
-                  "ONEAPI_DEVICE_SELECTOR=native_cpu:*");
+unsigned choose_architecture(const abi::kernel_descriptor &kernel, unsigned capability) {
+  unsigned best = 0;
+  for (const abi::kernel_image &image : std::span(kernel.images, kernel.image_count))
+    if (image.format == abi::image_format::ptx && image.target <= capability)
+      best = std::max(best, image.target);
+  return best != 0 ? best : capability;
 }
 
 std::size_t reserved_local_bytes(std::string_view ptx) {

@@ -9,10 +9,9 @@
 
 namespace sheaf::cuda {
 
-/// The newest PTX that a card of this compute capability runs. Throws if there is none, and says
-/// how to get one.
-const abi::kernel_image &choose_image(const abi::kernel_descriptor &kernel, unsigned capability,
-                                      const std::string &device_name);
+/// That of the program's newest PTX which a card of this compute capability runs. If there is none,
+/// the card's own, to lower the kernel for.
+unsigned choose_architecture(const abi::kernel_descriptor &kernel, unsigned capability);
 
 /// The dynamic shared memory that comes before the local accessors. Throws on another format.
 std::size_t reserved_local_bytes(std::string_view ptx);

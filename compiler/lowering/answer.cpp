@@ -1,0 +1,112 @@
+#include "compiler/lowering/answer.hpp"
+
+#include "compiler/extract/import.hpp"
+#include "compiler/extract/settings.hpp"
+#include "compiler/kernel/verify.hpp"
+#include "compiler/lower/ptx/lower.hpp"
+#include "compiler/lower/ptx/target.hpp"
+#include "compiler/lowering/cpu_code.hpp"
+
+#include <sheaf/abi/kernel.hpp>
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <dlfcn.h>
+
+using namespace llvm;
+
+namespace sheaf::lowering {
+namespace {
+
+namespace wire = abi::lowering;
+
+void keep_errors(const DiagnosticInfo *diagnostic, void *errors) {
+  if (diagnostic->getSeverity() != DS_Error) return;
+  raw_string_ostream text(*static_cast<std::string *>(errors));
+  DiagnosticPrinterRawOStream printer(text);
+  diagnostic->print(printer);
+}
+
+/// PTX for an older card runs on one that this LLVM does not know.
+unsigned nearest_known_architecture(unsigned card) {
+  constexpr unsigned beyond_any_card = 1000;
+  for (unsigned older = std::min(card, beyond_any_card); older != 0; --older)
+    if (!errorToBool(lower::ptx::make_target(older).takeError())) return older;
+  return card;
+}
+
+class job {
+public:
+  explicit job(const wire::fields &request) : m_request(request) {
+    m_context.setDiagnosticHandlerCallBack(keep_errors, &m_errors);
+    if (Dl_info library{}; dladdr(reinterpret_cast<void *>(&parseBitcodeFile), &library) != 0)
+      depend_on(library.dli_fname);
+  }
+
+  wire::fields reply() {
+    Expected<std::string> image = make_image();
+    if (!image) m_errors += toString(image.takeError());
+    if (!m_errors.empty()) return {std::string(m_failure), m_errors};
+    wire::fields reply{std::string(wire::lowered), std::move(*image)};
+    append_range(reply, m_files);
+    return reply;
+  }
+
+private:
+  void depend_on(StringRef file) {
+    SmallString<128> path(file);
+    if (!sys::fs::make_absolute(path)) m_files.emplace_back(path);
+  }
+
+  Expected<std::string> make_image() {
+    unsigned format = 0, target = 0;
+    if (m_request.size() < wire::request_options ||
+        m_request[wire::request_version] != utostr(wire::protocol_version) ||
+        !to_integer(m_request[wire::request_format], format) ||
+        !to_integer(m_request[wire::request_target], target))
+      return createStringError("the lowering program and libsheaf are of different releases");
+    const ArrayRef<std::string> words = ArrayRef(m_request).drop_front(wire::request_options);
+    Expected<extract::settings> how = extract::parse_settings(words);
+    if (!how) return how.takeError();
+
+    auto kernel = parseBitcodeFile({m_request[wire::request_bitcode], "kernel"}, m_context);
+    if (!kernel)
+      return createStringError("its neutral IR is damaged: " + toString(kernel.takeError()));
+    if (const auto faults = kernel::verify(**kernel); !faults.empty())
+      return createStringError("this Sheaf cannot read its neutral IR: " + faults[0].describe());
+
+    switch (static_cast<abi::image_format>(format)) {
+    case abi::image_format::cpu: how->cpu.level = target; return make_cpu_code(**kernel, how->cpu);
+    case abi::image_format::ptx: return make_ptx(**kernel, target, how->cuda_toolkit);
+    default: return createStringError("there is no image format " + utostr(format));
+    }
+  }
+
+  Expected<std::string> make_ptx(const Module &kernel, unsigned card, const std::string &toolkit) {
+    Expected<std::string> text = lower::ptx::lower(
+        kernel, {nearest_known_architecture(card), toolkit, extract::emits_debug_info(kernel)});
+    if (text) return *text + '\0';
+    const std::string why = toString(text.takeError());
+    if (StringRef(why).contains("toolkit's libdevice")) m_failure = wire::not_installed;
+    return createStringError(why);
+  }
+
+  const wire::fields &m_request;
+  LLVMContext m_context;
+  std::string m_errors;
+  std::string_view m_failure = wire::refused;
+  wire::fields m_files;
+};
+
+} // namespace
+
+wire::fields answer(const wire::fields &request) { return job(request).reply(); }
+
+} // namespace sheaf::lowering

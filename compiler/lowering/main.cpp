@@ -1,0 +1,86 @@
+// sheaf-lower: makes images of neutral kernels for a running program. libsheaf starts it, and
+// <sheaf/abi/lowering.hpp> is the protocol.
+//
+// The process that libsheaf starts leaves at once, so that the program has no child to be surprised
+// by. Its child only watches the server, to say how that died.
+
+#include "compiler/lowering/answer.hpp"
+
+#include <llvm/Support/thread.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+#include <poll.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace sheaf::lowering {
+namespace {
+
+namespace wire = abi::lowering;
+
+/// After this long the server gives its memory back. The runtime starts another when it needs one.
+constexpr int idle_milliseconds = 20'000;
+/// LLVM recurses deeply, and the program's limit on the main thread's stack may be low.
+constexpr unsigned stack_bytes = 64 << 20;
+
+/// False if the time ran out.
+bool wait_for(short events, int milliseconds) {
+  pollfd socket{STDIN_FILENO, events, 0};
+  int ready = 0;
+  do ready = poll(&socket, 1, milliseconds);
+  while (ready < 0 && errno == EINTR);
+  return ready > 0;
+}
+
+[[noreturn]] void answer_requests() {
+  while (wait_for(POLLIN, idle_milliseconds)) {
+    const std::optional<wire::fields> request = wire::receive_message(STDIN_FILENO);
+    if (!request || !wire::send_message(STDIN_FILENO, answer(*request))) break;
+  }
+  _exit(0);
+}
+
+[[noreturn]] void serve() {
+  const llvm::thread worker(std::optional(stack_bytes), answer_requests);
+  // Ends with the program, even in the middle of a kernel.
+  wait_for(POLLRDHUP, -1);
+  _exit(0);
+}
+
+pid_t fork_or_exit() {
+  const pid_t child = fork();
+  if (child >= 0) return child;
+  std::perror("cannot fork");
+  _exit(1);
+}
+
+/// The socket stays open until the reason has been written.
+[[noreturn]] void watch(pid_t server) {
+  int status = 0;
+  while (waitpid(server, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (WIFSIGNALED(status))
+    std::fprintf(stderr, "it was ended by signal %d (%s)\n", WTERMSIG(status),
+                 strsignal(WTERMSIG(status)));
+  _exit(0);
+}
+
+} // namespace
+} // namespace sheaf::lowering
+
+int main() {
+  using namespace sheaf::lowering;
+  if (struct stat input{}; fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) {
+    std::fputs("sheaf-lower is started by programs that use Sheaf, and is not run by hand\n",
+               stderr);
+    return 2;
+  }
+  std::signal(SIGXFSZ, SIG_IGN);
+  if (fork_or_exit() != 0) _exit(0);
+  if (const pid_t server = fork_or_exit(); server != 0) watch(server);
+  serve();
+}

@@ -1,0 +1,120 @@
+// How the runtime talks to the lowering program.
+//
+// The program's standard input is a stream socket. The process that was started exits at once, and
+// leaves a server behind, which answers requests in turn. The server ends when the socket closes or
+// after some idle time. If it ends for another reason, its standard error says why.
+//
+// A message is a list of fields, packed and then sent as one field. A field is a 64-bit length and
+// that many bytes. Numbers in fields are decimal.
+#pragma once
+
+#include <cerrno>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <sys/socket.h>
+
+namespace sheaf::abi::lowering {
+
+inline constexpr std::uint32_t protocol_version = 1;
+
+using fields = std::vector<std::string>;
+
+enum request_field {
+  request_version,
+  /// Both as in `kernel_image`.
+  request_format,
+  request_target,
+  request_bitcode,
+  /// This field and the later ones are `key=value` words.
+  request_options
+};
+
+enum reply_field {
+  /// One of the three words below.
+  reply_outcome,
+  /// The image, or a sentence for the user.
+  reply_body,
+  /// This field and the later ones name files, apart from the program, that shaped the image.
+  reply_files
+};
+
+inline constexpr std::string_view lowered = "lowered";
+inline constexpr std::string_view not_installed = "not installed";
+inline constexpr std::string_view refused = "refused";
+
+/// An image for the CPU is itself a list of fields.
+enum cpu_field {
+  /// Code and constants, to be placed at the start of a page.
+  cpu_bytes,
+  /// The members of `cpu_image`. The entry is an offset in the bytes.
+  cpu_entry_offset,
+  cpu_lanes,
+  cpu_flags,
+  cpu_frame_bytes,
+  /// From here on, pairs of an offset and a symbol. The symbol's address is added to the 64 bits at
+  /// that offset. The empty name stands for the start of the bytes.
+  cpu_fixups
+};
+
+inline void append_field(std::string &packed, std::string_view field) {
+  const std::uint64_t size = field.size();
+  packed.append(reinterpret_cast<const char *>(&size), sizeof size).append(field);
+}
+
+inline std::string pack(const fields &list) {
+  std::string packed;
+  for (const std::string &field : list) append_field(packed, field);
+  return packed;
+}
+
+/// Empty if `packed` is malformed.
+inline fields unpack(std::string_view packed) {
+  fields list;
+  while (!packed.empty()) {
+    std::uint64_t size = 0;
+    if (packed.size() < sizeof size) return {};
+    std::memcpy(&size, packed.data(), sizeof size);
+    packed.remove_prefix(sizeof size);
+    if (packed.size() < size) return {};
+    list.emplace_back(packed.substr(0, size));
+    packed.remove_prefix(size);
+  }
+  return list;
+}
+
+/// False if the other side has gone. Raises no SIGPIPE.
+inline bool send_message(int socket, const fields &message) {
+  std::string bytes;
+  append_field(bytes, pack(message));
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t count = send(socket, bytes.data() + done, bytes.size() - done, MSG_NOSIGNAL);
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) done += count;
+  }
+  return true;
+}
+
+/// Nothing if the other side has gone, or has sent what is no message.
+inline std::optional<fields> receive_message(int socket) {
+  constexpr std::uint64_t longest = std::uint64_t{1} << 32;
+  const auto fill = [&](void *first, std::size_t size) {
+    for (std::size_t done = 0; done < size;) {
+      const ssize_t count = recv(socket, static_cast<char *>(first) + done, size - done, 0);
+      if (count == 0 || (count < 0 && errno != EINTR)) return false;
+      if (count > 0) done += count;
+    }
+    return true;
+  };
+  std::uint64_t size = 0;
+  if (!fill(&size, sizeof size) || size > longest) return std::nullopt;
+  std::string bytes(size, '\0');
+  if (!fill(bytes.data(), size)) return std::nullopt;
+  return unpack(bytes);
+}
+
+} // namespace sheaf::abi::lowering

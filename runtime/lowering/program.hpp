@@ -1,0 +1,21 @@
+// Runs the lowering program, from inside a program about which nothing may be assumed.
+//
+// Starting LLVM costs more than lowering a small kernel, so servers are kept for later requests.
+// Each thread that asks while all are busy gets a new one.
+#pragma once
+
+#include "runtime/lowering/digest.hpp"
+
+#include <sheaf/abi/lowering.hpp>
+
+namespace sheaf::lowering {
+
+// Both throw a `backend::error` that says what is wrong with the program.
+
+/// Differs between builds of the program, and is found without running it.
+const digest &program_identity();
+
+/// The reply has an outcome and a body.
+abi::lowering::fields ask_program(const abi::lowering::fields &request);
+
+} // namespace sheaf::lowering
