@@ -23,11 +23,11 @@ template <class T> inline constexpr bool is_narrow_float_v = std::is_same_v<T, h
 } // namespace detail
 
 class detail::binary16::half {
-  /// With a floating-point operand the result is that type. With an integer it is half.
   template <class T>
-  using mixed = std::enable_if_t<std::is_arithmetic_v<T>,
-                                 std::conditional_t<std::is_floating_point_v<T>, T, half>>;
-  template <class T> using if_arithmetic = std::enable_if_t<std::is_arithmetic_v<T>, int>;
+  using if_arithmetic = std::enable_if_t<
+      std::is_arithmetic_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, int>), int>;
+  /// With a floating-point operand the result is that type. With an integer it is half.
+  template <class T> using mixed = std::conditional_t<std::is_floating_point_v<T>, T, half>;
 
 public:
   half() = default;
@@ -46,10 +46,12 @@ public:
   friend constexpr half operator op(half a, half b) noexcept {                                     \
     return static_cast<_Float16>(a.m_value op b.m_value);                                          \
   }                                                                                                \
-  template <class T> friend constexpr mixed<T> operator op(half a, T b) noexcept {                 \
+  template <class T, if_arithmetic<T> = 0>                                                         \
+  friend constexpr mixed<T> operator op(half a, T b) noexcept {                                    \
     return static_cast<mixed<T>>(a) op static_cast<mixed<T>>(b);                                   \
   }                                                                                                \
-  template <class T> friend constexpr mixed<T> operator op(T a, half b) noexcept {                 \
+  template <class T, if_arithmetic<T> = 0>                                                         \
+  friend constexpr mixed<T> operator op(T a, half b) noexcept {                                    \
     return static_cast<mixed<T>>(a) op static_cast<mixed<T>>(b);                                   \
   }                                                                                                \
   constexpr half &operator op## = (half b) noexcept { return *this = *this op b; }                 \

@@ -65,3 +65,17 @@ using cl_bool = bool;
 #undef SHEAF_ELEMENT_NAMES
 
 } // namespace sycl
+
+// DPC++ includes CL/cl.h, which is slow to parse. These are its scalars, so it may still follow.
+using cl_char = std::int8_t;
+using cl_uchar = std::uint8_t;
+using cl_short = std::int16_t;
+using cl_ushort = std::uint16_t;
+using cl_int = std::int32_t;
+using cl_uint = std::uint32_t;
+using cl_long = std::int64_t;
+using cl_ulong = std::uint64_t;
+using cl_half = std::uint16_t;
+using cl_float = float;
+using cl_double = double;
+using cl_bool = std::uint32_t;

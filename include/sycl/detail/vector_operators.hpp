@@ -121,10 +121,10 @@ SHEAF_VECTOR_UNARY(!, mask_t<A>, has_arithmetic, SHEAF_TRUTH(!a[i]))
 #undef SHEAF_VECTOR_UNARY
 
 template <class A, class V = value_t<std::decay_t<A>>>
-using if_steps =
-    std::enable_if_t<is_vector_v<V> && has_arithmetic<element_t<V>> &&
-                         !std::is_same_v<element_t<V>, bool> && std::is_assignable_v<A &, V>,
-                     V>;
+using if_steps = std::enable_if_t<is_vector_v<V> && has_arithmetic<element_t<V>> &&
+                                      !(shape<V>::is_vec && std::is_same_v<element_t<V>, bool>) &&
+                                      std::is_assignable_v<A &, V>,
+                                  V>;
 #define SHEAF_VECTOR_STEP(op, assign)                                                              \
   template <class A, class V = if_steps<A>> constexpr A &operator op(A &&a) {                      \
     return a assign element_t<V>(1);                                                               \

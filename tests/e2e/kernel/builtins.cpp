@@ -60,6 +60,8 @@ void common_and_geometric(int &failed_line, int one) {
          sycl::signbit(sign(-0.0F * f)));
 
   EXPECT(same(cross(float4(f, 2, 3, 9), float4(4, 5, 6, 9)), float4(-3, 6, -3, 0)));
+  const float3 slanted(0.1F * f, 0.7F, 1.3F);
+  EXPECT(same(cross(slanted, slanted), float3(0)));
   EXPECT(same(cross(mfloat3(f, 0, 0), mfloat3(0, 1, 0)), mfloat3(0, 0, 1)) &&
          dot(2 * f, 3.0F) == 6);
   EXPECT(distance(float2(4, 5), float2(f)) == 5 && length(half2(300, 400 * f)) == 500 &&
@@ -115,6 +117,39 @@ void mixed_arguments(int &failed_line, int one) {
   EXPECT(sycl::abs(-f) == 2 && sycl::fma(f, 2, 1) == 5 && sycl::pown(f, one) > 1.9F);
 }
 
+template <class T> struct wrapped {
+  T value;
+  operator T() const { return value; }
+};
+
+void converted_arguments(int &failed_line, int one) {
+  const wrapped<sycl::half> four{4 * one};
+  EXPECT(is<sycl::half>(sycl::sqrt(four)) && sycl::sqrt(four) == 2 && sycl::isless(one, four));
+  EXPECT(sycl::ldexp(wrapped<float>{3}, wrapped<int>{one}) == 6);
+  EXPECT(is<sycl::half>(sycl::nan(wrapped<std::uint16_t>{1})));
+}
+
+/// The template arguments that the specification lets a call name.
+void named_arguments(int &failed_line, int one) {
+  using namespace sycl;
+  const float2 v(one, 3);
+  EXPECT(same(step<float2>(2, v), float2(0, 1)) && same(sycl::max<float2>(v, 2), float2(2, 3)));
+  EXPECT(same(smoothstep<float2>(0, 2, v), float2(0.5F, 1)));
+  float whole = 0;
+  int quotient = 0;
+  EXPECT(sycl::modf<float *>(2.5F * one, &whole) == 0.5F && whole == 2);
+  EXPECT(sycl::remquo<raw_private_ptr<int>>(7.0F * one, 3.0F, raw_private_ptr<int>(&quotient)) ==
+             1 &&
+         quotient == 2);
+}
+
+namespace own {
+int mix(float, float, float) { return 7; }
+
+/// A half must not bring sycl::mix along.
+void functions_of_half(int &failed_line, int one) { EXPECT(mix(sycl::half(one), 0, 1) == 7); }
+} // namespace own
+
 /// None of these may be ambiguous.
 void beside_the_standard_library(int &failed_line, int one) {
   using namespace std;
@@ -146,5 +181,8 @@ int main() {
   RUN_ON_HOST_AND_DEVICE(relational);
   RUN_ON_HOST_AND_DEVICE(math_on_vectors);
   RUN_ON_HOST_AND_DEVICE(mixed_arguments);
+  RUN_ON_HOST_AND_DEVICE(converted_arguments);
+  RUN_ON_HOST_AND_DEVICE(named_arguments);
+  RUN_ON_HOST_AND_DEVICE(own::functions_of_half);
   RUN_ON_HOST_AND_DEVICE(beside_the_standard_library);
 }

@@ -27,6 +27,35 @@ static_assert((int4(int2(1, 2), 3, 4) * 2).w() == 8 && marray(1, 2, 3)[2] == 3);
 static_assert(known_identity_v<minimum<>, int2>[1] == INT_MAX);
 static_assert(known_identity_v<maximum<half>, half> == -std::numeric_limits<half>::infinity());
 static_assert(!has_known_identity_v<bit_and<>, float> && !has_known_identity_v<plus<int>, float>);
+static_assert(is<bool>(logical_and<>()(2, 0.5)) && is<int>(logical_and<int>()(2, 3)));
+static_assert(is<mbool2>(logical_or<>()(mint2(), mint2())) && is<long>(minimum<>()(1, 2L)));
+static_assert(logical_and<int2>()(int2(1, 0), int2(2, 2))[0] == -1);
+static_assert(is<std::uint8_t>(sycl::byte()) && is<half>(opencl::cl_half()) &&
+              is<uint4>(sycl::cl_uint4()) && is<long2>(longlong2()) && sizeof(::cl_bool) == 4);
+static_assert(sizeof(marray<float4, 2>) == 32 && sizeof(marray<mint3, 2>) == 24);
+
+template <class V, class = void> constexpr bool has_xz = false;
+template <class V> constexpr bool has_xz<V, decltype(void(V().xz()))> = true;
+template <class V, class = void> constexpr bool has_rg = false;
+template <class V> constexpr bool has_rg<V, decltype(void(V().rg()))> = true;
+static_assert(!has_xz<int2> && has_xz<int3> && !has_xz<int8> && !has_rg<int3> && has_rg<int4>);
+
+template <class V, class = void> constexpr bool loads = false;
+template <class V>
+constexpr bool loads<V, decltype(std::declval<V>().load(0, std::declval<int *>()))> = true;
+static_assert(loads<int2> && !loads<const int2> && loads<const decltype(int2().yx())> &&
+              !loads<decltype(int2().xx())>);
+
+/// A program's own number, with a few of an integer's operators.
+struct residue {
+  constexpr residue(int number = 0) : value(number % 7) {}
+  friend constexpr residue operator+(residue a, residue b) { return a.value + b.value; }
+  friend constexpr residue operator%(residue a, residue b) { return a.value % b.value; }
+  friend constexpr residue operator^(residue a, residue b) { return a.value ^ b.value; }
+  friend constexpr bool operator==(residue a, residue b) { return a.value == b.value; }
+
+  int value;
+};
 
 void vec_operators(int &failed_line, int one) {
   const int4 a(one, 2, -3, 4);
@@ -46,6 +75,16 @@ void vec_operators(int &failed_line, int one) {
   EXPECT(f.x() == 7 && f.s2() == 7 && is<float3>(f * 0.5));
   EXPECT(same(uchar2(200, one) + uchar2(100, 1), uchar2(44, 2)));
   EXPECT((vec<std::byte, 2>(std::byte(one)) | std::byte(2))[1] == std::byte(3));
+  vec<std::byte, 2> bytes(std::byte(one), std::byte(0x81));
+  bytes <<= 1;
+  EXPECT(bytes[1] == std::byte(2) && (bytes.yx() >> one)[1] == std::byte(1));
+  EXPECT(same(~vec(one > 0, false), vec(true, true)));
+
+  uint4 mask;
+  mask = a > 1;
+  vec<bool, 2> flags;
+  flags = char2(one, 0) > 0;
+  EXPECT(same(mask, uint4(0, ~0U, 0, ~0U)) && bit_cast<std::uint16_t>(flags) == 1);
 
   const vec<float, 1> single = 2.5F * one;
   const float plain = single + 1;
@@ -71,6 +110,11 @@ void swizzles(int &failed_line, int one) {
   const int4 upper = wide.hi();
   EXPECT(same(upper, int4(4, 3, 7, 2)) && wide.s6() == 7 && wide.even().odd()[1] == 7);
   EXPECT(int3(5, 6, one).hi().x() == 1 && dot(float4(one).xyz(), float3(1, 2, 3)) == 6);
+  int3 three(0);
+  three.hi() = int2(one, 8);
+  three.odd() += 2;
+  EXPECT(same(three, int3(0, 2, 1)) && is<int2>(vec(three.zx())));
+  EXPECT(same(maximum<>()(three.xy(), three.zx()), int2(1, 2)));
 
   int memory[9] = {0, 0, 0, one, 2, 3};
   int3 loaded;
@@ -78,6 +122,9 @@ void swizzles(int &failed_line, int one) {
   loaded.zyx().store(2, private_ptr<int>(memory));
   v.wx().load(3, memory);
   EXPECT(memory[6] == 3 && memory[8] == 1 && v.w() == 3 && v.x() == 2);
+  const auto &view = loaded.zx();
+  view.load(2, raw_private_ptr<int>(memory));
+  EXPECT(same(loaded, int3(3, 2, 2)));
 }
 
 void conversions(int &failed_line, int one) {
@@ -101,6 +148,12 @@ void conversions(int &failed_line, int one) {
   EXPECT(same(d.convert<float, mode::rtp>(), float4(INFINITY, 0, 1 + FLT_EPSILON, INFINITY)));
   EXPECT(same(d.convert<float, mode::rtn>(), float4(FLT_MAX, -FLT_TRUE_MIN, 1, INFINITY)));
 
+  // bfloat16 steps by 1/128 here.
+  const vec<float, 1> between = 1.51F * one;
+  EXPECT(between.convert<ext::oneapi::bfloat16, mode::rte>()[0] == 193 / 128.0F);
+  EXPECT(between.convert<ext::oneapi::bfloat16, mode::rtp>()[0] == 194 / 128.0F);
+  EXPECT(between.convert<ext::oneapi::bfloat16>().convert<int, mode::rtp>()[0] == 2);
+
   EXPECT(same(float2(one, -2).as<uint2>(), uint2(0x3f800000, 0xc0000000)));
   EXPECT(uchar4(one, 2, 3, 4).wzyx().as<vec<int, 1>>()[0] == 0x01020304);
 }
@@ -118,6 +171,12 @@ void marrays(int &failed_line, int one) {
   float sum = 0;
   for (const float x : sycl::sqrt(many)) sum += x;
   EXPECT(sum == 27 && marray<int, 3>()[2] == 0);
+
+  marray<residue, 2> own(one, 6);
+  own++;
+  EXPECT(same((own ^ 5) % 3, marray<residue, 2>(0, 2)));
+  const marray<float2, 2> points(float2(one, 2), float2(3, 4));
+  EXPECT(same((points * float2(2, 10))[1], float2(6, 40)));
 }
 
 void halves(int &failed_line, int one) {
@@ -128,6 +187,8 @@ void halves(int &failed_line, int one) {
   EXPECT(half(2048) + h == 2048 && h + limits::epsilon() > 1 && isinf(limits::max() * (h + h)));
   // Through float this would first round to a tie, and then down.
   EXPECT(half(1.00048828125 + 1e-12 * one) == 1.0009765625F);
+  enum { three = 3 };
+  EXPECT(is<half>(h * three) && three - h == 2);
   half sum = 0;
   sum += h;
   sum *= 2.5;
