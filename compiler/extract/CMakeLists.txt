@@ -1,6 +1,7 @@
 sheaf_compiler_library(sheaf_extract
   SOURCES alignment.cpp annotations.cpp atomics.cpp diagnose.cpp embed.cpp finish.cpp flatten.cpp
-          host_habits.cpp import.cpp link_record.cpp names.cpp settings.cpp simplify.cpp
+          host_habits.cpp identity.cpp import.cpp link_record.cpp names.cpp settings.cpp
+          simplify.cpp specialization.cpp
   DEPENDS sheaf_kernel sheaf_lower_cpu sheaf_lower_ptx)
 
 add_library(sheaf_passes MODULE attributes.cpp extract.cpp host_builtins.cpp plugin.cpp)

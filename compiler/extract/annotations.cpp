@@ -11,6 +11,12 @@ using namespace llvm;
 namespace sheaf::extract {
 namespace {
 
+/// IR does not say whether a number is signed. One of 64 bits is taken for a `size_t`.
+std::int64_t argument_value(const APInt &number) {
+  if (number.isNegative() && number.getBitWidth() != 64) return -1;
+  return static_cast<std::int64_t>(number.getLimitedValue(INT64_MAX));
+}
+
 /// Both forms have the same operands: subject, text, file, line and arguments.
 std::optional<annotation> decode(const User &record) {
   annotation result;
@@ -21,9 +27,9 @@ std::optional<annotation> decode(const User &record) {
     const Constant *list = arguments->getInitializer();
     for (unsigned index = 0; const Constant *element = list->getAggregateElement(index); ++index) {
       const auto *number = dyn_cast<ConstantInt>(element);
-      result.arguments.push_back(number ? number->getValue().trySExtValue().value_or(-1) : -1);
+      if (!number || number->getValue().trySExtValue() != abi::attribute_padding)
+        result.arguments.push_back(number ? argument_value(number->getValue()) : -1);
     }
-    erase(result.arguments, abi::attribute_padding);
   }
   return result;
 }

@@ -1,13 +1,16 @@
 #include "compiler/extract/attributes.hpp"
 
+#include "compiler/extract/atomics.hpp"
 #include "compiler/extract/diagnose.hpp"
 #include "compiler/extract/names.hpp"
 #include "compiler/kernel/needs.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -48,8 +51,11 @@ void find_user_operators(Function &function, const annotation_map &annotations,
 
 bool are_sizes(ArrayRef<std::int64_t> values, std::size_t most) {
   return !values.empty() && values.size() <= most &&
-         all_of(values, [](std::int64_t value) { return value > 0 && value <= INT32_MAX; });
+         all_of(values, [](std::int64_t value) { return value > 0; });
 }
+
+/// A size that no device has must still compile, and be refused at the launch.
+unsigned saturate(std::int64_t size) { return std::min<std::int64_t>(size, INT32_MAX); }
 
 /// What is wrong with the attribute, or nothing.
 StringRef apply(const annotation &attribute, kernel::properties &facts, kernel_source &source) {
@@ -58,14 +64,15 @@ StringRef apply(const annotation &attribute, kernel::properties &facts, kernel_s
 
   if (attribute.name == "reqd_sub_group_size") {
     if (!are_sizes(values, 1)) return "takes one positive integer";
-    const unsigned earlier = std::exchange(facts.required_sub_group_size, values[0]);
-    if (earlier != 0 && earlier != values[0]) return conflict;
+    const unsigned earlier = std::exchange(facts.required_sub_group_size, saturate(values[0]));
+    if (earlier != 0 && earlier != facts.required_sub_group_size) return conflict;
   } else if (attribute.name == "reqd_work_group_size" || attribute.name == "work_group_size_hint") {
     if (!are_sizes(values, 3)) return "takes one to three positive integers";
-    if (attribute.name == "work_group_size_hint") return "";
     std::array<unsigned, 3> by_axis{1, 1, 1};
-    copy(reverse(values), by_axis.begin());
-    const auto earlier = std::exchange(facts.required_group_size, by_axis);
+    transform(reverse(values), by_axis.begin(), saturate);
+    const bool is_hint = attribute.name == "work_group_size_hint";
+    const auto earlier =
+        std::exchange(is_hint ? facts.group_size_hint : facts.required_group_size, by_axis);
     if (earlier[0] != 0 && earlier != by_axis) return conflict;
   } else if (attribute.name == "device_has") {
     std::uint32_t allowed = source.allowed_features.value_or(0);
@@ -78,6 +85,44 @@ StringRef apply(const annotation &attribute, kernel::properties &facts, kernel_s
     source.allowed_features = allowed;
   }
   return "";
+}
+
+bool is_device_has(const annotation &attribute) { return attribute.name == "device_has"; }
+
+/// A kernel needs the aspects of every function that it reaches, even of one in another file.
+void add_aspects_of_callees(Function &entry, ArrayRef<Function *> operators,
+                            const annotation_map &annotations, kernel::properties &facts,
+                            kernel_source &source) {
+  if (none_of(annotations, [](const auto &each) { return any_of(each.second, is_device_has); }))
+    return;
+  SetVector<Function *> reached;
+  reached.insert(&entry);
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    Function *function = reached[next];
+    for (Instruction &instruction : instructions(*function))
+      if (const auto *call = dyn_cast<CallBase>(&instruction); call && call->getCalledFunction())
+        reached.insert(call->getCalledFunction());
+    if (is_contained(operators, function)) continue;
+
+    kernel_source own;
+    for (const annotation &attribute : annotations.lookup(function))
+      if (const StringRef flaw = is_device_has(attribute) ? apply(attribute, facts, own) : "";
+          !flaw.empty())
+        report(entry, function->getSubprogram(),
+               "the attribute 'device_has' of '" + short_name(function->getName()) + "' " + flaw);
+    if (own.allowed_features && !function->isDeclaration())
+      source.functions_with_aspects.push_back(function);
+  }
+}
+
+void warn_of_unlisted(const Function &flat, const kernel_source &source, const Twine &subject) {
+  const std::uint32_t unlisted = kernel::features_used(flat) & ~source.allowed_features.value();
+  for (const feature_row &feature : feature_aspects)
+    if (unlisted & feature.bit)
+      report(flat, source.body ? source.body->getSubprogram() : nullptr,
+             subject + " uses the aspect '" + feature.aspect +
+                 "', which its 'device_has' attribute does not list",
+             DS_Warning);
 }
 
 } // namespace
@@ -97,19 +142,25 @@ kernel_source apply_attributes(Function &entry, const annotation_map &annotation
       if (const StringRef flaw = apply(attribute, facts, source); !flaw.empty())
         report(entry, function->getSubprogram(),
                "the attribute '" + attribute.name + "' of the kernel '" + facts.name + "' " + flaw);
+  add_aspects_of_callees(entry, operators, annotations, facts, source);
   return source;
 }
 
 void check_allowed_features(const Module &kernel, const kernel_source &source) {
   if (!source.allowed_features) return;
   const Function &entry = kernel::entry_of(kernel);
-  const std::uint32_t unlisted = kernel::features_used(entry) & ~*source.allowed_features;
-  for (const feature_row &feature : feature_aspects)
-    if (unlisted & feature.bit)
-      report(entry, source.body ? source.body->getSubprogram() : nullptr,
-             "the kernel '" + kernel::read_properties(entry).name + "' uses the aspect '" +
-                 feature.aspect + "', which its 'device_has' attribute does not list",
-             DS_Warning);
+  warn_of_unlisted(entry, source, "the kernel '" + kernel::read_properties(entry).name + "'");
+}
+
+void check_function_features(Module &flat, Function &function, const annotation_map &annotations) {
+  kernel::properties unused;
+  kernel_source source;
+  source.body = &function;
+  for (const annotation &attribute : annotations.lookup(&function))
+    apply(attribute, unused, source);
+  Function &copy = *flat.getFunction(function.getName());
+  lower_atomic_builtins(copy);
+  warn_of_unlisted(copy, source, "'" + short_name(function.getName()) + "'");
 }
 
 } // namespace sheaf::extract

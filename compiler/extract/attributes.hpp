@@ -13,6 +13,8 @@ struct kernel_source {
   llvm::Function *body = nullptr;
   /// The features that a `device_has` attribute allows, if there is one.
   std::optional<std::uint32_t> allowed_features;
+  /// The other functions that it reaches, and that are defined here with that attribute.
+  llvm::SmallVector<llvm::Function *, 0> functions_with_aspects;
 };
 
 /// Completes `facts`, and reports attributes that make no sense.
@@ -21,5 +23,9 @@ kernel_source apply_attributes(llvm::Function &entry, const annotation_map &anno
 
 /// Warns if the finished `kernel` uses a feature that its `device_has` attribute leaves out.
 void check_allowed_features(const llvm::Module &kernel, const kernel_source &source);
+
+/// The same for a function that is no kernel. `flat` holds a flat copy of it, which is changed.
+void check_function_features(llvm::Module &flat, llvm::Function &function,
+                             const annotation_map &annotations);
 
 } // namespace sheaf::extract

@@ -1,12 +1,15 @@
 #include "compiler/extract/embed.hpp"
 
 #include "compiler/extract/diagnose.hpp"
+#include "compiler/extract/identity.hpp"
 #include "compiler/extract/import.hpp"
+#include "compiler/extract/specialization.hpp"
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/kernel/needs.hpp"
 #include "compiler/lower/ptx/lower.hpp"
 
 #include <sheaf/abi/cpu.hpp>
+#include <sheaf/abi/kernel_list.hpp>
 #include <sheaf/abi/ptx.hpp>
 
 #include <llvm/ADT/StringExtras.h>
@@ -17,6 +20,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/TimeProfiler.h>
 #include <llvm/Support/xxhash.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace llvm;
 
@@ -25,9 +29,12 @@ namespace {
 
 constexpr const char *remark_name = "sheaf-vectorize";
 
+/// No target has larger work-groups.
+constexpr unsigned largest_group = abi::cpu_max_group_size;
+
 // The structures below are written out field by field.
-static_assert(sizeof(abi::kernel_descriptor) == 80 && sizeof(abi::kernel_image) == 40 &&
-              sizeof(abi::cpu_image) == 24);
+static_assert(sizeof(abi::kernel_descriptor) == 128 && sizeof(abi::kernel_image) == 40 &&
+              sizeof(abi::constant_slot) == 32 && sizeof(abi::cpu_image) == 24);
 
 /// While it lives, only errors reach the user. The remarks and warnings of a lowering's own
 /// optimiser would come once for each image, about code that the user did not write.
@@ -76,9 +83,10 @@ std::string cpu_symbol(StringRef kernel_name, unsigned level) {
 
 class embedder {
 public:
-  embedder(GlobalVariable &descriptor, const Module &kernel)
+  embedder(GlobalVariable &descriptor, Module &kernel)
       : descriptor(descriptor), host(*descriptor.getParent()), context(host.getContext()),
-        entry(kernel::entry_of(kernel)), facts(kernel::read_properties(entry)) {}
+        entry(kernel::entry_of(kernel)), facts(kernel::read_properties(entry)),
+        naming(take_kernel_naming(entry)), constants(take_specialization_constants(kernel)) {}
 
   void add_images(Module &kernel, const settings &how, const DISubprogram *place) {
     const bool has_lines = emits_debug_info(kernel);
@@ -86,12 +94,15 @@ public:
       StripDebugInfo(kernel);
     features = kernel::features_used(entry);
     group_memory = std::min<std::uint64_t>(kernel::group_memory_bytes(entry), UINT32_MAX);
+    private_memory = std::min<std::uint64_t>(kernel::private_memory_bytes(entry), UINT32_MAX);
 
     const std::string bitcode = to_bitcode(kernel);
     add_image(abi::image_format::neutral, 0, bitcode);
 
     // A kernel that asks for a size that a target lacks gets no image there. Programs often build
     // variants that they never launch, so the refusal is left to the launch.
+    const auto [x, y, z] = facts.required_group_size;
+    if (double(x) * y * z > largest_group) return;
     const unsigned sub_group_size = facts.sub_group_size();
     if (is_contained({8U, 16U, 32U}, sub_group_size))
       for (const unsigned level : how.cpu_levels) add_cpu_image(kernel, how, level, bitcode, place);
@@ -102,18 +113,40 @@ public:
 
   void define_descriptor() {
     Constant *null = ConstantPointerNull::get(PointerType::getUnqual(context));
-    Constant *table = null;
-    if (!images.empty()) {
-      auto *type = ArrayType::get(images.front()->getType(), images.size());
-      table = own(add_constant(host, ConstantArray::get(type, images), "sheaf.images"));
-    }
+    SmallVector<Constant *> slots;
+    for (const specialization_constant &each : constants)
+      slots.push_back(
+          ConstantStruct::getAnon({u64(each.id.name), u64(each.id.file),
+                                   own(add_bytes(host, each.default_value, "sheaf.default")),
+                                   u32(each.offset), u32(each.default_value.size())}));
     const auto [x, y, z] = facts.required_group_size;
+    const auto &hint = facts.group_size_hint;
     descriptor.replaceInitializer(ConstantStruct::getAnon(
-        {u32(abi::descriptor_version), u32(static_cast<unsigned>(facts.kind)),
-         u32(facts.dimensions), u32(facts.closure_size), u32(facts.closure_alignment),
-         u32(features), u64(facts.declared_aspects), u32(x), u32(y), u32(z),
-         u32(facts.required_sub_group_size), u32(group_memory), u32(images.size()), table,
-         own(add_bytes(host, facts.name + '\0', "sheaf.name")), null}));
+        {u32(abi::descriptor_version),
+         u32(static_cast<unsigned>(facts.kind)),
+         u32(facts.dimensions),
+         u32(facts.closure_size),
+         u32(facts.closure_alignment),
+         u32(features),
+         u64(facts.declared_aspects),
+         u32(x),
+         u32(y),
+         u32(z),
+         u32(facts.required_sub_group_size),
+         u32(group_memory),
+         u32(images.size()),
+         add_table(images, "sheaf.images"),
+         own(add_bytes(host, facts.name + '\0', "sheaf.name")),
+         null,
+         u64(naming.id.name),
+         u64(naming.id.file),
+         add_table(slots, "sheaf.constants"),
+         u32(slots.size()),
+         u32(private_memory),
+         u32(hint[0]),
+         u32(hint[1]),
+         u32(hint[2]),
+         u32(naming.is_inline ? std::uint32_t{abi::kernel_is_inline} : 0)}));
     exempt_from_sanitizers(descriptor);
   }
 
@@ -125,6 +158,12 @@ private:
   Constant *own(GlobalObject &part) {
     part.setComdat(descriptor.getComdat());
     return &part;
+  }
+
+  Constant *add_table(ArrayRef<Constant *> rows, StringRef name) {
+    if (rows.empty()) return ConstantPointerNull::get(PointerType::getUnqual(context));
+    auto *type = ArrayType::get(rows.front()->getType(), rows.size());
+    return own(add_constant(host, ConstantArray::get(type, rows), name));
   }
 
   void add_image(abi::image_format format, unsigned target, Constant *data, std::uint64_t size,
@@ -225,8 +264,11 @@ private:
   LLVMContext &context;
   Function &entry;
   kernel::properties facts;
+  kernel_naming naming;
+  std::vector<specialization_constant> constants;
   std::uint32_t features = 0;
   std::uint32_t group_memory = 0;
+  std::uint32_t private_memory = 0;
   SmallVector<Constant *> images;
 };
 
@@ -248,8 +290,30 @@ void embed(GlobalVariable &descriptor, Module &kernel, const settings &how,
   writer.define_descriptor();
 }
 
-void embed_placeholder(GlobalVariable &descriptor, const Module &kernel) {
+void embed_placeholder(GlobalVariable &descriptor, Module &kernel) {
   embedder(descriptor, kernel).define_descriptor();
+}
+
+void embed_kernel_list(Module &host, ArrayRef<GlobalVariable *> descriptors) {
+  if (descriptors.empty()) return;
+  LLVMContext &context = host.getContext();
+  IntegerType *word = Type::getInt32Ty(context), *distance = Type::getInt64Ty(context);
+  std::string owner = abi::kernel_list_owner;
+  owner.resize(alignTo(sizeof abi::kernel_list_owner, 4));
+
+  GlobalVariable &note = add_constant(host, ConstantInt::get(word, 0), "sheaf.kernel_list");
+  SmallVector<Constant *> fields{ConstantInt::get(word, sizeof abi::kernel_list_owner),
+                                 ConstantInt::get(word, 8 * descriptors.size()),
+                                 ConstantInt::get(word, abi::kernel_list_type),
+                                 ConstantDataArray::getString(context, owner, false)};
+  // The linker works the distances out, so they cost nothing when the program starts.
+  for (GlobalVariable *descriptor : descriptors)
+    fields.push_back(ConstantExpr::getSub(ConstantExpr::getPtrToInt(descriptor, distance),
+                                          ConstantExpr::getPtrToInt(&note, distance)));
+  note.replaceInitializer(ConstantStruct::getAnon(fields, true));
+  note.setSection(abi::kernel_list_section);
+  note.setAlignment(Align(4));
+  appendToCompilerUsed(host, &note);
 }
 
 GlobalVariable &add_bytes(Module &host, StringRef bytes, const Twine &name) {

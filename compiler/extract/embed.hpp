@@ -4,6 +4,8 @@
 
 #include "compiler/extract/settings.hpp"
 
+#include <llvm/ADT/ArrayRef.h>
+
 namespace llvm {
 class DISubprogram;
 class GlobalVariable;
@@ -20,7 +22,10 @@ void embed(llvm::GlobalVariable &descriptor, llvm::Module &kernel, const setting
            const llvm::DISubprogram *place);
 
 /// Defines `descriptor` with no images, for the device link to override.
-void embed_placeholder(llvm::GlobalVariable &descriptor, const llvm::Module &kernel);
+void embed_placeholder(llvm::GlobalVariable &descriptor, llvm::Module &kernel);
+
+/// Lets the runtime find the descriptors, as <sheaf/abi/kernel_list.hpp> says.
+void embed_kernel_list(llvm::Module &host, llvm::ArrayRef<llvm::GlobalVariable *> descriptors);
 
 /// A private constant that sanitizers leave as it is.
 llvm::GlobalVariable &add_bytes(llvm::Module &host, llvm::StringRef bytes, const llvm::Twine &name);

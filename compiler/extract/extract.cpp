@@ -6,6 +6,7 @@
 #include "compiler/extract/finish.hpp"
 #include "compiler/extract/flatten.hpp"
 #include "compiler/extract/host_builtins.hpp"
+#include "compiler/extract/identity.hpp"
 #include "compiler/extract/link_record.hpp"
 #include "compiler/kernel/verify.hpp"
 
@@ -25,6 +26,8 @@ namespace sheaf::extract {
 namespace {
 
 constexpr StringLiteral describe_name = "__sheaf_describe_kernel";
+/// The last argument. A kernel that is described without it has no identity.
+constexpr unsigned name_argument = 5;
 
 /// The C library and image functions that kernels may call. Most files need none, so it is read on
 /// demand, and one body at a time.
@@ -94,8 +97,9 @@ SmallVector<Function *> mark_external_functions(Module &host, const annotation_m
 
 std::optional<kernel::properties> read_description(const CallInst &call) {
   const auto *entry = dyn_cast<Function>(call.getArgOperand(0));
-  if (!entry || entry->isDeclaration() || entry->arg_size() != 1 || call.arg_size() != 5 ||
-      !all_of(drop_begin(call.args()), IsaPred<ConstantInt>))
+  if (!entry || entry->isDeclaration() || entry->arg_size() != 1 ||
+      call.arg_size() < name_argument ||
+      !std::all_of(call.arg_begin() + 1, call.arg_begin() + name_argument, IsaPred<ConstantInt>))
     return std::nullopt;
   const auto number = [&](unsigned index) -> unsigned {
     return cast<ConstantInt>(call.getArgOperand(index))->getZExtValue();
@@ -117,8 +121,9 @@ bool calls_external_function(const Module &kernel) {
 
 class extractor {
 public:
-  extractor(Module &host, extraction &state, const annotation_map &annotations)
-      : host(host), state(state), annotations(annotations),
+  extractor(Module &host, extraction &state, const annotation_map &annotations,
+            identifier &identify)
+      : host(host), state(state), annotations(annotations), identify(identify),
         library(host.getContext(), state.how.device_library),
         flat(host, [this](const Function &wanted) { return library.find(wanted); }) {}
 
@@ -139,7 +144,10 @@ public:
     if (auto facts = read_description(call)) {
       auto *entry = cast<Function>(call.getArgOperand(0));
       Constant *&known = descriptors[{entry, call.getArgOperand(1), call.getArgOperand(2)}];
-      if (!known) known = &extract_kernel(*entry, *facts);
+      const auto *name = call.arg_size() > name_argument
+                             ? dyn_cast<GlobalValue>(call.getArgOperand(name_argument))
+                             : nullptr;
+      if (!known) known = &extract_kernel(*entry, *facts, name);
       descriptor = known;
     } else {
       report(*call.getFunction(), call.getFunction()->getSubprogram(),
@@ -150,7 +158,8 @@ public:
   }
 
 private:
-  GlobalVariable &extract_kernel(Function &entry, kernel::properties &facts) {
+  GlobalVariable &extract_kernel(Function &entry, kernel::properties &facts,
+                                 const GlobalValue *name) {
     const kernel_source source = apply_attributes(entry, annotations, facts);
     extracted_kernel result;
     result.place = source.body ? source.body->getSubprogram() : nullptr;
@@ -160,6 +169,7 @@ private:
     Function &copy = *unfinished->getFunction(entry.getName());
     copy.setName(kernel::entry_name);
     kernel::write_properties(copy, facts);
+    if (name) write_kernel_naming(copy, {identify(*name), !result.is_local});
 
     // Finishing needs the whole kernel, so the link starts again from the unfinished one. What is
     // wrong with this file's part is still reported now.
@@ -168,6 +178,9 @@ private:
     finish(*result.module);
     const bool is_sound = check_kernel(*result.module, stage::compile);
     check_allowed_features(*result.module, source);
+    for (Function *function : source.functions_with_aspects)
+      if (checked_functions.insert(function).second)
+        check_function_features(*flat.isolate(function), *function, annotations);
 
     std::string symbol = ("__sheaf_kernel." + entry.getName()).str();
     result.waits_for_link = unfinished && calls_external_function(*result.module);
@@ -187,26 +200,26 @@ private:
   Module &host;
   extraction &state;
   const annotation_map &annotations;
+  identifier &identify;
+  SmallPtrSet<Function *, 4> checked_functions;
   device_library library;
   flattener flat;
   DenseMap<std::tuple<Function *, Value *, Value *>, Constant *> descriptors;
 };
 
-void embed_kernel(Module &host, extracted_kernel &kernel, const settings &how) {
-  GlobalVariable *descriptor = host.getNamedGlobal(kernel.descriptor_symbol);
-  if (!descriptor || descriptor->use_empty()) return;
-
+void embed_kernel(GlobalVariable &descriptor, extracted_kernel &kernel, const settings &how) {
+  Module &host = *descriptor.getParent();
   if (kernel.waits_for_link) {
-    descriptor->setLinkage(GlobalValue::WeakAnyLinkage);
-    embed_placeholder(*descriptor, *kernel.module);
     write_waiting_kernel(*kernel.module, {kernel.descriptor_symbol, how.words});
     add_link_record(host, abi::waiting_kernels_section, *kernel.module);
+    descriptor.setLinkage(GlobalValue::WeakAnyLinkage);
+    embed_placeholder(descriptor, *kernel.module);
     return;
   }
-  descriptor->setLinkage(kernel.is_local ? GlobalValue::InternalLinkage
-                                         : GlobalValue::LinkOnceODRLinkage);
-  if (!kernel.is_local) descriptor->setComdat(host.getOrInsertComdat(descriptor->getName()));
-  embed(*descriptor, *kernel.module, how, kernel.place);
+  descriptor.setLinkage(kernel.is_local ? GlobalValue::InternalLinkage
+                                        : GlobalValue::LinkOnceODRLinkage);
+  if (!kernel.is_local) descriptor.setComdat(host.getOrInsertComdat(descriptor.getName()));
+  embed(descriptor, *kernel.module, how, kernel.place);
 }
 
 } // namespace
@@ -219,6 +232,8 @@ PreservedAnalyses extract_pass::run(Module &host, ModuleAnalysisManager &analyse
   }
   state->how = std::move(*how);
 
+  identifier identify(host);
+  identify.replace_calls();
   const annotation_map annotations = take_annotations(host);
   const SmallVector<Function *> external_functions = mark_external_functions(host, annotations);
   const SmallVector<CallInst *> descriptions = find_descriptions(host);
@@ -228,7 +243,7 @@ PreservedAnalyses extract_pass::run(Module &host, ModuleAnalysisManager &analyse
                                   target.str());
       return PreservedAnalyses::none();
     }
-    extractor from_host(host, *state, annotations);
+    extractor from_host(host, *state, annotations, identify);
     for (CallInst *call : descriptions) from_host.replace_description(*call);
     from_host.extract_external_functions(external_functions);
   }
@@ -242,8 +257,14 @@ PreservedAnalyses extract_pass::run(Module &host, ModuleAnalysisManager &analyse
 }
 
 PreservedAnalyses embed_pass::run(Module &host, ModuleAnalysisManager &) {
-  for (extracted_kernel &kernel : std::exchange(state->kernels, {}))
-    embed_kernel(host, kernel, state->how);
+  SmallVector<GlobalVariable *> descriptors;
+  for (extracted_kernel &kernel : std::exchange(state->kernels, {})) {
+    GlobalVariable *descriptor = host.getNamedGlobal(kernel.descriptor_symbol);
+    if (!descriptor || descriptor->use_empty()) continue;
+    embed_kernel(*descriptor, kernel, state->how);
+    descriptors.push_back(descriptor);
+  }
+  embed_kernel_list(host, descriptors);
   if (const auto functions = std::exchange(state->external_functions, nullptr))
     add_link_record(host, abi::external_functions_section, *functions);
   return PreservedAnalyses::none();

@@ -4,6 +4,7 @@
 #include "compiler/extract/atomics.hpp"
 #include "compiler/extract/import.hpp"
 #include "compiler/extract/simplify.hpp"
+#include "compiler/extract/specialization.hpp"
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/kernel/verify.hpp"
@@ -221,6 +222,7 @@ void finish(Module &kernel) {
   for (unsigned before = ~0U, now; (now = entry.getInstructionCount()) < before; before = now)
     simplify.run(entry);
 
+  place_specialization_constants(entry);
   apply_alignment_promises(entry);
   lower_atomic_builtins(entry);
   settle_calls(entry);

@@ -233,7 +233,7 @@ private:
     std::string array;
     if (!what.name.getIdentifierInfo()->isStr("device_has") && !what.arguments.empty()) {
       array = marker + "_sizes";
-      append("constexpr long long " + array + "[] = {", place);
+      append("constexpr __int128_t " + array + "[] = {", place);
       llvm::append_range(output, what.arguments);
       append(llvm::formatv(", {0}, {0}, {0}, {0}", abi::attribute_padding).str() + "};", place);
     }

@@ -1,5 +1,6 @@
 #include "compiler/frontend/captures.hpp"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Sema/Lookup.h>
 #include <clang/Sema/SemaConsumer.h>
@@ -9,14 +10,14 @@ using namespace clang;
 namespace sheaf::frontend {
 namespace {
 
-/// The closure type, if `declaration` instantiates `sycl::detail::kernel_entry<Name, Closure>`.
-QualType closure_of(const Decl *declaration) {
+/// Empty unless `declaration` instantiates the function template `sycl::detail::name`.
+ArrayRef<TemplateArgument> arguments_of(const Decl *declaration, StringRef name) {
   const auto *function = dyn_cast<FunctionDecl>(declaration);
-  if (!function || !function->getIdentifier() || function->getName() != "kernel_entry" ||
-      function->getQualifiedNameAsString() != "sycl::detail::kernel_entry")
+  if (!function || !function->getIdentifier() || function->getName() != name ||
+      function->getQualifiedNameAsString() != "sycl::detail::" + name.str())
     return {};
   const TemplateArgumentList *arguments = function->getTemplateSpecializationArgs();
-  return arguments ? arguments->asArray().back().getAsType() : QualType();
+  return arguments ? arguments->asArray() : ArrayRef<TemplateArgument>();
 }
 
 /// The outermost namespace around `declaration`, if it has that name.
@@ -28,15 +29,29 @@ const NamespaceDecl *enclosing(const Decl &declaration, StringRef name) {
   return outermost && outermost->getName() == name ? outermost : nullptr;
 }
 
+/// Whether a program can ask for the kernel of this name, and so must have it even if no launch is
+/// ever reached. Lambdas without a name are spared the time that lowering takes.
+bool can_be_asked_for(QualType name) {
+  const CXXRecordDecl *record = name->getAsCXXRecordDecl();
+  if (!record || !enclosing(*record, "sycl")) return !record || !record->isLambda();
+  const auto *wrapper = dyn_cast<ClassTemplateSpecializationDecl>(record);
+  return wrapper && wrapper->getName() == "named_after" &&
+         can_be_asked_for(wrapper->getTemplateArgs()[0].getAsType());
+}
+
 class checker : public SemaConsumer {
   void InitializeSema(Sema &new_sema) override { sema = &new_sema; }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (const Decl *declaration : group)
-      if (const QualType closure = closure_of(declaration); !closure.isNull()) {
+    for (Decl *declaration : group) {
+      if (const auto entry = arguments_of(declaration, "kernel_entry"); !entry.empty()) {
         sycl = enclosing(*declaration, "sycl");
-        check(closure, {}, true);
+        check(entry.back().getAsType(), {}, true);
       }
+      if (const auto description = arguments_of(declaration, "describe_kernel");
+          !description.empty() && can_be_asked_for(description.front().getAsType()))
+        declaration->addAttr(UsedAttr::CreateImplicit(declaration->getASTContext()));
+    }
     return true;
   }
 

@@ -35,6 +35,8 @@ properties read_properties(const Function &entry) {
   read_numbers(entry, "sheaf-dimensions", {&facts.dimensions});
   read_numbers(entry, "sheaf-closure", {&facts.closure_size, &facts.closure_alignment});
   read_numbers(entry, "sheaf-group-size", {&x, &y, &z});
+  auto &hint = facts.group_size_hint;
+  read_numbers(entry, "sheaf-group-size-hint", {&hint[0], &hint[1], &hint[2]});
   read_numbers(entry, "sheaf-sub-group-size", {&facts.required_sub_group_size});
   facts.declared_aspects = entry.getFnAttributeAsParsedInteger("sheaf-aspects");
   facts.name = entry.getFnAttribute("sheaf-name").getValueAsString();
@@ -46,6 +48,8 @@ void write_properties(Function &entry, const properties &facts) {
   write_numbers(entry, "sheaf-dimensions", {facts.dimensions});
   write_numbers(entry, "sheaf-closure", {facts.closure_size, facts.closure_alignment});
   write_numbers(entry, "sheaf-group-size", facts.required_group_size);
+  if (facts.group_size_hint[0])
+    write_numbers(entry, "sheaf-group-size-hint", facts.group_size_hint);
   write_numbers(entry, "sheaf-sub-group-size", {facts.required_sub_group_size});
   if (facts.declared_aspects) entry.addFnAttr("sheaf-aspects", utostr(facts.declared_aspects));
   if (!facts.name.empty()) entry.addFnAttr("sheaf-name", facts.name);

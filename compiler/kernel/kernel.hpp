@@ -24,7 +24,8 @@ inline constexpr unsigned format_version = 1;
 
 /// Facts about a kernel that its instructions do not show. They are stored as string attributes of
 /// the entry: "sheaf-kind", "sheaf-dimensions", "sheaf-closure" (size,alignment),
-/// "sheaf-group-size" (by axis), "sheaf-sub-group-size", "sheaf-aspects" and "sheaf-name".
+/// "sheaf-group-size" and "sheaf-group-size-hint" (by axis), "sheaf-sub-group-size",
+/// "sheaf-aspects" and "sheaf-name".
 struct properties {
   abi::kernel_kind kind = abi::kernel_kind::single_task;
   unsigned dimensions = 1;
@@ -32,6 +33,7 @@ struct properties {
   unsigned closure_alignment = 1;
   /// By axis. All zero if the kernel requires none.
   std::array<unsigned, 3> required_group_size{};
+  std::array<unsigned, 3> group_size_hint{};
   /// Zero if the kernel requires none.
   unsigned required_sub_group_size = 0;
   /// As in `abi::kernel_descriptor`.

@@ -55,4 +55,12 @@ std::uint64_t group_memory_bytes(Function &entry) {
   return end;
 }
 
+std::uint64_t private_memory_bytes(const Function &entry) {
+  std::uint64_t bytes = 0;
+  for (const Instruction &instruction : entry.getEntryBlock())
+    if (const auto *variable = dyn_cast<AllocaInst>(&instruction))
+      bytes += variable->getAllocationSize(entry.getDataLayout()).value_or(TypeSize::getZero());
+  return bytes;
+}
+
 } // namespace sheaf::kernel

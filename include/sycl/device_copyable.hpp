@@ -12,7 +12,12 @@
 
 namespace sycl {
 
-template <class T> struct is_device_copyable : std::is_trivially_copyable<T> {};
+/// Arrays and qualified types follow their plain element type, which users may specialise for.
+template <class T>
+struct is_device_copyable
+    : std::conditional_t<std::is_array_v<T> || std::is_const_v<T> || std::is_volatile_v<T>,
+                         is_device_copyable<std::remove_cv_t<std::remove_all_extents_t<T>>>,
+                         std::is_trivially_copyable<T>> {};
 template <class T> inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
 
 namespace detail {
@@ -20,7 +25,6 @@ template <class... Members>
 using all_device_copyable = std::bool_constant<(is_device_copyable_v<Members> && ...)>;
 } // namespace detail
 
-template <class T> struct is_device_copyable<const T> : is_device_copyable<T> {};
 template <class T, std::size_t N>
 struct is_device_copyable<std::array<T, N>>
     : std::bool_constant<N == 0 || is_device_copyable_v<T>> {};

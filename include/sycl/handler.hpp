@@ -4,16 +4,20 @@
 #include <sycl/detail/image_commands.hpp>
 #include <sycl/detail/kernel_bodies.hpp>
 #include <sycl/device.hpp>
+#include <sycl/device_copyable.hpp>
 #include <sycl/event.hpp>
 #include <sycl/interop_handle.hpp>
+#include <sycl/kernel_bundle_enums.hpp>
 #include <sycl/nd_range.hpp>
 
 #include <new>
 
 namespace sycl {
+
+template <class DataT, int Dimensions> class local_accessor;
+
 namespace detail {
 
-class unnamed_kernel;
 struct handler_access;
 struct handler_impl;
 
@@ -78,6 +82,22 @@ public:
     for (const event &dependency : dependencies) depends_on(dependency);
   }
 
+  void use_kernel_bundle(const kernel_bundle<bundle_state::executable> &bundle);
+  template <auto &Name> void set_specialization_constant(detail::constant_type<Name> value) {
+    set_constant(detail::specialization<Name>::identity(), std::addressof(value), sizeof value);
+  }
+  template <auto &Name> detail::constant_type<Name> get_specialization_constant() {
+    return detail::specialization<Name>::on_host(
+        [this](auto... request) { return read_constant(request...); });
+  }
+
+  // For a `sycl::kernel` that a back end's own API made.
+  template <class T> void set_arg(int index, T &&argument) { pass(index, argument); }
+  template <class... Ts> void set_args(Ts &&...arguments) {
+    [[maybe_unused]] int index = 0;
+    (pass(index++, arguments), ...);
+  }
+
   template <class Name = detail::unnamed_kernel, class Kernel>
   void single_task(const Kernel &kernel) {
     launch<Name, detail::kernel_kind::single_task, 1, detail::single_task_body<Kernel>>(
@@ -116,8 +136,16 @@ public:
              detail::nd_range_body<Dimensions, std::decay_t<Rest>...>>(geometry_of(extent), 0,
                                                                        rest...);
     else
-      detail::launch_reduction<Name>(*this, extent, std::forward<Rest>(rest)...);
+      detail::launch_reduction<detail::kernel_name_t<Name, Rest...>>(*this, extent,
+                                                                     std::forward<Rest>(rest)...);
   }
+
+  // Defined with the rest of hierarchical parallelism.
+  template <class Name = detail::unnamed_kernel, class Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> groups, const Kernel &kernel);
+  template <class Name = detail::unnamed_kernel, class Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> groups, range<Dimensions> group_size,
+                               const Kernel &kernel);
 
   template <class Task> void host_task(Task &&task) {
     using closure = std::decay_t<Task>;
@@ -240,8 +268,8 @@ private:
     else if constexpr (std::is_convertible_v<First, id<Dimensions>>)
       over_range_from<Name, Dimensions>(extent, first, rest...);
     else
-      detail::launch_reduction<Name>(*this, extent, std::forward<First>(first),
-                                     std::forward<Rest>(rest)...);
+      detail::launch_reduction<detail::kernel_name_t<Name, Rest...>>(
+          *this, extent, std::forward<First>(first), std::forward<Rest>(rest)...);
   }
 
   template <int Dimensions>
@@ -254,15 +282,38 @@ private:
   template <class Name, detail::kernel_kind Kind, int Dimensions, class Body, class Contents>
   void launch(const sheaf::abi::launch_geometry &geometry, std::size_t scratch_bytes,
               const Contents &contents) {
-    void *const storage = begin_kernel(*detail::describe_kernel<Name, Kind, Dimensions, Body>(),
-                                       geometry, scratch_bytes);
-    try {
-      ::new (storage) Body{contents};
-    } catch (...) {
-      abandon_closure();
-      throw;
+    if constexpr (std::is_same_v<Contents, kernel>) {
+      launch_native(contents, Kind, Dimensions, geometry);
+    } else {
+      using name = detail::kernel_name_t<Name, Contents>;
+      void *const storage = begin_kernel(*detail::describe_kernel<name, Kind, Dimensions, Body>(),
+                                         geometry, scratch_bytes);
+      try {
+        ::new (storage) Body{contents};
+      } catch (...) {
+        abandon_closure();
+        throw;
+      }
+      end_kernel(detail::destructor_of<Body>());
     }
-    end_kernel(detail::destructor_of<Body>());
+  }
+
+  template <class T> void pass(int index, const T &value) {
+    static_assert(is_device_copyable_v<T>, "a kernel's argument must be device copyable");
+    if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>)
+      pass_pointer(index, value);
+    else
+      pass_value(index, std::addressof(value), sizeof value);
+  }
+  template <class T, int D> void pass(int index, const local_accessor<T, D> &block) {
+    pass_local_memory(index, block.byte_size());
+  }
+  template <class T, int D, access_mode Mode, target Target, access::placeholder P>
+  void pass(int index, const accessor<T, D, Mode, Target, P> &subject) {
+    if constexpr (Target == target::local)
+      pass_local_memory(index, subject.byte_size());
+    else
+      pass_pointer(index, detail::require_access(*this, region_of(subject).access));
   }
 
   template <class Accessor> static detail::buffer_region region_of(const Accessor &subject) {
@@ -288,6 +339,15 @@ private:
   void end_host_task(detail::closure_destructor destroy, host_task_invoker invoke);
   void abandon_closure() noexcept;
 
+  void set_constant(sheaf::abi::identity name, const void *value, std::size_t bytes);
+  bool read_constant(sheaf::abi::identity name, void *value, std::size_t bytes);
+
+  void pass_value(int index, const void *value, std::size_t bytes);
+  void pass_pointer(int index, const void *address);
+  void pass_local_memory(int index, std::size_t bytes);
+  void launch_native(const kernel &native, detail::kernel_kind kind, int dimensions,
+                     const sheaf::abi::launch_geometry &geometry);
+
   void fill_memory(void *first, const void *pattern, std::size_t pattern_bytes, std::size_t count);
   void fill_2d(void *first, std::size_t pitch, const void *pattern, std::size_t pattern_bytes,
                std::size_t width, std::size_t height);
@@ -307,7 +367,8 @@ namespace detail {
 
 /// What the library's own kernels, such as reductions, need of a handler.
 struct SHEAF_EXPORT handler_access {
-  /// Runs `body()` once for each work-item, with that much `__sheaf_launch_scratch()`.
+  /// Runs `body()` once for each work-item, with that much `__sheaf_launch_scratch()`. `Name` is a
+  /// `kernel_name_t`.
   template <class Name, int Dimensions, class Body>
   static void launch(handler &group, const nd_range<Dimensions> &extent, const Body &body,
                      std::size_t scratch_bytes) {

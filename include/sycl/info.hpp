@@ -4,6 +4,7 @@
 #include <sycl/aspects.hpp>
 #include <sycl/detail/library.hpp>
 #include <sycl/id.hpp>
+#include <sycl/kernel_bundle_enums.hpp>
 #include <sycl/memory_enums.hpp>
 #include <sycl/range.hpp>
 
@@ -151,6 +152,7 @@ SHEAF_INFO(usm_shared_allocations, bool)
 SHEAF_INFO(usm_system_allocations, bool)
 SHEAF_INFO(execution_capabilities, std::vector<execution_capability>)
 SHEAF_INFO(built_in_kernels, std::vector<std::string>)
+SHEAF_INFO(built_in_kernel_ids, std::vector<kernel_id>)
 SHEAF_INFO(extensions, std::vector<std::string>)
 SHEAF_INFO(parent_device, sycl::device)
 SHEAF_INFO(partition_max_sub_devices, std::uint32_t)
@@ -175,6 +177,23 @@ SHEAF_INFO(command_submit, std::uint64_t)
 SHEAF_INFO(command_start, std::uint64_t)
 SHEAF_INFO(command_end, std::uint64_t)
 } // namespace event_profiling
+
+namespace kernel {
+SHEAF_INFO(num_args, std::uint32_t)
+SHEAF_INFO(attributes, std::string)
+} // namespace kernel
+
+namespace kernel_device_specific {
+SHEAF_INFO(global_work_size, range<3>)
+SHEAF_INFO(work_group_size, std::size_t)
+SHEAF_INFO(compile_work_group_size, range<3>)
+SHEAF_INFO(preferred_work_group_size_multiple, std::size_t)
+SHEAF_INFO(private_mem_size, std::size_t)
+SHEAF_INFO(max_num_sub_groups, std::uint32_t)
+SHEAF_INFO(compile_num_sub_groups, std::uint32_t)
+SHEAF_INFO(max_sub_group_size, std::uint32_t)
+SHEAF_INFO(compile_sub_group_size, std::uint32_t)
+} // namespace kernel_device_specific
 
 } // namespace sycl::info
 

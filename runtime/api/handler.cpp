@@ -99,8 +99,12 @@ void handler::abandon_closure() noexcept {
 
 void handler::depends_on(const event &dependency) {
   core::command_ref earlier = detail::event_access::command_of(dependency);
-  if (earlier && (!earlier->is_known_complete() || earlier->failure()))
-    handler_impl::of(*this).dependencies.push_back({std::move(earlier)});
+  if (!earlier) return;
+  handler_impl &group = handler_impl::of(*this);
+  if (earlier->is_known_complete() && !earlier->failure())
+    group.owner.work->share_errors_of(*earlier);
+  else
+    group.dependencies.push_back({std::move(earlier)});
 }
 
 void handler::ext_oneapi_barrier() {
@@ -120,6 +124,7 @@ event handler::submit() {
   handler_impl &group = handler_impl::of(*this);
   core::queue &target = *group.owner.work;
   if (!group.work) group.work = std::make_unique<core::no_operation>();
+  if (group.wrap_work) group.wrap_work(group.work);
 
   core::command_ref admitted = detail::translating([&] {
     if (group.requirements.empty())

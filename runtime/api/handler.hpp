@@ -5,6 +5,8 @@
 
 namespace sycl::detail {
 
+struct kernel_settings;
+
 struct handler_impl {
   struct requirement {
     std::shared_ptr<buffer_impl> buffer;
@@ -28,6 +30,8 @@ struct handler_impl {
   /// Throws if the group has its command already.
   void set_work(std::unique_ptr<core::operation> command);
 
+  kernel_settings &make_settings();
+
   // The accessors that are copied between these two are those that the closure holds.
   void begin_closure() noexcept;
   /// Throws, and drops the command, if the closure holds one that it cannot use.
@@ -37,6 +41,10 @@ struct handler_impl {
   std::vector<requirement> requirements;
   core::dependency_list dependencies;
   std::unique_ptr<core::operation> work;
+  /// Null in most groups.
+  std::shared_ptr<kernel_settings> settings;
+  /// Set by a sycl::stream, whose output is part of the command.
+  std::function<void(std::unique_ptr<core::operation> &)> wrap_work;
   core::barrier barrier = core::barrier::none;
   std::size_t local_bytes = 0;
   bool holds_unbound_accessor = false;

@@ -1,4 +1,7 @@
 // Launching kernels, and everything that can be wrong with a launch.
+#include "runtime/api/kernels.hpp"
+
+#include "runtime/api/bundles.hpp"
 #include "runtime/api/closure.hpp"
 #include "runtime/api/handler.hpp"
 
@@ -20,49 +23,15 @@ template <class Size> std::string range_text(const Size (&by_axis)[3], unsigned 
   return "{" + text + "}";
 }
 
-void check_support(const abi::kernel_descriptor &kernel, const core::device &base) {
-  if (kernel.version > abi::descriptor_version)
-    fail(errc::kernel_not_supported,
-         "this program was compiled by a later Sheaf than the libsheaf that it runs with");
-  const auto &where = static_cast<const device_impl &>(base);
-  const auto refuse = [&](const std::string &needs) {
-    fail(errc::kernel_not_supported,
-         title_of(kernel) + " needs " + needs + ", which " + where.properties.name + " lacks");
-  };
-  if (kernel.image_count == 0)
-    fail(errc::kernel_not_supported,
-         title_of(kernel) + " calls a SYCL_EXTERNAL function of another file, so the program must "
-                            "be linked with sheaf++ -fsycl");
-
-  std::uint64_t aspects = kernel.declared_aspects;
-  for (const auto &[feature, implied] :
-       {std::pair(abi::feature_fp16, aspect::fp16), std::pair(abi::feature_fp64, aspect::fp64),
-        std::pair(abi::feature_atomic64, aspect::atomic64)})
-    if ((kernel.features & feature) != 0) aspects |= std::uint64_t{1} << static_cast<int>(implied);
-  for (; aspects != 0; aspects &= aspects - 1) {
-    const auto needed = static_cast<aspect>(std::countr_zero(aspects));
-    if (!where.has(needed))
-      refuse(name_of(needed) ? "aspect::" + std::string(name_of(needed)) : "an unknown aspect");
-  }
-
-  if (const std::size_t size = kernel.required_sub_group_size;
-      size != 0 && std::ranges::count(where.properties.sub_group_sizes, size) == 0)
-    refuse("sub-groups of " + std::to_string(size));
-  const auto &group = kernel.required_group_size;
-  if (double(group[0]) * group[1] * group[2] > double(where.properties.max_group_size) ||
-      !std::ranges::equal(group, where.properties.max_group_extent, std::less_equal<>()))
-    refuse("work-groups of " + range_text(group, kernel.dimensions));
+void check_support(const abi::kernel_descriptor &kernel, const core::device &where) {
+  const std::string obstacle = obstacle_to(kernel, static_cast<const device_impl &>(where));
+  if (!obstacle.empty()) fail(errc::kernel_not_supported, obstacle);
 }
 
 const sheaf::backend::kernel &load(handler &group, abi::kernel_descriptor &kernel) {
-  try {
-    return handler_impl::of(group).owner.where.kernel(kernel, check_support);
-  } catch (const sheaf::backend::error &) {
-    throw translate(*core::current_fault(title_of(kernel) + ": "));
-  }
+  return load_kernel(kernel, handler_impl::of(group).owner.where);
 }
 
-/// Fills in the group counts. Returns false if there is nothing to run.
 bool check_shape(kernel_launch &launch, const sheaf::backend::device_properties &device) {
   const abi::kernel_descriptor &kernel = *launch.code->descriptor;
   abi::launch_geometry &shape = launch.geometry;
@@ -135,7 +104,83 @@ public:
   bool has_work_items = false;
 };
 
+/// Checks the kernel against the group's bundle, and writes its specialisation constants.
+void apply_settings(const handler_impl &group, kernel_operation &work) {
+  using matching = constant_values::matching;
+  const abi::kernel_descriptor &kernel = *work.launch.code->descriptor;
+  const constant_values none;
+  if (!group.settings || !group.settings->bundle) {
+    const constant_values &values = group.settings ? group.settings->constants : none;
+    return values.write(kernel, work.body.get(), matching::allow_twins);
+  }
+
+  const bundle_impl &bundle = *group.settings->bundle;
+  const bundle_member *const member = bundle.find(kernel.id);
+  if (!member || !bundle.is_for(group.owner.where))
+    fail(errc::kernel_not_supported, "the bundle that this command group uses does not hold " +
+                                         title_of(kernel) + " for " +
+                                         group.owner.where.properties.name);
+  (member->constants ? *member->constants : none).write(kernel, work.body.get(), matching::exact);
+}
+
+void refuse_with_bundle(const handler_impl &group, const std::string &what) {
+  if (group.settings && group.settings->bundle)
+    fail(errc::invalid, what + ": this command group takes its specialisation constants from the "
+                               "bundle that it uses");
+}
+
 } // namespace
+
+std::string obstacle_to(const abi::kernel_descriptor &kernel, const device_impl &where) {
+  if (kernel.version > abi::descriptor_version)
+    return "this program was compiled by a later Sheaf than the libsheaf that it runs with";
+  const auto needs = [&](const std::string &what) {
+    return title_of(kernel) + " needs " + what + ", which " + where.properties.name + " lacks";
+  };
+  if (kernel.image_count == 0)
+    return title_of(kernel) + " calls a SYCL_EXTERNAL function of another file, so the program "
+                              "must be linked with sheaf++ -fsycl";
+
+  std::uint64_t aspects = kernel.declared_aspects;
+  for (const auto &[feature, implied] :
+       {std::pair(abi::feature_fp16, aspect::fp16), std::pair(abi::feature_fp64, aspect::fp64),
+        std::pair(abi::feature_atomic64, aspect::atomic64)})
+    if ((kernel.features & feature) != 0) aspects |= std::uint64_t{1} << static_cast<int>(implied);
+  for (; aspects != 0; aspects &= aspects - 1) {
+    const auto needed = static_cast<aspect>(std::countr_zero(aspects));
+    if (!where.has(needed))
+      return needs(name_of(needed) ? "aspect::" + std::string(name_of(needed))
+                                   : "an unknown aspect");
+  }
+
+  if (const std::size_t size = kernel.required_sub_group_size;
+      size != 0 && std::ranges::count(where.properties.sub_group_sizes, size) == 0)
+    return needs("sub-groups of " + std::to_string(size));
+  const auto &group = kernel.required_group_size;
+  if (double(group[0]) * group[1] * group[2] > double(where.properties.max_group_size) ||
+      !std::ranges::equal(group, where.properties.max_group_extent, std::less_equal<>()))
+    return needs("work-groups of " + range_text(group, kernel.dimensions));
+  return "";
+}
+
+const sheaf::backend::kernel &load_kernel(abi::kernel_descriptor &kernel, device_impl &where) {
+  try {
+    return where.kernel(kernel, check_support);
+  } catch (const sheaf::backend::error &) {
+    throw translate(*core::current_fault(title_of(kernel) + ": "));
+  }
+}
+
+bool check_launch(kernel_launch &launch, const sheaf::backend::device_properties &device) {
+  const bool has_work_items = check_shape(launch, device);
+  check_local_memory(launch, device);
+  return has_work_items;
+}
+
+kernel_settings &handler_impl::make_settings() {
+  if (!settings) settings = std::make_shared<kernel_settings>();
+  return *settings;
+}
 
 std::size_t reserve_local_memory(handler &group, std::size_t bytes, std::size_t alignment) {
   // Saturates, so that a size that overflows is refused at the launch like any that is too large.
@@ -162,6 +207,32 @@ std::size_t handler_access::local_bytes(handler &group) {
 
 } // namespace detail
 
+void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable> &bundle) {
+  detail::handler_impl &group = detail::handler_impl::of(*this);
+  if (bundle.get_context() != group.owner.within)
+    detail::fail(errc::invalid,
+                 "use_kernel_bundle: the bundle and the queue have different contexts");
+  detail::kernel_settings &settings = group.make_settings();
+  if (!settings.constants.empty())
+    detail::fail(errc::invalid, "use_kernel_bundle: this command group has set a specialisation "
+                                "constant itself. Set it in the bundle instead");
+  settings.bundle = detail::impl_access::get(bundle);
+  if (auto *const work = dynamic_cast<detail::kernel_operation *>(group.work.get()))
+    detail::apply_settings(group, *work);
+}
+
+void handler::set_constant(sheaf::abi::identity name, const void *value, std::size_t bytes) {
+  detail::handler_impl &group = detail::handler_impl::of(*this);
+  detail::refuse_with_bundle(group, "set_specialization_constant");
+  group.make_settings().constants.set(name, value, bytes);
+}
+
+bool handler::read_constant(sheaf::abi::identity name, void *value, std::size_t bytes) {
+  const detail::handler_impl &group = detail::handler_impl::of(*this);
+  detail::refuse_with_bundle(group, "get_specialization_constant");
+  return group.settings && group.settings->constants.read(name, value, bytes);
+}
+
 void *handler::begin_kernel(sheaf::abi::kernel_descriptor &descriptor,
                             const sheaf::abi::launch_geometry &geometry,
                             std::size_t scratch_bytes) {
@@ -171,8 +242,8 @@ void *handler::begin_kernel(sheaf::abi::kernel_descriptor &descriptor,
   const bool has_groups = descriptor.kind == sheaf::abi::kernel_kind::nd_range;
   work->launch = {&code, work->body.get(), geometry, has_groups ? group.local_bytes : 0,
                   scratch_bytes};
-  work->has_work_items = detail::check_shape(work->launch, group.owner.where.properties);
-  detail::check_local_memory(work->launch, group.owner.where.properties);
+  work->has_work_items = detail::check_launch(work->launch, group.owner.where.properties);
+  if (group.settings || descriptor.constant_count != 0) detail::apply_settings(group, *work);
 
   void *const storage = work->body.get();
   group.set_work(std::move(work));

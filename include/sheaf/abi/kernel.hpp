@@ -24,7 +24,8 @@ enum kernel_feature : std::uint32_t {
 enum class image_format : std::uint32_t {
   neutral, ///< `data` is bitcode that keeps the contract in docs/kernel-ir.md
   cpu,     ///< `data` is a `cpu_image`
-  ptx      ///< `data` is text that ends in a zero byte, which `size` counts
+  ptx,     ///< `data` is text that ends in a zero byte, which `size` counts
+  spirv    ///< `data` is as <sheaf/abi/spirv.hpp> says
 };
 
 struct kernel_image {
@@ -37,10 +38,32 @@ struct kernel_image {
   std::uint64_t hash[2];
 };
 
+/// Tells a kernel's name or a specialisation constant from all others, in every library.
+struct identity {
+  /// A hash of the symbol.
+  std::uint64_t name;
+  /// A hash that stands for the translation unit. Zero if the symbol has external linkage.
+  std::uint64_t file;
+};
+
+/// A specialisation constant that a kernel reads. The runtime writes its value into the closure.
+struct constant_slot {
+  identity id;
+  const void *default_value;
+  std::uint32_t offset;
+  std::uint32_t size;
+};
+
+enum kernel_flag : std::uint32_t {
+  /// Other files may define the same kernel, and the linker keeps any one of them.
+  kernel_is_inline = 1U << 0
+};
+
 struct kernel_descriptor {
   std::uint32_t version;
   kernel_kind kind;
   std::uint32_t dimensions;
+  /// The kernel object, and behind it the specialisation constants.
   std::uint32_t closure_size;
   std::uint32_t closure_alignment;
   std::uint32_t features;
@@ -59,6 +82,15 @@ struct kernel_descriptor {
   const char *name;
   /// Starts as null, and belongs to the runtime. Descriptors are therefore writable.
   void *runtime_state;
+  /// Of the kernel's name. A function object that is launched in several ways has one for all.
+  identity id;
+  const constant_slot *constants;
+  std::uint32_t constant_count;
+  /// The variables of one work-item that do not fit in registers.
+  std::uint32_t private_bytes;
+  /// By axis. All zero if the kernel gives none.
+  std::uint32_t group_size_hint[3];
+  std::uint32_t flags;
 };
 
 /// The shape of one launch, by axis. Unused axes have size 1 and offset 0.
@@ -73,8 +105,18 @@ struct launch_geometry {
 } // namespace sheaf::abi
 
 /// Makes `entry` a kernel and yields its descriptor. All arguments are constants.
-/// `entry` runs one work-item; the compiler removes it from the host code.
+/// `entry` runs one work-item; the compiler removes it from the host code. The kernel has the
+/// identity of the variable `name`.
 extern "C" sheaf::abi::kernel_descriptor *
 __sheaf_describe_kernel(void (*entry)(const void *closure), sheaf::abi::kernel_kind kind,
                         std::uint32_t dimensions, std::uint32_t closure_size,
-                        std::uint32_t closure_alignment) noexcept;
+                        std::uint32_t closure_alignment, const void *name) noexcept;
+
+/// The compiler replaces the call. The argument is the address of a variable, and constant.
+extern "C" sheaf::abi::identity __sheaf_identify(const void *variable) noexcept;
+
+/// In a kernel, where the launch has put a specialisation constant. All arguments are constants.
+extern "C" const void *__sheaf_specialization_constant(std::uint64_t name, std::uint64_t file,
+                                                       const void *default_value,
+                                                       std::uint32_t size,
+                                                       std::uint32_t alignment) noexcept;

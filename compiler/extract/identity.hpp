@@ -1,0 +1,42 @@
+// Gives kernels' names and specialisation constants their `abi::identity`.
+//
+// An address would not do: libraries may each have their own copy of an inline variable, and a
+// kernel that the device link finishes cannot refer to another file's static one.
+#pragma once
+
+#include <sheaf/abi/kernel.hpp>
+
+namespace llvm {
+class Function;
+class GlobalValue;
+class Module;
+} // namespace llvm
+
+namespace sheaf::extract {
+
+class identifier {
+public:
+  explicit identifier(llvm::Module &host) : host(host) {}
+
+  abi::identity operator()(const llvm::GlobalValue &variable);
+
+  /// Turns each call of `__sheaf_identify` into a constant.
+  void replace_calls();
+
+private:
+  llvm::Module &host;
+  /// Zero until it is needed.
+  std::uint64_t file = 0;
+};
+
+struct kernel_naming {
+  abi::identity id{};
+  bool is_inline = false;
+};
+
+void write_kernel_naming(llvm::Function &entry, const kernel_naming &naming);
+
+/// Removes it, so that equal kernels of different files have equal images.
+kernel_naming take_kernel_naming(llvm::Function &entry);
+
+} // namespace sheaf::extract

@@ -1,0 +1,46 @@
+// The kernels that the process holds. They are looked for only when a program asks, and again
+// whenever a library has come or gone since.
+#pragma once
+
+#include "runtime/api/objects.hpp"
+
+#include <sheaf/abi/kernel.hpp>
+#include <sycl/kernel.hpp>
+
+#include <string>
+#include <vector>
+
+namespace sheaf::abi {
+inline bool operator==(identity a, identity b) { return a.name == b.name && a.file == b.file; }
+} // namespace sheaf::abi
+
+namespace sycl::detail {
+
+/// One way in which a kernel is launched, or one library's copy of it.
+struct kernel_variant {
+  /// Gone once its library is.
+  sheaf::abi::kernel_descriptor *descriptor;
+  /// A copy, whose only valid pointer is `name`.
+  sheaf::abi::kernel_descriptor facts;
+  std::vector<sheaf::abi::identity> constants;
+};
+
+/// Never destroyed. Thread-safe.
+class kernel_id_impl {
+public:
+  /// None if its library has been unloaded.
+  std::vector<kernel_variant> variants() const;
+  std::vector<kernel_variant> variants_for(const device &where) const;
+  bool runs_on(const device &where) const { return !variants_for(where).empty(); }
+  /// Why it does not, for a message.
+  std::string obstacle_on(const device &where) const;
+
+  sheaf::abi::identity identity;
+  std::string name;
+};
+
+std::vector<const kernel_id_impl *> all_kernels();
+
+inline const kernel_id_impl &impl_of(const kernel_id &handle) { return *impl_access::get(handle); }
+
+} // namespace sycl::detail
