@@ -1,5 +1,6 @@
 // libdevice: NVIDIA's math library, which the CUDA toolkit ships as bitcode. The functions that a
 // kernel calls are copied into it, so the program needs no toolkit to run.
+#include "compiler/lower/ptx/lower.hpp"
 #include "compiler/lower/ptx/steps.hpp"
 
 #include <llvm/ADT/StringSet.h>
@@ -34,13 +35,6 @@ SmallVector<std::string> usual_toolkits() {
   return roots;
 }
 
-std::optional<std::string> find_libdevice(const std::string &toolkit) {
-  for (const std::string &root : toolkit.empty() ? usual_toolkits() : SmallVector{toolkit})
-    for (const char *folder : {"/nvvm/libdevice", "/libdevice"})
-      if (std::string file = root + folder + "/libdevice.10.bc"; sys::fs::exists(file)) return file;
-  return std::nullopt;
-}
-
 /// The C name of the first libdevice function that is called but not defined.
 std::optional<StringRef> first_missing(const Module &module) {
   for (const Function &function : module)
@@ -73,6 +67,13 @@ void make_internal(Module &module, const StringSet<> &linked) {
 }
 
 } // namespace
+
+std::optional<std::string> find_libdevice(const std::string &toolkit) {
+  for (const std::string &root : toolkit.empty() ? usual_toolkits() : SmallVector{toolkit})
+    for (const char *folder : {"/nvvm/libdevice", "/libdevice"})
+      if (std::string file = root + folder + "/libdevice.10.bc"; sys::fs::exists(file)) return file;
+  return std::nullopt;
+}
 
 Error link_libdevice(Module &module, const std::string &toolkit, unsigned architecture) {
   const auto needed = first_missing(module);

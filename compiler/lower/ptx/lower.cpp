@@ -1,17 +1,14 @@
 // The order of the steps from a neutral kernel to PTX.
 #include "compiler/lower/ptx/lower.hpp"
 
-#include "compiler/kernel/kernel.hpp"
+#include "compiler/lower/common/int128.hpp"
+#include "compiler/lower/common/pipeline.hpp"
 #include "compiler/lower/ptx/loops.hpp"
 #include "compiler/lower/ptx/steps.hpp"
 #include "compiler/lower/ptx/target.hpp"
 
 #include <sheaf/abi/ptx.hpp>
 
-#include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -21,17 +18,6 @@ using namespace llvm;
 
 namespace sheaf::lower::ptx {
 namespace {
-
-struct step : PassInfoMixin<step> {
-  StringRef key;
-  void (*rewrite)(Function &);
-
-  PreservedAnalyses run(Function &function, FunctionAnalysisManager &) const {
-    rewrite(function);
-    return PreservedAnalyses::none();
-  }
-  static bool isRequired() { return true; }
-};
 
 constexpr step steps[] = {
     {{}, "sheaf-ptx-printing", lower_printing},
@@ -63,52 +49,16 @@ constexpr StringLiteral after_libdevice =
     "default<O3>,function(sheaf-ptx-closure-pointers,infer-address-spaces,sheaf-ptx-strides,"
     "sheaf-ptx-select-shuffles,sheaf-ptx-select-atomics,sheaf-ptx-int128,sheaf-ptx-indices)";
 
-void register_steps(PassBuilder &builder) {
-  builder.registerPipelineParsingCallback(
-      [](StringRef name, FunctionPassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
-        const step *found = find_if(steps, [&](const step &each) { return each.key == name; });
-        if (found != std::end(steps)) passes.addPass(step(*found));
-        return found != std::end(steps);
-      });
-}
-
 void run_pipeline(Module &module, TargetMachine &target, StringRef pipeline) {
   PipelineTuningOptions tuning;
   tuning.LoopVectorization = false;
   tuning.LoopInterleaving = false;
   tuning.SLPVectorization = true; // It pairs operations on `half`.
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager calls;
-  ModuleAnalysisManager modules;
   PassBuilder builder(&target, tuning);
-  register_steps(builder);
+  register_steps(builder, steps);
   builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(request_unrolling()); });
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(calls);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, calls, modules);
-  ModulePassManager passes;
-  cantFail(builder.parsePassPipeline(passes, pipeline));
-  passes.run(module, modules);
-}
-
-/// A context of its own keeps libdevice and the back end's diagnostics away from the caller's.
-Expected<std::unique_ptr<Module>> copy_into(LLVMContext &context, const Module &kernel) {
-  SmallString<0> bitcode;
-  raw_svector_ostream out(bitcode);
-  WriteBitcodeToFile(kernel, out);
-  return parseBitcodeFile(MemoryBufferRef(bitcode, kernel::entry_name), context);
-}
-
-/// Warnings are dropped: they concern loops and calls as the optimiser has left them.
-void keep_errors(const DiagnosticInfo *info, void *faults) {
-  if (info->getSeverity() != DS_Error) return;
-  raw_string_ostream out(*static_cast<std::string *>(faults));
-  DiagnosticPrinterRawOStream printer(out);
-  info->print(printer);
+  sheaf::lower::run_pipeline(std::move(builder), module, pipeline);
 }
 
 /// Prints a module's PTX, so that tests can start from neutral IR.
@@ -142,10 +92,8 @@ std::optional<options> parse_options(StringRef list) {
 Expected<std::string> lower(const Module &kernel, const options &how) {
   auto target = make_target(how.architecture);
   if (!target) return target.takeError();
-  std::string faults;
-  LLVMContext context;
-  context.setDiagnosticHandlerCallBack(keep_errors, &faults);
-  auto copy = copy_into(context, kernel);
+  workspace own;
+  auto copy = own.copy_of(kernel);
   if (!copy) return copy.takeError();
   Module &module = **copy;
 
@@ -156,19 +104,20 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   if (Error error = link_libdevice(module, how.toolkit, how.architecture)) return error;
   run_pipeline(module, **target, after_libdevice);
 
+  std::string faults;
   if (raw_string_ostream out(faults); verifyModule(module, &out))
     return createStringError("a bug in Sheaf broke this kernel's code for NVIDIA GPUs: " + faults);
-  auto text = emit(module, **target);
-  if (!text) return text.takeError();
-  if (!faults.empty()) return createStringError(faults);
+  const std::string text = own.emit(module, **target, CodeGenFileType::AssemblyFile);
+  if (!own.errors().empty())
+    return createStringError("NVIDIA GPUs cannot run this kernel: " + own.errors());
   return (abi::ptx_header + Twine(abi::ptx_format_version) + " " + Twine(reserved_bytes) + "\n" +
-          *text)
+          text)
       .str();
 }
 
 // Besides the steps, `sheaf-ptx<sm_75;lines;toolkit=FOLDER>` runs the whole lowering.
 void register_passes(PassBuilder &builder) {
-  register_steps(builder);
+  register_steps(builder, steps);
   builder.registerPipelineParsingCallback(
       [](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
         if (!name.consume_front("sheaf-ptx<") || !name.consume_back(">")) return false;

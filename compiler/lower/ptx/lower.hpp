@@ -3,6 +3,7 @@
 
 #include <llvm/Support/Error.h>
 
+#include <optional>
 #include <string>
 
 namespace llvm {
@@ -22,6 +23,9 @@ struct options {
 
 /// An error is a sentence for the user. `kernel` is left as it was.
 llvm::Expected<std::string> lower(const llvm::Module &kernel, const options &how);
+
+/// The file that math would come from. `toolkit` is as in `options`.
+std::optional<std::string> find_libdevice(const std::string &toolkit);
 
 /// Lets `opt` run each step alone, for tests.
 void register_passes(llvm::PassBuilder &builder);

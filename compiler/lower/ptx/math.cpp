@@ -6,6 +6,7 @@
 //   call afn float @llvm.exp.f32(float %x)    =>   ex2.approx.ftz(%x * log2(e))
 //
 // Leaves: no math call but to `__nv_` functions, and intrinsics that the back end can select.
+#include "compiler/lower/common/math.hpp"
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/lower/ptx/steps.hpp"
 
@@ -19,255 +20,55 @@ using namespace llvm;
 namespace sheaf::lower::ptx {
 namespace {
 
-struct math_row {
-  /// The C name for `double`.
-  StringLiteral name;
-  Intrinsic::ID intrinsic;
-  bool is_instruction = false;
-};
-
-constexpr math_row functions[] = {
-    {"ceil", Intrinsic::ceil, true},   {"copysign", Intrinsic::copysign, true},
-    {"fabs", Intrinsic::fabs, true},   {"floor", Intrinsic::floor, true},
-    {"fma", Intrinsic::fma, true},     {"fmax", Intrinsic::maxnum, true},
-    {"fmin", Intrinsic::minnum, true}, {"nearbyint", Intrinsic::nearbyint, true},
-    {"rint", Intrinsic::rint, true},   {"round", Intrinsic::round, true},
-    {"sqrt", Intrinsic::sqrt, true},   {"roundeven", Intrinsic::roundeven, true},
-    {"trunc", Intrinsic::trunc, true}, {"acos", Intrinsic::acos},
-    {"asin", Intrinsic::asin},         {"atan", Intrinsic::atan},
-    {"atan2", Intrinsic::atan2},       {"cos", Intrinsic::cos},
-    {"cosh", Intrinsic::cosh},         {"exp", Intrinsic::exp},
-    {"exp10", Intrinsic::exp10},       {"exp2", Intrinsic::exp2},
-    {"log", Intrinsic::log},           {"log10", Intrinsic::log10},
-    {"log2", Intrinsic::log2},         {"pow", Intrinsic::pow},
-    {"sin", Intrinsic::sin},           {"sinh", Intrinsic::sinh},
-    {"tan", Intrinsic::tan},           {"tanh", Intrinsic::tanh},
-};
-
-const math_row *row_of(Intrinsic::ID id) {
-  const auto *row = find_if(functions, [&](const auto &row) { return row.intrinsic == id; });
-  return row == std::end(functions) ? nullptr : row;
+Value *call_libdevice(IRBuilder<> &build, StringRef name, Type *result,
+                      ArrayRef<Value *> arguments) {
+  const auto types = map_to_vector(arguments, [](Value *value) { return value->getType(); });
+  const std::string symbol = ("__nv_" + name + (is_single_precision(arguments) ? "f" : "")).str();
+  return build.CreateCall(build.GetInsertBlock()->getModule()->getOrInsertFunction(
+                              symbol, FunctionType::get(result, types, false)),
+                          arguments);
 }
 
-/// Emits one function of `float` or `double`. A `half` is computed as a `float`.
-class math_builder {
-public:
-  explicit math_builder(Instruction &site)
-      : m_build(&site), m_module(*site.getModule()),
-        m_operands(isa<CallInst>(site) ? cast<CallInst>(site).args() : site.operands()),
-        m_approximate(isa<FPMathOperator>(site) && site.hasApproxFunc()) {}
-
-  Value *intrinsic(Intrinsic::ID id, Type *result) {
-    if (const math_row *row = row_of(id)) {
-      promote();
-      Value *value = m_approximate && real()->isFloatTy() ? approximation(id) : nullptr;
-      return m_build.CreateFPCast(value ? value : library(row->name, real(), m_operands), result);
-    }
-    switch (id) {
-    case Intrinsic::ldexp: return with_exponent("ldexp", result);
-    case Intrinsic::powi: return with_exponent("powi", result);
-    case Intrinsic::lround:
-    case Intrinsic::llround: return to_integer(Intrinsic::round, result);
-    case Intrinsic::lrint:
-    case Intrinsic::llrint: return to_integer(Intrinsic::rint, result);
-    case Intrinsic::frexp: return with_second_result("frexp", result);
-    case Intrinsic::modf: return with_second_result("modf", result);
-    default: return sine_and_cosine(result);
-    }
-  }
-
-  /// The back end's own remainder is inexact.
-  Value *remainder(Type *result) {
-    promote();
-    return m_build.CreateFPCast(library("fmod", real(), m_operands), result);
-  }
-
-  Value *c_function(StringRef name, Type *result) {
-    if (name.starts_with("lrint") || name.starts_with("llrint"))
-      return to_integer(Intrinsic::rint, result);
-    if (name.starts_with("lround") || name.starts_with("llround"))
-      return to_integer(Intrinsic::round, result);
-    if (name.starts_with("scalbln")) return with_exponent("ldexp", result);
-    if (name.ends_with("_r")) return log_gamma_with_sign();
-    return call("__nv_" + name, result, m_operands);
-  }
-
-private:
-  Type *real() const { return m_operands[0]->getType(); }
-  Value *constant(double value) const { return ConstantFP::get(real(), value); }
-
-  void promote() {
-    for (Value *&operand : m_operands)
-      if (operand->getType()->is16bitFPTy())
-        operand = m_build.CreateFPExt(operand, m_build.getFloatTy());
-  }
-
-  Value *call(const Twine &name, Type *result, ArrayRef<Value *> arguments) {
-    const auto types = map_to_vector(arguments, [](Value *value) { return value->getType(); });
-    return m_build.CreateCall(
-        m_module.getOrInsertFunction(name.str(), FunctionType::get(result, types, false)),
-        arguments);
-  }
-
-  Value *library(StringRef name, Type *result, ArrayRef<Value *> arguments) {
-    return call("__nv_" + name + (real()->isFloatTy() ? "f" : ""), result, arguments);
-  }
-
-  Value *slot(Type *type) {
-    Function &entry = *m_build.GetInsertBlock()->getParent();
-    return IRBuilder<>(&entry.front().front()).CreateAlloca(type);
-  }
-
-  Value *pair(Type *type, Value *first, Value *second) {
-    Value *both = PoisonValue::get(type);
-    for (const auto [index, part] : enumerate(std::array{first, second})) {
-      Type *field = type->getStructElementType(index);
-      both = m_build.CreateInsertValue(both,
-                                       field->isIntegerTy() ? m_build.CreateSExtOrTrunc(part, field)
-                                                            : m_build.CreateFPCast(part, field),
-                                       static_cast<unsigned>(index));
-    }
-    return both;
-  }
-
-  Value *to_integer(Intrinsic::ID rounding, Type *result) {
-    return m_build.CreateFreeze(
-        m_build.CreateFPToSI(m_build.CreateUnaryIntrinsic(rounding, m_operands[0]), result));
-  }
-
-  Value *with_exponent(StringRef name, Type *result) {
-    promote();
-    Value *exponent = m_operands[1];
-    if (Type *type = exponent->getType(); type->getIntegerBitWidth() > 32) {
-      exponent = m_build.CreateBinaryIntrinsic(Intrinsic::smax, exponent,
-                                               ConstantInt::getSigned(type, INT32_MIN));
-      exponent = m_build.CreateBinaryIntrinsic(Intrinsic::smin, exponent,
-                                               ConstantInt::getSigned(type, INT32_MAX));
-    }
-    exponent = m_build.CreateSExtOrTrunc(exponent, m_build.getInt32Ty());
-    return m_build.CreateFPCast(library(name, real(), {m_operands[0], exponent}), result);
-  }
-
-  Value *with_second_result(StringRef name, Type *result) {
-    promote();
-    Type *second = result->getStructElementType(1)->isIntegerTy() ? m_build.getInt32Ty() : real();
-    Value *out = slot(second);
-    Value *first = library(name, real(), {m_operands[0], out});
-    return pair(result, first, m_build.CreateLoad(second, out));
-  }
-
-  Value *sine_and_cosine(Type *result) {
-    promote();
-    if (m_approximate && real()->isFloatTy()) {
-      Value *sine = approximation(Intrinsic::sin);
-      return pair(result, sine, approximation(Intrinsic::cos));
-    }
-    Value *sine = slot(real()), *cosine = slot(real());
-    library("sincos", m_build.getVoidTy(), {m_operands[0], sine, cosine});
-    sine = m_build.CreateLoad(real(), sine);
-    return pair(result, sine, m_build.CreateLoad(real(), cosine));
-  }
-
-  Value *is_odd(Value *whole) {
-    Value *half = m_build.CreateFMul(whole, constant(0.5));
-    return m_build.CreateFCmpONE(half, m_build.CreateUnaryIntrinsic(Intrinsic::trunc, half));
-  }
-
-  /// Gamma is negative at -0, and on every other interval between the negative integers.
-  Value *log_gamma_with_sign() {
-    Value *x = m_operands[0];
-    Value *below = m_build.CreateUnaryIntrinsic(Intrinsic::floor, x);
-    Value *negative = m_build.CreateAnd(m_build.CreateFCmpOLT(x, constant(0)), is_odd(below));
-    negative = m_build.CreateAnd(negative, m_build.CreateFCmpONE(x, below));
-    negative = m_build.CreateOr(negative, m_build.createIsFPClass(x, fcNegZero));
-    m_build.CreateStore(m_build.CreateSelect(negative, m_build.getInt32(~0U), m_build.getInt32(1)),
-                        m_operands[1]);
-    return library("lgamma", real(), {x});
-  }
-
-  Value *exp2(Value *x) { return m_build.CreateUnaryIntrinsic(Intrinsic::nvvm_ex2_approx_ftz, x); }
-  Value *log2(Value *x) { return m_build.CreateIntrinsic(Intrinsic::nvvm_lg2_approx_ftz_f, {x}); }
-
-  /// Unlike CUDA's, this is right for a negative base and for 0 to the power 0.
-  Value *approximate_power(Value *x, Value *y) {
-    Value *magnitude =
-        exp2(m_build.CreateFMul(y, log2(m_build.CreateUnaryIntrinsic(Intrinsic::fabs, x))));
-    Value *negative = m_build.CreateFCmpOLT(x, constant(0));
-    negative = m_build.CreateAnd(negative, is_odd(y));
-    Value *power = m_build.CreateSelect(negative, m_build.CreateFNeg(magnitude), magnitude);
-    return m_build.CreateSelect(m_build.CreateFCmpOEQ(y, constant(0)), constant(1), power);
-  }
-
-  /// What the special function units offer for `float`, or null.
-  Value *approximation(Intrinsic::ID id) {
-    Value *x = m_operands[0];
-    switch (id) {
-    case Intrinsic::sin: return m_build.CreateIntrinsic(Intrinsic::nvvm_sin_approx_ftz_f, {x});
-    case Intrinsic::cos: return m_build.CreateIntrinsic(Intrinsic::nvvm_cos_approx_ftz_f, {x});
-    case Intrinsic::tan:
-      return m_build.CreateIntrinsic(
-          Intrinsic::nvvm_div_approx_ftz_f,
-          {approximation(Intrinsic::sin), approximation(Intrinsic::cos)});
-    case Intrinsic::exp2: return exp2(x);
-    case Intrinsic::exp: return exp2(m_build.CreateFMul(x, constant(numbers::log2e)));
-    case Intrinsic::exp10:
-      return exp2(m_build.CreateFMul(x, constant(numbers::ln10 * numbers::log2e)));
-    case Intrinsic::log2: return log2(x);
-    case Intrinsic::log: return m_build.CreateFMul(log2(x), constant(numbers::ln2));
-    case Intrinsic::log10:
-      return m_build.CreateFMul(log2(x), constant(numbers::ln2 * numbers::log10e));
-    case Intrinsic::pow: return approximate_power(x, m_operands[1]);
-    default: return nullptr;
-    }
-  }
-
-  IRBuilder<> m_build;
-  Module &m_module;
-  SmallVector<Value *> m_operands;
-  bool m_approximate;
-};
-
-Value *lower_scalar(Instruction &site) {
-  if (site.getOpcode() == Instruction::FRem) return math_builder(site).remainder(site.getType());
-  const Function &callee = *cast<CallInst>(site).getCalledFunction();
-  return callee.isIntrinsic()
-             ? math_builder(site).intrinsic(callee.getIntrinsicID(), site.getType())
-             : math_builder(site).c_function(callee.getName(), site.getType());
+Value *exp2(IRBuilder<> &build, Value *x) {
+  return build.CreateUnaryIntrinsic(Intrinsic::nvvm_ex2_approx_ftz, x);
+}
+Value *log2(IRBuilder<> &build, Value *x) {
+  return build.CreateIntrinsic(Intrinsic::nvvm_lg2_approx_ftz_f, {x});
 }
 
-/// Clang's element-wise builtins put math on vectors.
-Value *lower_each_element(Instruction &site, unsigned elements) {
-  IRBuilder<> build(&site);
-  auto *call = dyn_cast<CallInst>(&site);
-  Value *vector = PoisonValue::get(site.getType());
-  for (unsigned index = 0; index < elements; ++index) {
-    const auto operands = map_to_vector(call ? call->args() : site.operands(), [&](Value *value) {
-      return value->getType()->isVectorTy() ? build.CreateExtractElement(value, index) : value;
-    });
-    Instruction *scalar = nullptr;
-    if (call)
-      scalar =
-          build.CreateIntrinsic(site.getType()->getScalarType(), call->getIntrinsicID(), operands);
-    else
-      scalar = build.Insert(BinaryOperator::CreateFRem(operands[0], operands[1]));
-    scalar->copyIRFlags(&site);
-    vector = build.CreateInsertElement(vector, lower_scalar(*scalar), index);
-    scalar->eraseFromParent();
-  }
-  return vector;
+/// Unlike CUDA's, this is right for a negative base and for 0 to the power 0.
+Value *approximate_power(IRBuilder<> &build, Value *x, Value *y) {
+  Constant *zero = ConstantFP::getZero(x->getType());
+  Value *magnitude =
+      exp2(build, build.CreateFMul(y, log2(build, build.CreateUnaryIntrinsic(Intrinsic::fabs, x))));
+  Value *negative = build.CreateFCmpOLT(x, zero);
+  negative = build.CreateAnd(negative, is_odd(build, y));
+  Value *power = build.CreateSelect(negative, build.CreateFNeg(magnitude), magnitude);
+  return build.CreateSelect(build.CreateFCmpOEQ(y, zero), ConstantFP::get(x->getType(), 1), power);
 }
 
-bool needs_lowering(const Instruction &site) {
-  const auto *call = dyn_cast<CallInst>(&site);
-  if (!call) return site.getOpcode() == Instruction::FRem;
-  const Function &callee = *call->getCalledFunction();
-  if (!callee.isIntrinsic())
-    return callee.getName() != "vprintf" && callee.getName() != "__assertfail";
-  if (const math_row *row = row_of(callee.getIntrinsicID())) return !row->is_instruction;
-  return is_contained({Intrinsic::ldexp, Intrinsic::powi, Intrinsic::lround, Intrinsic::llround,
-                       Intrinsic::lrint, Intrinsic::llrint, Intrinsic::frexp, Intrinsic::modf,
-                       Intrinsic::sincos},
-                      callee.getIntrinsicID());
+/// What the special function units offer.
+Value *approximation(IRBuilder<> &build, Intrinsic::ID id, ArrayRef<Value *> arguments) {
+  Value *x = arguments[0];
+  const auto times = [&](Value *value, double factor) {
+    return build.CreateFMul(value, ConstantFP::get(value->getType(), factor));
+  };
+  switch (id) {
+  case Intrinsic::sin: return build.CreateIntrinsic(Intrinsic::nvvm_sin_approx_ftz_f, {x});
+  case Intrinsic::cos: return build.CreateIntrinsic(Intrinsic::nvvm_cos_approx_ftz_f, {x});
+  case Intrinsic::tan:
+    return build.CreateIntrinsic(
+        Intrinsic::nvvm_div_approx_ftz_f,
+        {approximation(build, Intrinsic::sin, x), approximation(build, Intrinsic::cos, x)});
+  case Intrinsic::exp2: return exp2(build, x);
+  case Intrinsic::exp: return exp2(build, times(x, numbers::log2e));
+  case Intrinsic::exp10: return exp2(build, times(x, numbers::ln10 * numbers::log2e));
+  case Intrinsic::log2: return log2(build, x);
+  case Intrinsic::log: return times(log2(build, x), numbers::ln2);
+  case Intrinsic::log10: return times(log2(build, x), numbers::ln2 * numbers::log10e);
+  case Intrinsic::pow: return approximate_power(build, x, arguments[1]);
+  default: return nullptr;
+  }
 }
 
 Value *reciprocal_root(IRBuilder<> &build, CallInst &call) {
@@ -281,28 +82,13 @@ Value *reciprocal_root(IRBuilder<> &build, CallInst &call) {
 
 void prefer_math_intrinsics(Function &kernel) {
   for (CallInst *call : instructions_of<CallInst>(kernel)) {
-    if (!call->getType()->isFloatingPointTy()) continue;
     IRBuilder<> build(call);
-    if (kernel::builtin_called_by(*call)) {
+    if (call->getType()->isFloatingPointTy() && kernel::builtin_called_by(*call))
       replace(*call, reciprocal_root(build, *call));
-      continue;
-    }
-    StringRef name = call->getCalledOperand()->getName();
-    if (call->getType()->isFloatTy()) name.consume_back("f");
-    const auto *row = find_if(functions, [&](const auto &row) { return row.name == name; });
-    if (row != std::end(functions))
-      replace(*call, build.CreateIntrinsic(row->intrinsic, {call->getType()},
-                                           SmallVector<Value *>(call->args()), call));
   }
+  name_math_by_intrinsics(kernel);
 }
 
-void lower_math(Function &entry) {
-  for (Instruction *site : instructions_of<Instruction>(entry)) {
-    if (!needs_lowering(*site)) continue;
-    const auto *vector = dyn_cast<FixedVectorType>(site->getType());
-    replace(*site,
-            vector ? lower_each_element(*site, vector->getNumElements()) : lower_scalar(*site));
-  }
-}
+void lower_math(Function &entry) { call_math_library(entry, {call_libdevice, approximation}); }
 
 } // namespace sheaf::lower::ptx

@@ -2,8 +2,8 @@
 // steps exist and what they rely on.
 #pragma once
 
-#include <llvm/ADT/SmallVector.h>
-#include <llvm/IR/InstIterator.h>
+#include "compiler/lower/common/rewriting.hpp"
+
 #include <llvm/Support/Error.h>
 
 #include <cstdint>
@@ -42,20 +42,6 @@ llvm::Error link_libdevice(llvm::Module &module, const std::string &toolkit, uns
 void mark_local_strides(llvm::Function &entry);
 void select_shuffles(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
-void expand_int128_conversions(llvm::Function &entry);
 void protect_wrapping_indices(llvm::Function &entry);
-
-/// A list that stays valid while the function is rewritten.
-template <class Kind> llvm::SmallVector<Kind *> instructions_of(llvm::Function &function) {
-  llvm::SmallVector<Kind *> found;
-  for (llvm::Instruction &instruction : llvm::instructions(function))
-    if (auto *match = llvm::dyn_cast<Kind>(&instruction)) found.push_back(match);
-  return found;
-}
-
-inline void replace(llvm::Instruction &old, llvm::Value *replacement) {
-  if (!old.getType()->isVoidTy()) old.replaceAllUsesWith(replacement);
-  old.eraseFromParent();
-}
 
 } // namespace sheaf::lower::ptx

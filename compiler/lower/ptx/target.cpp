@@ -3,9 +3,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
@@ -56,13 +53,6 @@ void keep_only_line_directives(Module &module) {
   builder.finalize();
 }
 
-void collect_error(const DiagnosticInfo *diagnostic, void *errors) {
-  if (diagnostic->getSeverity() != DS_Error) return;
-  raw_string_ostream text(*static_cast<std::string *>(errors));
-  DiagnosticPrinterRawOStream printer(text);
-  diagnostic->print(printer);
-}
-
 } // namespace
 
 Expected<std::unique_ptr<TargetMachine>> make_target(unsigned architecture) {
@@ -93,23 +83,6 @@ void retarget(Module &module, const TargetMachine &target, bool line_tables) {
     keep_only_line_directives(module);
   else
     StripDebugInfo(module);
-}
-
-Expected<std::string> emit(Module &module, TargetMachine &target) {
-  std::string errors;
-  module.getContext().setDiagnosticHandlerCallBack(collect_error, &errors);
-  SmallString<0> text;
-  {
-    raw_svector_ostream out(text);
-    legacy::PassManager passes;
-    if (target.addPassesToEmitFile(passes, out, nullptr, CodeGenFileType::AssemblyFile))
-      errors = "this LLVM cannot write PTX";
-    else
-      passes.run(module);
-  }
-  module.getContext().setDiagnosticHandlerCallBack(nullptr);
-  if (!errors.empty()) return createStringError("NVIDIA GPUs cannot run this kernel: " + errors);
-  return std::string(text);
 }
 
 } // namespace sheaf::lower::ptx

@@ -4,7 +4,6 @@
 #include <llvm/Support/Error.h>
 
 #include <memory>
-#include <string>
 
 namespace llvm {
 class Module;
@@ -17,7 +16,5 @@ llvm::Expected<std::unique_ptr<llvm::TargetMachine>> make_target(unsigned archit
 
 /// Gives a neutral module the target's triple and layout, and debug information that PTX can hold.
 void retarget(llvm::Module &module, const llvm::TargetMachine &target, bool line_tables);
-
-llvm::Expected<std::string> emit(llvm::Module &module, llvm::TargetMachine &target);
 
 } // namespace sheaf::lower::ptx

@@ -2,14 +2,21 @@
 // them, and a GPU has none, so they are built from the 64-bit conversions.
 //
 // Needs: no optimisation afterwards that could widen a conversion again.
-#include "compiler/lower/ptx/steps.hpp"
+#include "compiler/lower/common/int128.hpp"
+
+#include "compiler/lower/common/rewriting.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 
 using namespace llvm;
 
-namespace sheaf::lower::ptx {
+namespace sheaf::lower {
 namespace {
+
+/// `half` cannot hold the scales, and `double` is not for a kernel that does without it.
+Type *working_type(Type *real) {
+  return real->isDoubleTy() ? real : Type::getFloatTy(real->getContext());
+}
 
 /// Keeps the top 64 bits, with any lower ones folded into the last so that it rounds only once.
 Value *unsigned_to_float(IRBuilder<> &build, Value *integer, Type *result) {
@@ -22,11 +29,15 @@ Value *unsigned_to_float(IRBuilder<> &build, Value *integer, Type *result) {
   Value *inexact = build.CreateICmpNE(build.CreateShl(kept, shift), integer);
   Value *top = build.CreateOr(build.CreateTrunc(kept, word), build.CreateZExt(inexact, word));
   Value *scale = build.CreateBitCast(
-      build.CreateShl(build.CreateAdd(dropped, build.getInt64(1023)), 52), build.getDoubleTy());
-  return build.CreateFMul(build.CreateUIToFP(top, result), build.CreateFPCast(scale, result));
+      build.CreateShl(
+          build.CreateAdd(build.CreateTrunc(dropped, build.getInt32Ty()), build.getInt32(127)), 23),
+      build.getFloatTy());
+  Type *type = working_type(result);
+  return build.CreateFPCast(
+      build.CreateFMul(build.CreateUIToFP(top, type), build.CreateFPCast(scale, type)), result);
 }
 
-/// Every step is exact in `double`.
+/// Every step is exact.
 Value *float_to_unsigned(IRBuilder<> &build, Value *real, Type *result) {
   Type *type = real->getType();
   const auto digit = [&](Value *part) {
@@ -50,7 +61,7 @@ void expand_to_float(CastInst &conversion) {
 
 void expand_to_integer(CastInst &conversion) {
   IRBuilder<> build(&conversion);
-  Value *real = build.CreateFPCast(conversion.getOperand(0), build.getDoubleTy());
+  Value *real = build.CreateFPCast(conversion.getOperand(0), working_type(conversion.getSrcTy()));
   Value *magnitude = float_to_unsigned(build, build.CreateUnaryIntrinsic(Intrinsic::fabs, real),
                                        conversion.getType());
   Value *negative = build.CreateFCmpOLT(real, ConstantFP::getZero(real->getType()));
@@ -70,4 +81,4 @@ void expand_int128_conversions(Function &entry) {
   }
 }
 
-} // namespace sheaf::lower::ptx
+} // namespace sheaf::lower
