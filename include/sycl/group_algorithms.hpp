@@ -1,4 +1,5 @@
 // Votes, reductions and scans: over one value from each work-item, and jointly over a range.
+// The joint ones start with a barrier, since any work-item may just have written to the range.
 #pragma once
 
 #include <sycl/detail/partial_result.hpp>
@@ -94,6 +95,7 @@ detail::if_group<Group, bool> none_of_group(Group g, T x, Predicate holds) {
 
 template <class Group, class Pointer, class Predicate>
 detail::if_group<Group, bool> joint_any_of(Group g, Pointer first, Pointer last, Predicate holds) {
+  sycl::group_barrier(g);
   bool found = false;
   detail::share_indices(g, last - first,
                         [&](std::size_t i) { found |= static_cast<bool>(holds(first[i])); });
@@ -110,6 +112,7 @@ detail::if_group<Group, bool> joint_none_of(Group g, Pointer first, Pointer last
 
 template <class Group, class Pointer, class T, class Op>
 detail::if_group<Group, T> joint_reduce(Group g, Pointer first, Pointer last, T init, Op op) {
+  sycl::group_barrier(g);
   const auto monoid = detail::make_monoid<T>(op);
   using partial = typename decltype(monoid)::partial;
   partial own = monoid.identity;
@@ -123,18 +126,19 @@ template <class Group, class Pointer, class Op>
 detail::if_group<Group, detail::pointee_t<Pointer>> joint_reduce(Group g, Pointer first,
                                                                  Pointer last, Op op) {
   using T = detail::pointee_t<Pointer>;
-  if constexpr (has_known_identity_v<Op, T>)
+  if constexpr (has_known_identity_v<Op, T>) {
     return sycl::joint_reduce(g, first, last, known_identity_v<Op, T>, op);
-  else
+  } else {
+    sycl::group_barrier(g);
     return first == last ? T() : sycl::joint_reduce(g, first + 1, last, T(*first), op);
+  }
 }
 
 namespace detail {
 
 /// Scans a group's worth of elements at a time, and carries the total along.
 template <bool Inclusive, class Group, class In, class Out, class T, class Op>
-Out joint_scan(Group g, In first, In last, Out result, T carried, Op op) {
-  const std::size_t count = last - first;
+void scan_together(Group g, In first, std::size_t count, Out result, T carried, const Op &op) {
   const std::size_t size = g.get_local_linear_range();
   for (std::size_t base = 0; base < count; base += size) {
     const std::size_t index = base + g.get_local_linear_id();
@@ -146,6 +150,26 @@ Out joint_scan(Group g, In first, In last, Out result, T carried, Op op) {
     if (index < count) result[index] = Inclusive ? after : before;
     carried = sycl::group_broadcast(g, after, size - 1);
   }
+}
+
+template <bool Inclusive, class In, class Out, class T, class Op>
+void scan_alone(In first, std::size_t count, Out result, T before, const Op &op) {
+  for (std::size_t index = 0; index < count; ++index) {
+    const T after = static_cast<T>(op(before, static_cast<T>(first[index])));
+    result[index] = Inclusive ? after : before;
+    before = after;
+  }
+}
+
+template <bool Inclusive, class Group, class In, class Out, class T, class Op>
+Out joint_scan(Group g, In first, In last, Out result, T init, Op op) {
+  const std::size_t count = last - first;
+  sycl::group_barrier(g);
+  // Where one thread runs the group, a plain loop does the least work.
+  if (!__sheaf_items_run_in_order())
+    detail::scan_together<Inclusive>(g, first, count, result, init, op);
+  else if (g.leader())
+    detail::scan_alone<Inclusive>(first, count, result, init, op);
   sycl::group_barrier(g);
   return result + count;
 }
@@ -178,6 +202,7 @@ detail::if_group<Group, Out> joint_inclusive_scan(Group g, In first, In last, Ou
   if constexpr (has_known_identity_v<Op, T>) {
     return detail::joint_scan<true>(g, first, last, result, known_identity_v<Op, T>, op);
   } else {
+    sycl::group_barrier(g);
     if (first == last) return result;
     const T head = static_cast<T>(*first);
     sycl::group_barrier(g); // the scan may be in place

@@ -49,23 +49,16 @@ detail::if_sub_group<Group, T> select_from_group(Group, T x, typename Group::id_
   return detail::shuffle(x, static_cast<std::uint32_t>(source[0]));
 }
 
-// The specification leaves the result open where there is no work-item to read from. Code written
-// for CUDA counts on getting its own value back, so it does.
-
 template <class Group, class T>
-detail::if_sub_group<Group, T> shift_group_left(Group g, T x,
+detail::if_sub_group<Group, T> shift_group_left(Group, T x,
                                                 typename Group::linear_id_type delta = 1) {
-  const std::uint32_t lane = g.get_local_linear_id();
-  const T shifted = detail::shuffle(x, lane + delta);
-  return delta < __sheaf_sub_group_max_size() - lane ? shifted : x;
+  return detail::shift_left(x, delta);
 }
 
 template <class Group, class T>
-detail::if_sub_group<Group, T> shift_group_right(Group g, T x,
+detail::if_sub_group<Group, T> shift_group_right(Group, T x,
                                                  typename Group::linear_id_type delta = 1) {
-  const std::uint32_t lane = g.get_local_linear_id();
-  const T shifted = detail::shuffle(x, lane - delta);
-  return delta <= lane ? shifted : x;
+  return detail::shift_right(x, delta);
 }
 
 template <class Group, class T>

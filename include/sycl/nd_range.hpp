@@ -8,6 +8,7 @@ template <int Dimensions = 1> class nd_range {
 public:
   static constexpr int dimensions = Dimensions;
 
+  constexpr nd_range() noexcept = default;
   constexpr nd_range(range<Dimensions> global, range<Dimensions> local,
                      id<Dimensions> offset = {}) noexcept
       : m_global(global), m_local(local), m_offset(offset) {}
