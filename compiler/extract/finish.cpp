@@ -2,6 +2,7 @@
 
 #include "compiler/extract/alignment.hpp"
 #include "compiler/extract/atomics.hpp"
+#include "compiler/extract/hierarchy.hpp"
 #include "compiler/extract/import.hpp"
 #include "compiler/extract/simplify.hpp"
 #include "compiler/extract/specialization.hpp"
@@ -226,6 +227,7 @@ void finish(Module &kernel) {
   apply_alignment_promises(entry);
   lower_atomic_builtins(entry);
   settle_calls(entry);
+  lower_hierarchy(entry);
   protect_closure(entry);
   simplify.run(entry);
   empty_virtual_tables(kernel);

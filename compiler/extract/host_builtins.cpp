@@ -1,6 +1,7 @@
 #include "compiler/extract/host_builtins.hpp"
 
 #include "compiler/extract/atomics.hpp"
+#include "compiler/extract/hierarchy.hpp"
 #include "compiler/extract/host_habits.hpp"
 #include "compiler/extract/specialization.hpp"
 #include "compiler/kernel/builtins.hpp"
@@ -44,7 +45,7 @@ void lower_builtins_for_host(Module &host) {
     if (function.getName() == on_device_name)
       start_body(function).CreateRet(ConstantInt::getFalse(function.getReturnType()));
     else if (kernel::builtin_declared_by(function) || is_atomic_builtin(function) ||
-             function.getName() == specialization_constant_name ||
+             function.getName() == specialization_constant_name || is_hierarchy_builtin(function) ||
              function.getName().starts_with(image_function_prefix))
       define_as_error(function);
   }

@@ -28,7 +28,9 @@ public:
   std::size_t get_group(int dimension) const noexcept {
     return detail::group_id<Dimensions>()[dimension];
   }
-  std::size_t get_group_linear_id() const noexcept { return get_group().get_group_linear_id(); }
+  std::size_t get_group_linear_id() const noexcept {
+    return detail::linear_index(detail::group_id<Dimensions>(), get_group_range());
+  }
 
   range<Dimensions> get_group_range() const noexcept { return detail::group_count<Dimensions>(); }
   std::size_t get_group_range(int dimension) const noexcept { return get_group_range()[dimension]; }

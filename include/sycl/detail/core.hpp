@@ -4,6 +4,7 @@
 #include <sycl/bit_cast.hpp>
 #include <sycl/buffer.hpp>
 #include <sycl/detail/attributes.hpp>
+#include <sycl/detail/hierarchical_launch.hpp>
 #include <sycl/detail/standard_headers.hpp>
 #include <sycl/device_copyable.hpp>
 #include <sycl/ext/intel/experimental/kernel_execution_properties.hpp>

@@ -1,6 +1,7 @@
 // The copies and fences that `group` and `nd_item` both offer.
 #pragma once
 
+#include <sheaf/abi/hierarchy.hpp>
 #include <sycl/detail/geometry.hpp>
 #include <sycl/memory_enums.hpp>
 #include <sycl/multi_ptr.hpp>
@@ -45,10 +46,15 @@ private:
   template <class T>
   static device_event copy(T *to, std::size_t to_stride, const T *from, std::size_t from_stride,
                            std::size_t count) noexcept {
+    // A hierarchical kernel calls this once for the group.
+    __sheaf_share(to);
+    __sheaf_share(from);
+    __sheaf_begin_work_items();
     for (std::size_t base = 0; base < count; base += work_group_size()) {
       const std::size_t i = base + __sheaf_local_linear_id();
       if (i < count) to[i * to_stride] = from[i * from_stride];
     }
+    __sheaf_end_work_items();
     return device_event(private_tag());
   }
 };
