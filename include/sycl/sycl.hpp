@@ -9,6 +9,7 @@
 #include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/kernel_bundle.hpp>
 #include <sycl/reduction.hpp>
+#include <sycl/stream.hpp>
 
 #define SYCL_IMPLEMENTATION_SHEAF 1
 #define SYCL_FEATURE_SET_FULL 1
