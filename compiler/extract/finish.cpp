@@ -1,5 +1,6 @@
 #include "compiler/extract/finish.hpp"
 
+#include "compiler/extract/address_spaces.hpp"
 #include "compiler/extract/alignment.hpp"
 #include "compiler/extract/atomics.hpp"
 #include "compiler/extract/hierarchy.hpp"
@@ -220,12 +221,16 @@ void finish(Module &kernel) {
 
   // Folding a branch can free a variable for promotion, and promoting it can fold a branch.
   simplifier simplify;
-  for (unsigned before = ~0U, now; (now = entry.getInstructionCount()) < before; before = now)
-    simplify.run(entry);
+  const auto simplify_fully = [&] {
+    for (unsigned before = ~0U, now; (now = entry.getInstructionCount()) < before; before = now)
+      simplify.run(entry);
+  };
+  simplify_fully();
 
   place_specialization_constants(entry);
   apply_alignment_promises(entry);
   lower_atomic_builtins(entry);
+  if (resolve_address_spaces(entry)) simplify_fully();
   settle_calls(entry);
   lower_hierarchy(entry);
   protect_closure(entry);

@@ -1,5 +1,6 @@
 #include "compiler/extract/host_builtins.hpp"
 
+#include "compiler/extract/address_spaces.hpp"
 #include "compiler/extract/atomics.hpp"
 #include "compiler/extract/hierarchy.hpp"
 #include "compiler/extract/host_habits.hpp"
@@ -46,6 +47,7 @@ void lower_builtins_for_host(Module &host) {
       start_body(function).CreateRet(ConstantInt::getFalse(function.getReturnType()));
     else if (kernel::builtin_declared_by(function) || is_atomic_builtin(function) ||
              function.getName() == specialization_constant_name || is_hierarchy_builtin(function) ||
+             function.getName() == address_space_query_name ||
              function.getName().starts_with(image_function_prefix))
       define_as_error(function);
   }

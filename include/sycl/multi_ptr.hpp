@@ -2,6 +2,8 @@
 // so every form is a plain pointer, and one template serves them all.
 #pragma once
 
+#include <sheaf/abi/address_spaces.hpp>
+#include <sheaf/abi/builtins.hpp>
 #include <sycl/access.hpp>
 
 #include <cstddef>
@@ -14,6 +16,9 @@ template <typename DataT, int Dimensions, access_mode AccessMode, target AccessT
           access::placeholder IsPlaceholder>
 class accessor;
 template <typename DataT, int Dimensions> class local_accessor;
+template <class ElementType, access::address_space Space,
+          access::decorated Form = access::decorated::legacy>
+class multi_ptr;
 
 template <class T> struct remove_decoration {
   using type = T;
@@ -39,11 +44,52 @@ inline constexpr bool pointee_converts =
     std::is_convertible_v<From *, To *> &&
     (std::is_void_v<To> || std::is_same_v<const From, const To>);
 
+template <class Offset>
+using if_offset = std::enable_if_t<std::is_convertible_v<Offset, std::ptrdiff_t>, int>;
+
+/// Hidden friends that are declared once, and not again for each multi_ptr.
+class multi_ptr_operators {
+  template <class Offset, class T, access::address_space Space, access::decorated Form>
+  friend constexpr std::enable_if_t<std::is_convertible_v<Offset, std::ptrdiff_t>,
+                                    multi_ptr<T, Space, Form>>
+  operator+(const Offset &by, multi_ptr<T, Space, Form> p) noexcept {
+    return p += by;
+  }
+
+  // Built-in pointers cannot be ordered against nullptr, and SYCL's can.
+#define SHEAF_ORDER_WITH_NULL(op)                                                                  \
+  template <class T, access::address_space Space, access::decorated Form>                          \
+  friend bool operator op(const multi_ptr<T, Space, Form> &p, std::nullptr_t) noexcept {           \
+    return p.get() op static_cast<T *>(nullptr);                                                   \
+  }                                                                                                \
+  template <class T, access::address_space Space, access::decorated Form>                          \
+  friend bool operator op(std::nullptr_t, const multi_ptr<T, Space, Form> &p) noexcept {           \
+    return static_cast<T *>(nullptr) op p.get();                                                   \
+  }
+  SHEAF_ORDER_WITH_NULL(<)
+  SHEAF_ORDER_WITH_NULL(>)
+  SHEAF_ORDER_WITH_NULL(<=)
+  SHEAF_ORDER_WITH_NULL(>=)
+#undef SHEAF_ORDER_WITH_NULL
+};
+
+/// Host code has one address space, which counts as every one.
+template <access::address_space Space> bool lies_in([[maybe_unused]] const volatile void *address) {
+  using sheaf::abi::address_space;
+  if constexpr (Space == access::address_space::generic_space)
+    return true;
+  else
+    return !sheaf::on_device() ||
+           __sheaf_lies_in(
+               address, Space == access::address_space::local_space     ? address_space::local
+                        : Space == access::address_space::private_space ? address_space::work_item
+                                                                        : address_space::global);
+}
+
 } // namespace detail
 
-template <class ElementType, access::address_space Space,
-          access::decorated Form = access::decorated::legacy>
-class multi_ptr {
+template <class ElementType, access::address_space Space, access::decorated Form>
+class multi_ptr : detail::multi_ptr_operators {
   static constexpr bool is_legacy = Form == access::decorated::legacy;
 
 public:
@@ -116,46 +162,27 @@ public:
 
   // Comparison and the distance between two pointers use the conversion to `pointer`. The offsets
   // below are templates so that they beat the built-in operators, which that conversion offers too.
-#define SHEAF_OFFSET                                                                               \
-  template <class Offset, std::enable_if_t<std::is_convertible_v<Offset, difference_type>, int> = 0>
-  SHEAF_OFFSET constexpr reference operator[](const Offset &index) const noexcept {
+  template <class Offset, detail::if_offset<Offset> = 0>
+  constexpr reference operator[](const Offset &index) const noexcept {
     return m_address[static_cast<difference_type>(index)];
   }
-  SHEAF_OFFSET friend constexpr multi_ptr operator+(multi_ptr p, const Offset &by) noexcept {
-    return p += by;
+  template <class Offset, detail::if_offset<Offset> = 0>
+  constexpr multi_ptr operator+(const Offset &by) const noexcept {
+    return multi_ptr(m_address + static_cast<difference_type>(by));
   }
-  SHEAF_OFFSET friend constexpr multi_ptr operator+(const Offset &by, multi_ptr p) noexcept {
-    return p += by;
+  template <class Offset, detail::if_offset<Offset> = 0>
+  constexpr multi_ptr operator-(const Offset &by) const noexcept {
+    return multi_ptr(m_address - static_cast<difference_type>(by));
   }
-  SHEAF_OFFSET friend constexpr multi_ptr operator-(multi_ptr p, const Offset &by) noexcept {
-    return p -= by;
+  constexpr multi_ptr &operator+=(difference_type by) noexcept {
+    m_address += by;
+    return *this;
   }
-#undef SHEAF_OFFSET
-  friend constexpr multi_ptr &operator+=(multi_ptr &p, difference_type by) noexcept {
-    p.m_address += by;
-    return p;
-  }
-  friend constexpr multi_ptr &operator-=(multi_ptr &p, difference_type by) noexcept {
-    return p += -by;
-  }
-  friend constexpr multi_ptr &operator++(multi_ptr &p) noexcept { return p += 1; }
-  friend constexpr multi_ptr &operator--(multi_ptr &p) noexcept { return p -= 1; }
-  friend constexpr multi_ptr operator++(multi_ptr &p, int) noexcept { return ++p - 1; }
-  friend constexpr multi_ptr operator--(multi_ptr &p, int) noexcept { return --p + 1; }
-
-  // Built-in pointers cannot be ordered against nullptr, and SYCL's can.
-#define SHEAF_ORDER_WITH_NULL(op)                                                                  \
-  friend bool operator op(const multi_ptr &p, std::nullptr_t) noexcept {                           \
-    return p.m_address op pointer();                                                               \
-  }                                                                                                \
-  friend bool operator op(std::nullptr_t, const multi_ptr &p) noexcept {                           \
-    return pointer() op p.m_address;                                                               \
-  }
-  SHEAF_ORDER_WITH_NULL(<)
-  SHEAF_ORDER_WITH_NULL(>)
-  SHEAF_ORDER_WITH_NULL(<=)
-  SHEAF_ORDER_WITH_NULL(>=)
-#undef SHEAF_ORDER_WITH_NULL
+  constexpr multi_ptr &operator-=(difference_type by) noexcept { return *this += -by; }
+  constexpr multi_ptr &operator++() noexcept { return *this += 1; }
+  constexpr multi_ptr &operator--() noexcept { return *this += -1; }
+  constexpr multi_ptr operator++(int) noexcept { return multi_ptr(m_address++); }
+  constexpr multi_ptr operator--(int) noexcept { return multi_ptr(m_address--); }
 
 private:
   pointer m_address = nullptr;
@@ -182,15 +209,15 @@ SHEAF_POINTER_ALIASES(generic)
 #undef SHEAF_POINTER_ALIASES
 template <class T> using constant_ptr = multi_ptr<T, access::address_space::constant_space>;
 
-/// Does not check the space: the result always holds `address`.
+/// Null if `address` lies in another space.
 template <access::address_space Space, access::decorated Form, class T>
-constexpr multi_ptr<T, Space, Form> address_space_cast(T *address) noexcept {
-  return multi_ptr<T, Space, Form>(address);
+multi_ptr<T, Space, Form> address_space_cast(T *address) noexcept {
+  return multi_ptr<T, Space, Form>(detail::lies_in<Space>(address) ? address : nullptr);
 }
 
 template <class T, access::address_space Space, access::decorated Form = access::decorated::legacy>
-constexpr multi_ptr<T, Space, Form> make_ptr(T *address) noexcept {
-  return multi_ptr<T, Space, Form>(address);
+multi_ptr<T, Space, Form> make_ptr(T *address) noexcept {
+  return address_space_cast<Space, Form>(address);
 }
 
 } // namespace sycl

@@ -1,0 +1,174 @@
+#include "compiler/extract/address_spaces.hpp"
+
+#include "compiler/kernel/builtins.hpp"
+#include "compiler/kernel/kernel.hpp"
+#include "compiler/kernel/verify.hpp"
+
+#include <sheaf/abi/address_spaces.hpp>
+
+#include <llvm/Analysis/CaptureTracking.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace sheaf::extract {
+namespace {
+
+using abi::address_space;
+using kernel::builtin;
+
+/// An origin is an `address_space`, or this.
+constexpr auto from_memory = static_cast<address_space>(3);
+constexpr unsigned without_limit = 0;
+
+bool is_local_block(const Value &value) {
+  const auto called = kernel::builtin_called_by(value);
+  return called == builtin::local_memory || called == builtin::group_memory;
+}
+
+/// Comparing a pointer does not count.
+bool may_be_stored(const Value &pointer) {
+  return capturesAnything(
+      PointerMayBeCaptured(&pointer, false, CaptureComponents::Provenance, capturesAnything, ~0U));
+}
+
+class origins {
+public:
+  explicit origins(Function &entry)
+      : m_closure(*entry.getArg(0)), m_closure_is_only_read(kernel::only_reads_closure(entry)) {
+    if (!m_closure_is_only_read)
+      m_stored_variables.push_back({&m_closure, kernel::read_properties(entry).closure_size});
+    for (Instruction &instruction : make_early_inc_range(instructions(entry))) {
+      auto *variable = dyn_cast<AllocaInst>(&instruction);
+      if (!(variable ? variable->isStaticAlloca() : is_local_block(instruction)) ||
+          !may_be_stored(instruction))
+        continue;
+      if (!variable) {
+        m_local_pointer_is_stored = true;
+      } else if (const auto bytes = variable->getAllocationSize(entry.getDataLayout())) {
+        variable->moveBefore(entry.getEntryBlock().begin());
+        m_stored_variables.push_back({variable, bytes->getFixedValue()});
+      }
+    }
+  }
+
+  Value *lies_in(IRBuilder<> &build, Value &pointer, address_space wanted) {
+    Value *origin = origin_of(pointer);
+    Value *is_known_to = build.CreateICmpEQ(origin, constant(wanted));
+    Value *was_loaded = build.CreateICmpEQ(origin, constant(from_memory));
+    if (was_loaded == build.getFalse()) return is_known_to;
+
+    Value *is_private = build.getFalse();
+    for (const auto &[first, bytes] : m_stored_variables) {
+      Value *from_first = build.CreateICmpUGE(&pointer, first);
+      Value *last = build.CreateConstInBoundsGEP1_64(build.getInt8Ty(), first, bytes);
+      is_private = build.CreateOr(is_private,
+                                  build.CreateAnd(from_first, build.CreateICmpULE(&pointer, last)));
+    }
+    Value *may = wanted == address_space::work_item ? is_private
+                 : wanted == address_space::global || m_local_pointer_is_stored
+                     ? build.CreateNot(is_private)
+                     : build.getFalse();
+    return build.CreateSelect(was_loaded, may, is_known_to);
+  }
+
+private:
+  Constant *constant(address_space origin) const {
+    return ConstantInt::get(Type::getInt8Ty(m_closure.getContext()), static_cast<unsigned>(origin));
+  }
+
+  address_space origin_of_object(const Value &object) const {
+    if (isa<AllocaInst, Argument>(object)) return address_space::work_item;
+    if (is_local_block(object)) return address_space::local;
+    if (isa<Constant>(object) || kernel::builtin_called_by(object)) return address_space::global;
+    // The host can capture only global pointers.
+    const auto *from_integer = dyn_cast<IntToPtrInst>(&object);
+    const auto *load = dyn_cast<LoadInst>(from_integer ? from_integer->getOperand(0) : &object);
+    const bool is_captured =
+        load && m_closure_is_only_read &&
+        getUnderlyingObject(load->getPointerOperand(), without_limit) == &m_closure;
+    return is_captured ? address_space::global : from_memory;
+  }
+
+  /// Null and undefined pointers agree with anything.
+  std::optional<address_space> only_origin_of(const Value &pointer) const {
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(&pointer, objects, nullptr, without_limit);
+    std::optional<address_space> found;
+    for (const Value *object : objects) {
+      if (isa<ConstantPointerNull, UndefValue>(object)) continue;
+      if (found && found != origin_of_object(*object)) return std::nullopt;
+      found = origin_of_object(*object);
+    }
+    return found.value_or(address_space::global);
+  }
+
+  /// Follows the choices between pointers with the same choices between origins.
+  Value *origin_of(Value &pointer) {
+    Value *source = getUnderlyingObject(&pointer, without_limit);
+    if (Value *known = m_origins.lookup(source)) return known;
+    if (const auto only = only_origin_of(*source)) return constant(*only);
+
+    if (auto *choice = dyn_cast<SelectInst>(source)) {
+      Value *if_true = origin_of(*choice->getTrueValue());
+      Value *if_false = origin_of(*choice->getFalseValue());
+      return m_origins[source] =
+                 IRBuilder<>(choice).CreateSelect(choice->getCondition(), if_true, if_false);
+    }
+    auto &merge = cast<PHINode>(*source);
+    PHINode *origin =
+        IRBuilder<>(&merge).CreatePHI(constant(from_memory)->getType(), merge.getNumOperands());
+    m_origins[source] = origin;
+    for (Use &incoming : merge.incoming_values())
+      origin->addIncoming(origin_of(*incoming), merge.getIncomingBlock(incoming));
+    return origin;
+  }
+
+  struct variable_block {
+    Value *first;
+    std::uint64_t bytes;
+  };
+
+  Argument &m_closure;
+  bool m_closure_is_only_read;
+  bool m_local_pointer_is_stored = false;
+  SmallVector<variable_block> m_stored_variables;
+  DenseMap<Value *, Value *> m_origins;
+};
+
+} // namespace
+
+bool resolve_address_spaces(Function &entry) {
+  const Function *asked = entry.getParent()->getFunction(address_space_query_name);
+  if (!asked) return false;
+
+  struct question {
+    CallInst *call;
+    Value *pointer;
+    address_space space;
+  };
+  SmallVector<question> questions;
+  for (Instruction &instruction : instructions(entry)) {
+    auto *call = dyn_cast<CallInst>(&instruction);
+    if (!call || call->getCalledFunction() != asked) continue;
+    const auto *space = dyn_cast<ConstantInt>(call->getArgOperand(1));
+    if (!space || space->uge(static_cast<unsigned>(from_memory))) continue;
+    Value *pointer = call->getArgOperand(0);
+    questions.push_back({call, pointer, static_cast<address_space>(space->getZExtValue())});
+    // Asking about an address does not store it.
+    call->setArgOperand(0, PoisonValue::get(pointer->getType()));
+  }
+
+  origins all(entry);
+  for (const auto &[call, pointer, space] : questions) {
+    IRBuilder<> build(call);
+    call->replaceAllUsesWith(all.lies_in(build, *pointer, space));
+    call->eraseFromParent();
+  }
+  return !questions.empty();
+}
+
+} // namespace sheaf::extract

@@ -1,0 +1,30 @@
+// Answers `__sheaf_lies_in` from where its pointer came from. A CPU has one address space, so no
+// lowering could tell later.
+//
+// Before:
+//   %p = select i1 %c, ptr %variable, ptr %from_closure
+//   %is_private = call i1 @__sheaf_lies_in(ptr %p, i32 2)
+// After, once simplified, %is_private is %c.
+//
+// A pointer that was read from memory is compared with the variables whose addresses were stored.
+// If it is in none of them it is global, and also counts as local in a kernel that stores a pointer
+// to local memory, whose size is not known here.
+//
+// Needs:  a flat, simplified kernel, whose atomics are instructions.
+// Leaves: a call whose space is no valid constant, for the verifier to find.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace sheaf::extract {
+
+inline constexpr llvm::StringLiteral address_space_query_name = "__sheaf_lies_in";
+
+/// Returns whether there was anything to answer.
+bool resolve_address_spaces(llvm::Function &entry);
+
+} // namespace sheaf::extract
