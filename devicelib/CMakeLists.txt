@@ -1,7 +1,7 @@
 # Unoptimised bitcode, from which extraction inlines what a kernel calls.
 set(bitcode "${PROJECT_BINARY_DIR}/lib/sheaf/devicelib.bc")
 set(parts)
-foreach(name IN ITEMS complex images libc)
+foreach(name IN ITEMS complex images libc plain_images)
   add_custom_command(OUTPUT ${name}.bc DEPENDS ${name}.cpp DEPFILE ${name}.d VERBATIM
     COMMAND "${SHEAF_LLVM_BIN}/clang++" -std=c++20 -Wall -Wextra -O2 -fno-builtin -fno-math-errno
             -fno-exceptions -ffp-contract=off -Xclang -disable-llvm-passes -emit-llvm

@@ -28,6 +28,7 @@ add_library(sheaf_api OBJECT
   api/buffer.cpp api/context.cpp api/copies.cpp api/device.cpp api/device_filter.cpp
   api/device_info.cpp api/discovery.cpp api/errors.cpp api/event.cpp api/handler.cpp
   api/host_task.cpp api/image_copies.cpp api/image_descriptor.cpp api/image_handles.cpp
+  api/image_layout.cpp ../devicelib/plain_images.cpp
   api/image_memory.cpp api/image_shortcuts.cpp api/interop.cpp api/kernels.cpp api/platform.cpp api/pointers.cpp
   api/stream.cpp api/stream_text.cpp
   api/queue.cpp api/filter_selector.cpp api/peer_access.cpp api/sub_devices.cpp api/usm.cpp)

@@ -8,63 +8,70 @@ namespace sycl {
 
 template <class DataT, int Dimensions, access_mode AccessMode, target AccessTarget,
           access::placeholder IsPlaceholder>
-class accessor : public detail::accessor_interface<detail::buffer_view_of<DataT, Dimensions>,
-                                                   detail::accessed_value<DataT, AccessMode>,
-                                                   Dimensions, AccessMode> {
-  using base = typename accessor::accessor_interface;
-  using view = detail::buffer_view_of<DataT, Dimensions>;
+class accessor : public detail::buffer_accessor_base<DataT, Dimensions, AccessMode> {
+  using base = detail::buffer_accessor_base<DataT, Dimensions, AccessMode>;
+  using element = detail::accessed_value<DataT, AccessMode>;
   static constexpr int rank = detail::at_least_1d(Dimensions);
-  using source = detail::accessible_buffer<DataT, rank, AccessMode>;
-  template <class Tag> using if_tag = detail::if_tag_for<Tag, AccessMode>;
+  using view = detail::buffer_view<rank>;
+  using source = detail::accessible_buffer<element, rank>;
+  using tag = detail::tag_of_mode<AccessMode>;
+  static_assert(AccessMode == access_mode::read || !std::is_const_v<DataT>,
+                "an accessor to const elements must have access_mode::read");
+  static_assert(AccessTarget < target::image,
+                "SYCL 1.2.1's images are not supported: use unsampled_image or sampled_image");
 
 public:
   template <access::decorated Form>
-  using accessor_ptr = multi_ptr<typename base::value_type, detail::space_of(AccessTarget), Form>;
+  using accessor_ptr = multi_ptr<element, detail::space_of(AccessTarget), Form>;
 
   accessor() = default;
 
   // Placeholders.
-  template <class T, class AllocatorT>
-  accessor(buffer<T, rank, AllocatorT> &data, const property_list &properties = {})
-      : accessor(nullptr, data, default_window(data), {}, properties) {}
-  accessor(source data, range<rank> window, const property_list &properties = {})
-      : accessor(nullptr, data, window, {}, properties) {}
-  accessor(source data, range<rank> window, id<rank> offset, const property_list &properties = {})
-      : accessor(nullptr, data, window, offset, properties) {}
-  template <class Tag, if_tag<Tag> = 0>
-  accessor(source data, Tag, const property_list &properties = {})
-      : accessor(nullptr, data, default_window(data), {}, properties) {}
-  template <class Tag, if_tag<Tag> = 0>
-  accessor(source data, range<rank> window, Tag, const property_list &properties = {})
-      : accessor(nullptr, data, window, {}, properties) {}
-  template <class Tag, if_tag<Tag> = 0>
-  accessor(source data, range<rank> window, id<rank> offset, Tag,
-           const property_list &properties = {})
-      : accessor(nullptr, data, window, offset, properties) {}
+  template <class T, class AllocatorT, detail::if_accessible<T, element> = 0>
+  accessor(buffer<T, rank, AllocatorT> &data, const property_list &properties = {}) {
+    this->open(form, data, nullptr, properties);
+  }
+  accessor(source data, range<rank> window, const property_list &properties = {}) {
+    this->open(form, data.handle, nullptr, properties, &window);
+  }
+  accessor(source data, range<rank> window, id<rank> offset, const property_list &properties = {}) {
+    this->open(form, data.handle, nullptr, properties, &window, &offset);
+  }
+  accessor(source data, tag, const property_list &properties = {}) {
+    this->open(form, data.handle, nullptr, properties);
+  }
+  accessor(source data, range<rank> window, tag, const property_list &properties = {}) {
+    this->open(form, data.handle, nullptr, properties, &window);
+  }
+  accessor(source data, range<rank> window, id<rank> offset, tag,
+           const property_list &properties = {}) {
+    this->open(form, data.handle, nullptr, properties, &window, &offset);
+  }
 
   // Part of a command group.
-  accessor(source data, handler &group, const property_list &properties = {})
-      : accessor(&group, data, default_window(data), {}, properties) {}
-  accessor(source data, handler &group, range<rank> window, const property_list &properties = {})
-      : accessor(&group, data, window, {}, properties) {}
-  accessor(source data, handler &group, range<rank> window, id<rank> offset,
-           const property_list &properties = {})
-      : accessor(&group, data, window, offset, properties) {}
-  template <class Tag, if_tag<Tag> = 0>
-  accessor(source data, handler &group, Tag, const property_list &properties = {})
-      : accessor(&group, data, default_window(data), {}, properties) {}
-  template <class Tag, if_tag<Tag> = 0>
-  accessor(source data, handler &group, range<rank> window, Tag,
-           const property_list &properties = {})
-      : accessor(&group, data, window, {}, properties) {}
-  template <class Tag, if_tag<Tag> = 0>
-  accessor(source data, handler &group, range<rank> window, id<rank> offset, Tag,
-           const property_list &properties = {})
-      : accessor(&group, data, window, offset, properties) {}
-
-  accessor(const accessor &other) noexcept : base(other) {
-    if (!sheaf::on_device()) this->point_at(detail::bind_copied_accessor(this->identity()));
+  accessor(source data, handler &group, const property_list &properties = {}) {
+    this->open(form, data.handle, &group, properties);
   }
+  accessor(source data, handler &group, range<rank> window, const property_list &properties = {}) {
+    this->open(form, data.handle, &group, properties, &window);
+  }
+  accessor(source data, handler &group, range<rank> window, id<rank> offset,
+           const property_list &properties = {}) {
+    this->open(form, data.handle, &group, properties, &window, &offset);
+  }
+  accessor(source data, handler &group, tag, const property_list &properties = {}) {
+    this->open(form, data.handle, &group, properties);
+  }
+  accessor(source data, handler &group, range<rank> window, tag,
+           const property_list &properties = {}) {
+    this->open(form, data.handle, &group, properties, &window);
+  }
+  accessor(source data, handler &group, range<rank> window, id<rank> offset, tag,
+           const property_list &properties = {}) {
+    this->open(form, data.handle, &group, properties, &window, &offset);
+  }
+
+  accessor(const accessor &other) noexcept : base(other) { this->bind_copy(sizeof(DataT)); }
   accessor &operator=(const accessor &) = default;
 
   template <class T, access_mode Mode, access::placeholder Placeholder,
@@ -75,42 +82,31 @@ public:
     static_cast<view &>(*this) = other;
   }
 
-  const accessor &operator=(const typename base::assigned_value &value) const {
-    *this->first() = value;
-    return *this;
+  SHEAF_SCALAR_ASSIGNMENTS(accessor)
+
+  void swap(accessor &other) noexcept {
+    std::swap(static_cast<view &>(*this), static_cast<view &>(other));
   }
 
-  void swap(accessor &other) noexcept { std::swap(*this, other); }
-
-  bool is_placeholder() const {
-    return (this->access_request().flags & detail::access_is_placeholder) != 0;
-  }
+  bool is_placeholder() const { return this->was_made_as_placeholder(); }
 
   /// The buffer's first element, whatever the accessor's offset.
   auto get_pointer() const noexcept {
-    typename base::value_type *const start = this->buffer_start();
+    DataT *const start = static_cast<DataT *>(this->first()) - this->elements_before();
     if constexpr (AccessTarget == target::host_task)
-      return start;
+      return static_cast<element *>(start);
+    else if constexpr (AccessTarget == target::constant_buffer)
+      return constant_ptr<DataT>(start);
     else
-      return accessor_ptr<access::decorated::legacy>(start);
+      return global_ptr<element>(start);
   }
   template <access::decorated Form> accessor_ptr<Form> get_multi_ptr() const noexcept {
-    return accessor_ptr<Form>(this->buffer_start());
+    return accessor_ptr<Form>(static_cast<element *>(this->first()) - this->elements_before());
   }
 
 private:
-  static range<rank> default_window(source data) {
-    return detail::default_window<Dimensions>(data.whole);
-  }
-
-  accessor(handler *group, source data, range<rank> window, id<rank> offset,
-           const property_list &properties) {
-    std::uint32_t flags = 0;
-    if (AccessTarget == target::host_task) flags |= detail::access_from_host;
-    if (!group) flags |= detail::access_is_placeholder;
-    this->describe(data, window, offset, properties, flags);
-    if (group) this->point_at(detail::require_access(*group, this->access_request()));
-  }
+  static constexpr detail::accessor_form form{sizeof(DataT), AccessMode, Dimensions == 0,
+                                              AccessTarget == target::host_task};
 };
 
 // The guides that end in a property_list are for arguments in braces.
@@ -137,7 +133,8 @@ class accessor<DataT, Dimensions, AccessMode, target::host_buffer, IsPlaceholder
 
 public:
   using base::base;
-  using base::operator=;
+
+  SHEAF_SCALAR_ASSIGNMENTS(accessor)
 
   bool is_placeholder() const { return false; }
 };
@@ -150,10 +147,7 @@ class accessor<DataT, Dimensions, AccessMode, target::local, IsPlaceholder>
 public:
   using base::base;
 
-  const accessor &operator=(const typename base::assigned_value &value) const {
-    *this->first() = value;
-    return *this;
-  }
+  SHEAF_SCALAR_ASSIGNMENTS(accessor)
 };
 
 template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder Placeholder>

@@ -5,41 +5,35 @@
 namespace sycl {
 
 template <class DataT, int Dimensions, access_mode AccessMode>
-class host_accessor : public detail::accessor_interface<detail::buffer_view_of<DataT, Dimensions>,
-                                                        detail::accessed_value<DataT, AccessMode>,
-                                                        Dimensions, AccessMode> {
-  using base = typename host_accessor::accessor_interface;
-  using view = detail::buffer_view_of<DataT, Dimensions>;
+class host_accessor : public detail::buffer_accessor_base<DataT, Dimensions, AccessMode> {
+  using base = detail::buffer_accessor_base<DataT, Dimensions, AccessMode>;
+  using element = detail::accessed_value<DataT, AccessMode>;
   static constexpr int rank = detail::at_least_1d(Dimensions);
-  using source = detail::accessible_buffer<DataT, rank, AccessMode>;
-  template <class Tag> using if_tag = detail::if_tag_for<Tag, AccessMode>;
+  using view = detail::buffer_view<rank>;
+  using source = detail::accessible_buffer<element, rank>;
+  using tag = detail::tag_of_mode<AccessMode>;
   template <class, int, access_mode> friend class host_accessor;
+  static_assert(AccessMode == access_mode::read || !std::is_const_v<DataT>,
+                "an accessor to const elements must have access_mode::read");
 
 public:
   host_accessor() = default;
 
-  template <class T, class AllocatorT>
+  template <class T, class AllocatorT, detail::if_accessible<T, element> = 0>
   host_accessor(buffer<T, rank, AllocatorT> &data, const property_list &properties = {})
-      : host_accessor(data, detail::default_window<Dimensions>(data.get_range()), properties) {}
+      : m_lease(this->open_on_host(form, data, properties)) {}
   host_accessor(source data, range<rank> window, const property_list &properties = {})
-      : host_accessor(data, window, id<rank>(), properties) {}
+      : m_lease(this->open_on_host(form, data.handle, properties, &window)) {}
   host_accessor(source data, range<rank> window, id<rank> offset,
-                const property_list &properties = {}) {
-    this->describe(data, window, offset, properties, detail::access_from_host);
-    m_lease = detail::acquire_on_host(this->access_request());
-    this->point_at(m_lease.get());
-  }
-
-  template <class Tag, if_tag<Tag> = 0>
-  host_accessor(source data, Tag, const property_list &properties = {})
-      : host_accessor(data, detail::default_window<Dimensions>(data.whole), properties) {}
-  template <class Tag, if_tag<Tag> = 0>
-  host_accessor(source data, range<rank> window, Tag, const property_list &properties = {})
-      : host_accessor(data, window, properties) {}
-  template <class Tag, if_tag<Tag> = 0>
-  host_accessor(source data, range<rank> window, id<rank> offset, Tag,
                 const property_list &properties = {})
-      : host_accessor(data, window, offset, properties) {}
+      : m_lease(this->open_on_host(form, data.handle, properties, &window, &offset)) {}
+  host_accessor(source data, tag, const property_list &properties = {})
+      : m_lease(this->open_on_host(form, data.handle, properties)) {}
+  host_accessor(source data, range<rank> window, tag, const property_list &properties = {})
+      : m_lease(this->open_on_host(form, data.handle, properties, &window)) {}
+  host_accessor(source data, range<rank> window, id<rank> offset, tag,
+                const property_list &properties = {})
+      : m_lease(this->open_on_host(form, data.handle, properties, &window, &offset)) {}
 
   template <class T, access_mode Mode,
             std::enable_if_t<detail::access_converts<T, Mode, DataT, AccessMode>, int> = 0>
@@ -47,16 +41,21 @@ public:
     static_cast<view &>(*this) = other;
   }
 
-  const host_accessor &operator=(const typename base::assigned_value &value) const {
-    *this->first() = value;
-    return *this;
+  SHEAF_SCALAR_ASSIGNMENTS(host_accessor)
+
+  void swap(host_accessor &other) noexcept {
+    std::swap(static_cast<view &>(*this), static_cast<view &>(other));
+    m_lease.swap(other.m_lease);
   }
 
-  void swap(host_accessor &other) noexcept { std::swap(*this, other); }
-
-  typename base::value_type *get_pointer() const noexcept { return this->buffer_start(); }
+  /// The buffer's first element, whatever the accessor's offset.
+  element *get_pointer() const noexcept {
+    return static_cast<element *>(this->first()) - this->elements_before();
+  }
 
 private:
+  static constexpr detail::accessor_form form{sizeof(DataT), AccessMode, Dimensions == 0, true};
+
   std::shared_ptr<void> m_lease;
 };
 

@@ -51,4 +51,27 @@ enum class addressing_mode : unsigned {
 enum class filtering_mode : unsigned { nearest, linear };
 enum class coordinate_normalization_mode : unsigned { unnormalized, normalized };
 
+struct image_sampler {
+  addressing_mode addressing;
+  coordinate_normalization_mode coordinate;
+  filtering_mode filtering;
+};
+
+/// Only the last has its channels in another order than r, g, b, a, whatever the names say.
+enum class image_format : unsigned {
+  r8g8b8a8_unorm,
+  r16g16b16a16_unorm,
+  r8g8b8a8_sint,
+  r16g16b16a16_sint,
+  r32b32g32a32_sint,
+  r8g8b8a8_uint,
+  r16g16b16a16_uint,
+  r32b32g32a32_uint,
+  r16b16g16a16_sfloat,
+  r32g32b32a32_sfloat,
+  b8g8r8a8_unorm
+};
+
+enum class image_target : unsigned { device, host_task };
+
 } // namespace sycl

@@ -10,82 +10,76 @@ namespace detail {
 /// Every block has at least this, which wide loads need.
 inline constexpr std::size_t local_block_alignment = 16;
 
+template <class T> struct checked_alignment {
+  static constexpr std::size_t value = alignof(T);
+  static_assert(value <= sheaf::abi::local_memory_alignment,
+                "local memory cannot be aligned as strictly as this type asks");
+};
+
 /// A block at a fixed offset in the work-group's local memory.
-template <class Element, int Rank> class local_view {
+template <int Rank> class local_view : public accessor_extent<Rank> {
 public:
-  using value = Element;
   static constexpr auto space = access::address_space::local_space;
 
-  local_view() = default;
-  local_view(const local_view &other) noexcept
-      : m_offset_bytes(other.m_offset_bytes), m_extent(other.m_extent),
-        m_identity(other.m_identity) {
-    if (!sheaf::on_device() && m_identity != 0) note_copied_local_accessor();
-  }
-  local_view &operator=(const local_view &) = default;
-
   template <class Property> bool has_property() const noexcept { return false; }
-  template <class Property> Property get_property() const {
-    return property_list().get_property<Property>();
-  }
-
-  local_view(range<Rank> extent, handler &group)
-      : m_extent(extent), m_identity(new_accessor_identity()) {
-    static_assert(alignof(Element) <= sheaf::abi::local_memory_alignment,
-                  "local memory cannot be aligned as strictly as this type asks");
-    std::size_t bytes = sizeof(Element);
-    for (int d = 0; d < Rank; ++d)
-      if (__builtin_mul_overflow(bytes, extent[d], &bytes)) bytes = ~std::size_t{0};
-    constexpr std::size_t alignment =
-        alignof(Element) > local_block_alignment ? alignof(Element) : local_block_alignment;
-    m_offset_bytes = reserve_local_memory(group, bytes, alignment);
-  }
+  template <class Property> Property get_property() const { return accessor_property<Property>(0); }
 
 protected:
-  friend accessor_access;
+  void reserve(const range<Rank> &extent, handler &group, std::size_t element_bytes,
+               std::size_t alignment) {
+    this->m_window = extent;
+    this->m_identity = new_accessor_identity();
+    std::size_t bytes = element_bytes;
+    for (int d = 0; d < Rank; ++d)
+      if (__builtin_mul_overflow(bytes, extent[d], &bytes)) bytes = ~std::size_t{0};
+    m_offset_bytes = reserve_local_memory(
+        group, bytes, alignment > local_block_alignment ? alignment : local_block_alignment);
+  }
 
-  Element *first() const noexcept {
+  void note_copy() const noexcept {
+    if (!sheaf::on_device() && this->m_identity != 0) note_copied_local_accessor();
+  }
+
+  void *first() const noexcept {
     if (!sheaf::on_device()) return nullptr;
     // The mask changes nothing, but shows a GPU's compiler that it may read neighbours at once.
-    return reinterpret_cast<Element *>(static_cast<char *>(__sheaf_local_memory()) +
-                                       (m_offset_bytes & -local_block_alignment));
+    return static_cast<char *>(__sheaf_local_memory()) + (m_offset_bytes & -local_block_alignment);
   }
-  range<Rank> whole() const noexcept { return m_extent; }
-  range<Rank> window() const noexcept { return m_extent; }
-  accessor_identity identity() const noexcept { return m_identity; }
+  const range<Rank> &whole() const noexcept { return this->m_window; }
 
 private:
   std::size_t m_offset_bytes = 0;
-  range<Rank> m_extent;
-  accessor_identity m_identity = 0;
 };
 
 /// Both spellings of a local accessor.
 template <class T, int Dimensions, access_mode Mode>
 class local_accessor_base
-    : public accessor_interface<local_view<std::remove_const_t<T>, at_least_1d(Dimensions)>, T,
-                                Dimensions, Mode> {
+    : public accessor_interface<local_view<at_least_1d(Dimensions)>, T, Dimensions, Mode> {
   using base = typename local_accessor_base::accessor_interface;
-  using view = local_view<std::remove_const_t<T>, at_least_1d(Dimensions)>;
 
 public:
   template <access::decorated Form> using accessor_ptr = local_ptr<T, Form>;
 
   local_accessor_base() = default;
   template <int D = Dimensions, std::enable_if_t<D == 0, int> = 0>
-  local_accessor_base(handler &group, const property_list & = {}) : base(range<1>(1), group) {}
+  local_accessor_base(handler &group, const property_list & = {}) {
+    this->reserve(1, group, sizeof(T), checked_alignment<T>::value);
+  }
   template <int D = Dimensions, std::enable_if_t<D != 0, int> = 0>
   local_accessor_base(range<at_least_1d(Dimensions)> extent, handler &group,
-                      const property_list & = {})
-      : base(extent, group) {}
-
-  local_ptr<T> get_pointer() const noexcept { return this->first(); }
-  template <access::decorated Form> accessor_ptr<Form> get_multi_ptr() const noexcept {
-    return accessor_ptr<Form>(this->first());
+                      const property_list & = {}) {
+    this->reserve(extent, group, sizeof(T), checked_alignment<T>::value);
   }
 
-protected:
-  void take_view(const view &other) { static_cast<view &>(*this) = other; }
+  local_accessor_base(const local_accessor_base &other) noexcept : base(other) {
+    this->note_copy();
+  }
+  local_accessor_base &operator=(const local_accessor_base &) = default;
+
+  local_ptr<T> get_pointer() const noexcept { return static_cast<T *>(this->first()); }
+  template <access::decorated Form> accessor_ptr<Form> get_multi_ptr() const noexcept {
+    return accessor_ptr<Form>(static_cast<T *>(this->first()));
+  }
 };
 
 } // namespace detail
@@ -94,6 +88,7 @@ template <class DataT, int Dimensions = 1>
 class local_accessor
     : public detail::local_accessor_base<DataT, Dimensions, access_mode::read_write> {
   using base = typename local_accessor::local_accessor_base;
+  using view = detail::local_view<detail::at_least_1d(Dimensions)>;
 
 public:
   using base::base;
@@ -102,15 +97,14 @@ public:
   template <class T,
             std::enable_if_t<std::is_same_v<const T, DataT> && !std::is_const_v<T>, int> = 0>
   local_accessor(const local_accessor<T, Dimensions> &other) {
-    this->take_view(other);
+    static_cast<view &>(*this) = other;
   }
 
-  const local_accessor &operator=(const typename base::assigned_value &value) const {
-    *this->first() = value;
-    return *this;
-  }
+  SHEAF_SCALAR_ASSIGNMENTS(local_accessor)
 
-  void swap(local_accessor &other) noexcept { std::swap(*this, other); }
+  void swap(local_accessor &other) noexcept {
+    std::swap(static_cast<view &>(*this), static_cast<view &>(other));
+  }
 };
 
 } // namespace sycl

@@ -2,15 +2,79 @@
 
 #include "runtime/core/scheduler.hpp"
 
+#include <climits>
 #include <cstring>
 
 namespace sycl::detail {
 namespace {
 
-std::size_t size_of(const buffer_description &description) {
-  std::size_t bytes = description.element_bytes;
-  for (const std::size_t extent : description.extent) bytes = bytes_of(extent, bytes);
-  return bytes;
+/// Null if memory is short. Many allocators ignore their type's alignment, and kernels cannot.
+std::shared_ptr<void> allocate_aligned(const std::shared_ptr<host_allocator> &source,
+                                       std::size_t bytes, std::size_t alignment) {
+  const auto allocate = [&](std::size_t size) -> std::shared_ptr<void> {
+    void *const first = source->allocate(size);
+    if (!first) return nullptr;
+    return {first, [source, size](void *own) { source->deallocate(own, size); }};
+  };
+  try {
+    std::shared_ptr<void> memory = allocate(bytes);
+    if (reinterpret_cast<std::uintptr_t>(memory.get()) % alignment == 0) return memory;
+    memory.reset();
+    std::size_t room = bytes + alignment;
+    memory = allocate(room);
+    void *first = memory.get();
+    return memory ? std::shared_ptr<void>(memory, std::align(alignment, bytes, first, room))
+                  : nullptr;
+  } catch (const std::bad_alloc &) {
+    return nullptr;
+  }
+}
+
+core::buffer_storage::options storage_options(std::size_t bytes,
+                                              const buffer_description &description,
+                                              const std::shared_ptr<host_allocator> &allocator) {
+  core::buffer_storage::options options{.bytes = bytes,
+                                        .alignment = description.alignment,
+                                        .initial = description.initial.first,
+                                        .may_work_in_place = description.initial.is_writable ||
+                                                             description.is_read_only,
+                                        .allocate = {}};
+  if (allocator)
+    options.allocate = [allocator, bytes](std::size_t alignment) {
+      return allocate_aligned(allocator, bytes, alignment);
+    };
+  return options;
+}
+
+class back_to_host_data final : public final_data {
+public:
+  explicit back_to_host_data(void *first) : m_first(first) {}
+
+  void write(const void *contents, std::size_t bytes) override {
+    if (contents != m_first) std::memcpy(m_first, contents, bytes);
+  }
+
+private:
+  void *m_first;
+};
+
+// Buffers and images have properties of the same names and meanings.
+
+bool uses_host_pointer(const property_list &given) {
+  return given.has_property<property::buffer::use_host_ptr>() ||
+         given.has_property<property::image::use_host_ptr>();
+}
+
+template <class Property>
+void lock_users_mutex(const property_list &given, std::unique_lock<std::mutex> &lock) {
+  if (!lock && given.has_property<Property>())
+    lock = std::unique_lock(*given.get_property<Property>().get_mutex_ptr());
+}
+
+template <class Property>
+void check_context(const property_list &given, const queue_impl &user, const char *what) {
+  if (given.has_property<Property>() && given.get_property<Property>().get_context() != user.within)
+    fail(errc::invalid, std::string(what) + " is bound to another context than this queue's");
 }
 
 /// The host's use of a buffer, from when it may begin until this is destroyed.
@@ -28,21 +92,15 @@ private:
 
 } // namespace
 
-buffer_impl::buffer_impl(buffer_description description, property_list properties)
-    : properties(std::move(properties)), offset(0), bytes(size_of(description)),
-      m_storage(std::make_shared<core::buffer_storage>(core::buffer_storage::options{
-          .bytes = bytes,
-          .alignment = description.alignment,
-          .initial = description.host_data,
-          .may_work_in_place = description.host_data_is_writable || description.is_read_only,
-          .allocate = description.allocate})),
-      m_host_owner(std::move(description.host_owner)),
-      m_must_block(description.host_data || description.allocate) {
-  if (!description.host_data || !description.host_data_is_writable) return;
-  m_writable_host_data = const_cast<void *>(description.host_data);
-  m_final_data = [this](const void *contents) {
-    if (contents != m_writable_host_data) std::memcpy(m_writable_host_data, contents, bytes);
-  };
+buffer_impl::buffer_impl(std::size_t bytes, const buffer_description &description,
+                         std::shared_ptr<host_allocator> allocator, property_list properties)
+    : properties(std::move(properties)), offset(0), bytes(bytes),
+      m_storage(
+          std::make_shared<core::buffer_storage>(storage_options(bytes, description, allocator))),
+      m_must_block(description.initial.first || allocator) {
+  if (!description.initial.first || !description.initial.is_writable) return;
+  m_writable_host_data = const_cast<void *>(description.initial.first);
+  m_final_data = std::make_unique<back_to_host_data>(m_writable_host_data);
 }
 
 buffer_impl::buffer_impl(std::shared_ptr<buffer_impl> whole, std::size_t offset, std::size_t bytes)
@@ -54,7 +112,7 @@ buffer_impl::buffer_impl(std::shared_ptr<buffer_impl> whole, std::size_t offset,
 
 buffer_impl::~buffer_impl() {
   try {
-    if (m_final_data && m_writes_back && bytes != 0 && m_storage->was_written()) write_back();
+    if (needs_write_back()) write_back();
   } catch (const sheaf::backend::error &) {
     const auto error =
         std::make_exception_ptr(*core::current_fault("a buffer was not written back: "));
@@ -68,14 +126,32 @@ buffer_impl::~buffer_impl() {
   if (m_must_block) m_storage->wait_for_users();
 }
 
+bool buffer_impl::needs_write_back() const {
+  if (!m_final_data || m_write_back == write_back_rule::never || bytes == 0) return false;
+  return m_storage->was_written() ||
+         (m_write_back == write_back_rule::always && m_storage->has_initial_contents());
+}
+
 void buffer_impl::write_back() {
   const void *const contents = memory_in(nullptr).first;
   const host_lease lease(use(nullptr, 0));
   std::unique_lock<std::mutex> users_lock;
-  if (properties.has_property<property::buffer::use_mutex>())
-    users_lock =
-        std::unique_lock(*properties.get_property<property::buffer::use_mutex>().get_mutex_ptr());
-  m_final_data(contents);
+  lock_users_mutex<property::buffer::use_mutex>(properties, users_lock);
+  lock_users_mutex<property::image::use_mutex>(properties, users_lock);
+  m_final_data->write(contents, bytes);
+}
+
+void buffer_impl::check_user(const queue_impl &user, std::uint32_t flags) const {
+  check_context<property::buffer::context_bound>(properties, user, "the buffer");
+  check_context<property::image::context_bound>(properties, user, "the image");
+  if (offset == 0 || (flags & access_from_host) != 0) return;
+  const std::size_t alignment =
+      handle_of(user.where).get_info<info::device::mem_base_addr_align>() / CHAR_BIT;
+  if (offset % alignment != 0)
+    fail(errc::invalid, "the sub-buffer starts " + std::to_string(offset) +
+                            " bytes into its buffer, and " + user.where.properties.name +
+                            " needs a multiple of " + std::to_string(alignment) +
+                            " (info::device::mem_base_addr_align, which is in bits)");
 }
 
 core::buffer_use buffer_impl::use(core::device *space, std::uint32_t flags) const {
@@ -97,26 +173,31 @@ void *buffer_impl::writable_host_data() const { return m_writable_host_data; }
 
 /// Data that is not to be written back should not change at all, unless the user asked for that.
 void buffer_impl::stop_working_in_place() {
-  if (!parent && m_writable_host_data && !properties.has_property<property::buffer::use_host_ptr>())
+  if (!parent && m_writable_host_data && !uses_host_pointer(properties))
     m_storage->leave_initial_untouched();
 }
 
-void buffer_impl::set_final_data(final_data_writer writer) {
+void buffer_impl::set_final_data(std::unique_ptr<final_data> destination) {
   stop_working_in_place();
-  if (writer) m_storage->expect_write_back();
+  if (destination) m_storage->expect_write_back();
   const std::lock_guard lock(m_mutex);
-  m_final_data = std::move(writer);
+  m_final_data = std::move(destination);
 }
 
 void buffer_impl::set_write_back(bool enabled) {
   if (!enabled) stop_working_in_place();
   const std::lock_guard lock(m_mutex);
-  m_writes_back = enabled;
+  m_write_back = enabled ? write_back_rule::always : write_back_rule::never;
 }
 
-std::shared_ptr<buffer_impl> make_buffer(buffer_description description,
+std::shared_ptr<buffer_impl> make_buffer(const std::size_t (&extent)[3],
+                                         const buffer_description &description,
                                          const property_list &properties) {
-  return std::make_shared<buffer_impl>(std::move(description), properties);
+  std::shared_ptr<host_allocator> allocator;
+  if (description.allocator) allocator.reset(description.allocator);
+  std::size_t bytes = description.element_bytes;
+  for (const std::size_t count : extent) bytes = bytes_of(count, bytes);
+  return std::make_shared<buffer_impl>(bytes, description, std::move(allocator), properties);
 }
 
 std::shared_ptr<buffer_impl> make_sub_buffer(const std::shared_ptr<buffer_impl> &parent,
@@ -129,10 +210,36 @@ bool is_sub_buffer(const buffer_impl &subject) noexcept { return subject.parent 
 const property_list &properties_of(const buffer_impl &subject) noexcept {
   return subject.properties;
 }
-void set_final_data(buffer_impl &subject, final_data_writer writer) {
-  subject.set_final_data(std::move(writer));
+void keep_alive(buffer_impl &subject, std::shared_ptr<const void> owner) noexcept {
+  subject.keep_alive(std::move(owner));
+}
+void set_final_data(buffer_impl &subject, final_data *destination) {
+  subject.set_final_data(std::unique_ptr<final_data>(destination));
 }
 void set_write_back(buffer_impl &subject, bool enabled) { subject.set_write_back(enabled); }
+
+void prepare_reinterpretation(buffer_impl &subject, std::size_t count, std::size_t element_bytes,
+                              std::size_t alignment) {
+  if (const std::size_t bytes = bytes_of(count, element_bytes); bytes != subject.bytes)
+    fail(errc::invalid, "reinterpret: the buffer has " + std::to_string(subject.bytes) +
+                            " bytes, and its new type and range make " + std::to_string(bytes));
+  subject.raise_alignment(alignment);
+}
+
+std::uint32_t access_flags_of(access_mode mode, const property_list &properties,
+                              bool covers_buffer) {
+  const bool has_no_init = properties.has_property<property::no_init>();
+  if (mode == access_mode::read) {
+    if (has_no_init) fail(errc::invalid, "a read-only accessor cannot have the no_init property");
+    return 0;
+  }
+  std::uint32_t flags = access_writes;
+  if (has_no_init) flags |= access_has_no_init;
+  if (covers_buffer && (has_no_init || mode == access_mode::discard_write ||
+                        mode == access_mode::discard_read_write))
+    flags |= access_discards;
+  return flags;
+}
 
 std::shared_ptr<void> acquire_on_host(const buffer_access &access) {
   struct accessor_state {

@@ -7,23 +7,29 @@
 
 namespace sycl::detail {
 
-/// A buffer or sub-buffer: a range of some storage, and what happens when the last handle goes.
+/// A buffer, sub-buffer or image: a range of some storage, and what happens when the last handle
+/// goes.
 class buffer_impl : public std::enable_shared_from_this<buffer_impl> {
 public:
-  buffer_impl(buffer_description description, property_list properties);
+  buffer_impl(std::size_t bytes, const buffer_description &description,
+              std::shared_ptr<host_allocator> allocator, property_list properties);
   buffer_impl(std::shared_ptr<buffer_impl> parent, std::size_t offset, std::size_t bytes);
   buffer_impl(const buffer_impl &) = delete;
   buffer_impl &operator=(const buffer_impl &) = delete;
   ~buffer_impl();
 
-  /// `flags` are bits of `access_flag`.
+  // `flags` are bits of `access_flag`.
+  /// Throws if the queue's commands may not make such an access.
+  void check_user(const queue_impl &user, std::uint32_t flags) const;
   core::buffer_use use(core::device *space, std::uint32_t flags) const;
   /// Where this range starts. Allocates on first use.
   sheaf::backend::strided_memory memory_in(core::device *space) const;
   /// The user's memory that this range is written back to, or null.
   void *writable_host_data() const;
 
-  void set_final_data(final_data_writer writer);
+  void keep_alive(std::shared_ptr<const void> owner) noexcept { m_host_owner = std::move(owner); }
+  void raise_alignment(std::size_t alignment) { m_storage->raise_alignment(alignment); }
+  void set_final_data(std::unique_ptr<final_data> destination);
   void set_write_back(bool enabled);
 
   const std::shared_ptr<buffer_impl> parent;
@@ -32,7 +38,11 @@ public:
   const std::size_t bytes;
 
 private:
+  /// Only a program that asks for it gets back contents that no accessor wrote.
+  enum class write_back_rule { never, if_written, always };
+
   void stop_working_in_place();
+  bool needs_write_back() const;
   void write_back();
 
   const std::shared_ptr<core::buffer_storage> m_storage;
@@ -42,8 +52,8 @@ private:
   bool m_must_block = false;
 
   std::mutex m_mutex;
-  final_data_writer m_final_data;
-  bool m_writes_back = true;
+  std::unique_ptr<final_data> m_final_data;
+  write_back_rule m_write_back = write_back_rule::if_written;
 };
 
 } // namespace sycl::detail

@@ -22,6 +22,7 @@ bool device_impl::has(aspect wanted) const {
   case aspect::fp16: return (properties.features & abi::feature_fp16) != 0;
   case aspect::fp64: return (properties.features & abi::feature_fp64) != 0;
   case aspect::atomic64: return (properties.features & abi::feature_atomic64) != 0;
+  case aspect::image:
   case aspect::ext_oneapi_bindless_images:
   case aspect::ext_oneapi_bindless_images_1d_usm:
   case aspect::ext_oneapi_bindless_images_2d_usm:

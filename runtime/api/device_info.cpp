@@ -162,11 +162,11 @@ SHEAF_CAPABILITIES(atomic_fence_order_capabilities, fences, memory_order::relaxe
 SHEAF_CAPABILITIES(atomic_memory_scope_capabilities, atomics, memory_scope::sub_group, scope)
 SHEAF_CAPABILITIES(atomic_fence_scope_capabilities, fences, memory_scope::work_item, scope)
 
-// No device has aspect::image. The largest sizes are those of bindless images.
+// Image accessors are plain data, with no limit of their own: these are the least that SYCL allows.
 SHEAF_DEVICE_INFO(image_support, has(aspect::image))
-SHEAF_DEVICE_INFO(max_read_image_args, 0)
-SHEAF_DEVICE_INFO(max_write_image_args, 0)
-SHEAF_DEVICE_INFO(max_samplers, 0)
+SHEAF_DEVICE_INFO(max_read_image_args, 128)
+SHEAF_DEVICE_INFO(max_write_image_args, 8)
+SHEAF_DEVICE_INFO(max_samplers, 16)
 
 SHEAF_DEVICE_INFO(profiling_timer_resolution, is.timer_resolution_ns)
 SHEAF_DEVICE_INFO(queue_profiling, has(aspect::queue_profiling))

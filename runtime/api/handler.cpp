@@ -15,10 +15,7 @@ handler_impl::requirement &handler_impl::require(const buffer_access &access) {
   const auto found = std::ranges::find(requirements, access.identity, &requirement::identity);
   if (found != requirements.end()) return *found;
 
-  const property_list &properties = access.buffer->properties;
-  if (properties.has_property<property::buffer::context_bound>() &&
-      properties.get_property<property::buffer::context_bound>().get_context() != owner.within)
-    fail(errc::invalid, "the buffer is bound to another context than this queue's");
+  access.buffer->check_user(owner, access.flags);
 
   core::device *const space =
       (access.flags & access_from_host) != 0 ? nullptr : core::space_of(owner.where);

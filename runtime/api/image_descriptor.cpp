@@ -27,6 +27,13 @@ std::optional<abi::texel_format> format_of(image_channel_type type, unsigned cha
   }
 }
 
+abi::image_addressing addressing_of(addressing_mode mode, bool normalised) {
+  using enum abi::image_addressing;
+  if (mode == addressing_mode::clamp) return border;
+  if (mode == addressing_mode::clamp_to_edge || !normalised) return edge;
+  return mode == addressing_mode::mirrored_repeat ? mirror : repeat;
+}
+
 void require(bool holds, const char *rule) {
   if (!holds) fail(errc::invalid, std::string("image_descriptor: ") + rule);
 }
@@ -110,6 +117,21 @@ image_shape shape_of(const bindless::image_descriptor &descriptor) {
   // A mipmap ends at its first level of one texel.
   if (shape.is_mipmap) shape.levels = std::min(descriptor.num_levels, shape.full_levels());
   return shape;
+}
+
+abi::image_sampler single_level_sampler(const addressing_mode (&addressing)[3],
+                                        coordinate_normalization_mode coordinate,
+                                        filtering_mode filtering, abi::texel_format format,
+                                        unsigned dimensions) {
+  abi::image_sampler sampler{};
+  sampler.normalised = coordinate == coordinate_normalization_mode::normalized;
+  for (unsigned axis = 0; axis < 3; ++axis)
+    sampler.addressing[axis] = axis < dimensions
+                                   ? addressing_of(addressing[axis], sampler.normalised)
+                                   : abi::image_addressing::edge;
+  sampler.linear = format.is_real() && filtering == filtering_mode::linear;
+  sampler.anisotropy = 1;
+  return sampler;
 }
 
 std::string text_of(texels size) {

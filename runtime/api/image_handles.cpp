@@ -60,23 +60,10 @@ private:
   std::map<key, std::shared_ptr<image_view>> m_views;
 };
 
-abi::image_addressing addressing_of(addressing_mode mode, bool normalised) {
-  using enum abi::image_addressing;
-  if (mode == addressing_mode::clamp) return border;
-  if (mode == addressing_mode::clamp_to_edge || !normalised) return edge;
-  return mode == addressing_mode::mirrored_repeat ? mirror : repeat;
-}
-
-/// Settles what the specification leaves open, so that all devices agree.
 abi::image_sampler sampler_of(const bindless_image_sampler &given, const image_shape &shape) {
-  abi::image_sampler sampler{};
-  sampler.normalised = given.coordinate == coordinate_normalization_mode::normalized;
-  for (unsigned axis = 0; axis < 3; ++axis)
-    sampler.addressing[axis] = axis < abi::dimensions_of(shape.geometry)
-                                   ? addressing_of(given.addressing[axis], sampler.normalised)
-                                   : abi::image_addressing::edge;
-  sampler.linear = shape.format.is_real() && given.filtering == filtering_mode::linear;
-  sampler.anisotropy = 1;
+  abi::image_sampler sampler =
+      sycl::detail::single_level_sampler(given.addressing, given.coordinate, given.filtering,
+                                         shape.format, abi::dimensions_of(shape.geometry));
   if (!shape.is_mipmap) return sampler;
 
   if (!sampler.normalised)

@@ -1,4 +1,4 @@
-// What the parts of sycl_ext_oneapi_bindless_images share.
+// What SYCL 2020's images and the parts of sycl_ext_oneapi_bindless_images share.
 #pragma once
 
 #include "runtime/api/objects.hpp"
@@ -16,6 +16,13 @@ using sheaf::backend::texels;
 bool is_implemented(const bindless::image_descriptor &descriptor);
 /// Throws unless that holds, and if there are no texels or their bytes overflow.
 image_shape shape_of(const bindless::image_descriptor &descriptor);
+
+/// Settles what the specifications leave open, so that all devices agree.
+sheaf::abi::image_sampler single_level_sampler(const addressing_mode (&addressing)[3],
+                                               coordinate_normalization_mode coordinate,
+                                               filtering_mode filtering,
+                                               sheaf::abi::texel_format format,
+                                               unsigned dimensions);
 
 /// "19 x 7 x 1"
 std::string text_of(texels size);

@@ -69,7 +69,7 @@ std::byte *buffer_storage::allocate_on_host() {
     return static_cast<std::byte *>(const_cast<void *>(initial));
 
   if (allocate) {
-    m_own_host_memory = allocate();
+    m_own_host_memory = allocate(alignment);
   } else if (void *const memory = allocate_reclaiming(backend::host_memory_bytes(), [&] {
                return backend::allocate_host_memory(m_options.bytes, m_options.alignment);
              })) {
@@ -109,6 +109,11 @@ backend::strided_memory buffer_storage::memory_in(device *space) {
 void buffer_storage::leave_initial_untouched() {
   const std::lock_guard lock(m_mutex);
   m_options.may_work_in_place = false;
+}
+
+void buffer_storage::raise_alignment(std::size_t alignment) {
+  const std::lock_guard lock(m_mutex);
+  m_options.alignment = std::max(m_options.alignment, alignment);
 }
 
 void buffer_storage::expect_write_back() {

@@ -39,8 +39,8 @@ public:
     const void *initial;
     /// Whether `initial` may serve as the host's copy.
     bool may_work_in_place;
-    /// Supplies host memory, if set.
-    std::function<std::shared_ptr<void>()> allocate;
+    /// Supplies host memory with that alignment, or null, if set.
+    std::function<std::shared_ptr<void>(std::size_t alignment)> allocate;
   };
 
   explicit buffer_storage(options chosen);
@@ -52,11 +52,14 @@ public:
   backend::strided_memory memory_in(device *space);
   /// Has no effect once the host's copy is in use.
   void leave_initial_untouched();
+  /// Applies to the memory that is chosen from now on.
+  void raise_alignment(std::size_t alignment);
 
   /// The contents may be needed after the device's driver has shut down, at exit.
   void expect_write_back();
 
   bool was_written();
+  bool has_initial_contents() const { return m_options.initial != nullptr; }
   /// Of the last queue that wrote it; null if that is gone.
   std::shared_ptr<mailbox> writer_errors();
   void wait_for_users();

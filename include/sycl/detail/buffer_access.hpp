@@ -11,7 +11,15 @@ template <class T> class buffer_allocator;
 template <class T, int Dimensions = 1, class AllocatorT = buffer_allocator<std::remove_const_t<T>>>
 class buffer;
 
+namespace property {
+struct no_init : detail::property_tag<detail::property_id::no_init> {};
+} // namespace property
+inline constexpr property::no_init no_init;
+
 namespace detail {
+template <class T, access_mode Mode>
+using accessed_value = std::conditional_t<Mode == access_mode::read, const T, T>;
+
 template <class T>
 inline constexpr access_mode default_mode =
     std::is_const_v<T> ? access_mode::read : access_mode::read_write;
@@ -54,7 +62,33 @@ struct buffer_region {
   std::size_t offset[3];
 };
 
+/// Lets Sheaf's own headers see inside accessors.
+struct accessor_access {
+  template <class Accessor> static accessor_identity identity(const Accessor &subject) noexcept {
+    return subject.m_identity;
+  }
+  template <class Accessor> static buffer_region region(const Accessor &subject) noexcept {
+    return subject.region(sizeof(typename Accessor::value_type));
+  }
+};
+
+struct accessor_hash {
+  template <class Accessor> std::size_t operator()(const Accessor &subject) const noexcept {
+    return accessor_access::identity(subject);
+  }
+};
+
 SHEAF_EXPORT accessor_identity new_accessor_identity() noexcept;
+
+/// The flags that follow from a mode and properties. Throws if the two contradict each other.
+SHEAF_EXPORT std::uint32_t access_flags_of(access_mode mode, const property_list &properties,
+                                           bool covers_buffer);
+
+/// `get_property` of an accessor with those flags.
+template <class Property> Property accessor_property(std::uint32_t flags) {
+  return ((flags & access_has_no_init) != 0 ? property_list(no_init) : property_list())
+      .template get_property<Property>();
+}
 
 /// Adds an accessor to a command group. Returns where its buffer starts on that device.
 SHEAF_EXPORT void *require_access(handler &group, const buffer_access &access);

@@ -52,6 +52,8 @@ void write_back_follows_the_constructor(sycl::queue &queue) {
     add(queue, cells, 1);
   }
   CHECK(shared[1] == 7 && shared.use_count() == 1);
+  CHECK_EQ(sycl::buffer(shared, sycl::range(2)).get_host_access()[0], 6);
+  CHECK_EQ(sycl::buffer<const int>(std::make_unique<int>(9), 1).get_host_access()[0], 9);
 }
 
 void misaligned_host_data_is_copied(sycl::queue &queue) {
@@ -87,6 +89,45 @@ void an_allocator_gets_its_memory_back_at_once(sycl::queue &queue) {
     add(queue, cells, 1);
   }
   CHECK_EQ(live_blocks, 0);
+}
+
+/// Its memory is only ever aligned to four bytes.
+struct careless_allocator {
+  using value_type = sycl::float8;
+  value_type *allocate(std::size_t count) {
+    if (count > 1000) throw std::bad_alloc();
+    return reinterpret_cast<value_type *>(new char[count * sizeof(value_type) + 4] + 4);
+  }
+  void deallocate(value_type *first, std::size_t) {
+    delete[] (reinterpret_cast<char *>(first) - 4);
+  }
+};
+
+template <class Buffer> bool is_aligned(Buffer cells) {
+  return reinterpret_cast<std::uintptr_t>(cells.get_host_access().get_pointer()) %
+             alignof(typename Buffer::value_type) ==
+         0;
+}
+
+void elements_are_aligned_whatever_the_memory() {
+  using careless_buffer = sycl::buffer<sycl::float8, 1, careless_allocator>;
+  CHECK(is_aligned(careless_buffer(3)));
+  CHECK_THROWS(errc::memory_allocation, "no room", careless_buffer(2000).get_host_access());
+  alignas(32) float values[9] = {};
+  CHECK(is_aligned(sycl::buffer(values + 1, sycl::range(8)).reinterpret<sycl::float8>()));
+}
+
+void write_back_can_be_forced() {
+  const ints values = counting(3);
+  for (const bool is_forced : {false, true}) {
+    ints elsewhere;
+    {
+      sycl::buffer cells(values);
+      cells.set_final_data(std::back_inserter(elsewhere));
+      if (is_forced) cells.set_write_back();
+    }
+    CHECK(elsewhere == (is_forced ? values : ints()));
+  }
 }
 
 void a_buffer_without_host_data_does_not_block(sycl::queue &queue) {
@@ -222,6 +263,10 @@ void misuse_is_refused(sycl::queue &queue) {
   CHECK(sycl::host_accessor(empty).empty());
   CHECK_THROWS(errc::invalid, "only 8", sycl::host_accessor(cells, sycl::range(4), sycl::id(5)));
   CHECK_THROWS(errc::invalid, "overflows", sycl::buffer<int, 2>({1UL << 40, 1UL << 40}));
+  CHECK_THROWS(errc::invalid, "has 32 bytes", cells.reinterpret<std::array<char, 5>>());
+  sycl::buffer misaligned(cells, sycl::id(1), sycl::range(2));
+  CHECK_THROWS(errc::invalid, "starts 4 bytes into", add(queue, misaligned, 1));
+  CHECK_EQ(misaligned.get_host_access().size(), 2);
   sycl::buffer<int> huge(1UL << 46);
   CHECK_THROWS(errc::memory_allocation, "no room", add(queue, huge, 1));
   sycl::buffer<int> bound(8,
@@ -236,6 +281,8 @@ int main() {
   write_back_follows_the_constructor(queue);
   misaligned_host_data_is_copied(queue);
   an_allocator_gets_its_memory_back_at_once(queue);
+  elements_are_aligned_whatever_the_memory();
+  write_back_can_be_forced();
   a_buffer_without_host_data_does_not_block(queue);
   host_accessors_hold_back_only_what_conflicts(queue);
   a_host_accessor_outlives_its_buffer();

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t most_stores = 7;
 constexpr std::size_t most_queues = 4;
+constexpr std::size_t sub_buffer_alignment = 128;
 
 class generator {
 public:
@@ -95,7 +96,7 @@ private:
     // Large copies take other ways: on a thread of their own, or shared among the CPU's workers.
     store made = shape.value_or(
         m_has_large_stores ? store{kind, 0, 136, 2048}
-                           : store{kind, 0, m_dice.between(4, 12), m_dice.pick({16U, 24U, 64U})});
+                           : store{kind, 0, m_dice.between(4, 12), m_dice.pick({24U, 64U, 128U})});
     made.kind = kind;
     made.device = m_dice.pick(m_devices);
     m_stores.push_back(m_program.stores.size());
@@ -158,6 +159,7 @@ private:
     if (all.is_buffer() && m_uses_sub_buffers && !m_dice.one_in(4)) {
       const bool is_tight = m_dice.one_in(2);
       part.first_row = is_tight ? row : m_dice.between(0, row);
+      while (part.first_row * all.row_bytes % sub_buffer_alignment != 0) --part.first_row;
       part.rows =
           (is_tight ? row + height : m_dice.between(row + height, all.rows)) - part.first_row;
     }
