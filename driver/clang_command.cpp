@@ -47,6 +47,7 @@ arguments compile_flags(const options &asked, const fs::path &root) {
   settings.push_back("devicelib=" + (parts / "devicelib.bc").string());
   for (const unsigned architecture : asked.devices.cuda_architectures())
     settings.push_back("cuda-arch=" + std::to_string(architecture));
+  if (asked.devices.has_spirv()) settings.emplace_back("target=spirv");
   // A plain -mllvm would also reach the assembler and the linker, which do not load the plugin.
   for (const std::string &word : settings)
     append(flags, {"-Xclang", "-mllvm", "-Xclang", "-sheaf=" + word});

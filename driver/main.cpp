@@ -10,13 +10,13 @@ namespace {
 
 constexpr const char *help = R"(Usage: sheaf++ -fsycl [options] file...
 
-Compiles and links SYCL 2020 programs for x86-64 CPUs and NVIDIA GPUs.
+Compiles and links SYCL 2020 programs for x86-64 CPUs, NVIDIA GPUs, OpenCL and Level Zero.
 Every option of clang 22 works too: 'clang++-22 --help' lists those.
 
 SYCL
   -fsycl                   Compile kernels. Implies -std=c++17, and -O2 unless -g is given
-  -fsycl-targets=LIST      Add code for nvptx64-nvidia-cuda (sm_75 and later) or for
-                           nvidia_gpu_sm_NN. Code for the CPU is always there
+  -fsycl-targets=LIST      Compile ahead of time for spir64, nvptx64-nvidia-cuda (sm_75 and later)
+                           or nvidia_gpu_sm_NN. Code for the CPU is always there
   -Xsycl-target-backend --cuda-gpu-arch=sm_NN
                            The oldest NVIDIA architecture to run on
   --cuda-path=DIRECTORY    The CUDA toolkit to take libdevice from
@@ -54,6 +54,8 @@ int main(int argc, char **argv) try {
   }
   for (const std::string &warning : asked.warnings)
     std::fprintf(stderr, "sheaf++: warning: %s\n", warning.c_str());
+  for (const std::string &note : asked.notes)
+    std::fprintf(stderr, "sheaf++: note: %s\n", note.c_str());
   become(clang_command(asked, own_directory().parent_path()));
 } catch (const std::exception &failure) {
   std::fprintf(stderr, "sheaf++: error: %s\n", failure.what());

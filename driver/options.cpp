@@ -140,9 +140,10 @@ public:
     }
     if (result.sycl && !old_standard.empty())
       throw error("SYCL 2020 needs C++17 or later, not " + in_quotes(old_standard));
-    if (const std::string &target = result.devices.without_image(); !target.empty())
-      result.warnings.push_back("no SPIR-V image is made for the target " + in_quotes(target) +
-                                " yet: its kernels run on Sheaf's own CPU device");
+    if (const std::string &target = result.devices.taken_as_spirv(); !target.empty() && !silent)
+      result.notes.push_back(
+          "the target " + in_quotes(target) +
+          " gets SPIR-V, which the device's driver compiles when the program runs");
     if (silent) result.warnings.clear();
     return std::move(result);
   }

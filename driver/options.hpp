@@ -20,6 +20,7 @@ struct options {
   arguments lowering;
   targets devices;
   arguments warnings;
+  arguments notes;
 
   /// Headers do not count: they are only precompiled.
   bool has_input_to_link = false;

@@ -11,7 +11,7 @@ constexpr unsigned default_architecture = 75;
 
 [[noreturn]] void refuse(std::string_view devices, std::string_view name) {
   throw error(std::string(devices) + " are not supported ('" + std::string(name) +
-              "'): Sheaf compiles for x86-64 CPUs and NVIDIA GPUs");
+              "'): Sheaf compiles for x86-64 CPUs, NVIDIA GPUs and SPIR-V devices");
 }
 
 /// The suffixes `a` and `f` unlock instructions that SYCL cannot reach, so they change nothing.
@@ -39,12 +39,15 @@ void targets::add_target(std::string_view name) {
     refuse("AMD GPUs", name);
   } else if (machine == "spir64_fpga") {
     refuse("FPGAs", name);
-  } else if (machine == "spir64" || machine == "spir64_gen" || machine == "spir64_x86_64" ||
-             machine == "spirv64" || name.starts_with("intel_gpu_")) {
-    if (spirv_target.empty()) spirv_target = name;
+  } else if (machine == "spir64" || machine == "spirv64") {
+    spirv = true;
+  } else if (machine == "spir64_gen" || machine == "spir64_x86_64" ||
+             name.starts_with("intel_gpu_")) {
+    spirv = true;
+    if (native_target.empty()) native_target = name;
   } else if (machine != "native_cpu" && machine != "x86_64") {
     throw error("unknown SYCL target '" + std::string(name) +
-                "': expected native_cpu, nvptx64-nvidia-cuda or nvidia_gpu_sm_NN");
+                "': expected native_cpu, spir64, nvptx64-nvidia-cuda or nvidia_gpu_sm_NN");
   }
 }
 

@@ -18,13 +18,16 @@ public:
   /// Compute capabilities to embed PTX for.
   std::set<unsigned> cuda_architectures() const;
 
-  /// The first target that was accepted although no image is made for it. Empty if none.
-  const std::string &without_image() const { return spirv_target; }
+  bool has_spirv() const { return spirv; }
+
+  /// The first target that asks for a device's machine code, and gets SPIR-V. Empty if none.
+  const std::string &taken_as_spirv() const { return native_target; }
 
 private:
   bool has_cuda_triple = false;
   std::set<unsigned> architectures;
-  std::string spirv_target;
+  bool spirv = false;
+  std::string native_target;
 };
 
 } // namespace sheaf::driver

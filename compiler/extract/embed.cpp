@@ -7,6 +7,7 @@
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/kernel/needs.hpp"
 #include "compiler/lower/ptx/lower.hpp"
+#include "compiler/lower/spirv/lower.hpp"
 
 #include <sheaf/abi/cpu.hpp>
 #include <sheaf/abi/kernel_list.hpp>
@@ -109,6 +110,9 @@ public:
     if (sub_group_size == abi::ptx_sub_group_size)
       for (const unsigned architecture : how.cuda_architectures)
         add_ptx_image(kernel, {architecture, how.cuda_toolkit, has_lines}, place);
+    if (how.spirv)
+      for (const std::uint32_t target : lower::spirv::targets_of(kernel))
+        if (!add_spirv_image(kernel, target, place)) break;
   }
 
   void define_descriptor() {
@@ -187,6 +191,19 @@ private:
       report(entry, place,
              "cannot compile the kernel '" + facts.name +
                  "' for NVIDIA GPUs: " + toString(text.takeError()));
+  }
+
+  bool add_spirv_image(const Module &kernel, std::uint32_t target, const DISubprogram *place) {
+    const TimeTraceScope timer("SheafLowerSpirv", facts.name);
+    Expected<std::string> image = lower::spirv::lower(kernel, {target});
+    if (image) {
+      add_image(abi::image_format::spirv, target, *image);
+      return true;
+    }
+    report(entry, place,
+           "cannot compile the kernel '" + facts.name +
+               "' to SPIR-V: " + toString(image.takeError()));
+    return false;
   }
 
   void add_cpu_image(const Module &kernel, const settings &how, unsigned level,

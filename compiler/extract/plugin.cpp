@@ -3,6 +3,7 @@
 #include "compiler/extract/extract.hpp"
 #include "compiler/kernel/verify.hpp"
 #include "compiler/lower/ptx/lower.hpp"
+#include "compiler/lower/spirv/lower.hpp"
 
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -67,6 +68,7 @@ void register_passes(PassBuilder &builder) {
 
   lower::cpu::register_passes(builder);
   lower::ptx::register_passes(builder);
+  lower::spirv::register_passes(builder);
 }
 
 } // namespace

@@ -26,6 +26,8 @@ bool apply(StringRef key, StringRef value, settings &result) {
     result.cuda_architectures.insert(number);
   else if (key == "cuda-path")
     result.cuda_toolkit = value;
+  else if (key == "target" && value == "spirv")
+    result.spirv = true;
   else if (key == "devicelib")
     result.device_library = value;
   else

@@ -22,6 +22,8 @@ struct settings {
   std::set<unsigned> cuda_architectures;
   /// `cuda-path=DIRECTORY`
   std::string cuda_toolkit;
+  /// `target=spirv`
+  bool spirv = false;
   /// `devicelib=FILE`: bitcode with the C library functions that kernels may call.
   std::string device_library;
 

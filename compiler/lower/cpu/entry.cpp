@@ -1,6 +1,6 @@
 #include "compiler/lower/cpu/entry.hpp"
 
-#include "compiler/lower/cpu/flow_builder.hpp"
+#include "compiler/lower/common/flow_builder.hpp"
 
 #include <sheaf/abi/cpu.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
-#include "compiler/lower/cpu/flow_builder.hpp"
+#include "compiler/lower/common/flow_builder.hpp"
 #include "compiler/spmd/barriers.hpp"
 
 #include <sheaf/abi/builtins.hpp>

@@ -3,7 +3,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-namespace sheaf::lower::cpu {
+namespace sheaf::lower {
 
 using loop_body = llvm::function_ref<void(llvm::Value *)>;
 
@@ -82,4 +82,4 @@ private:
   }
 };
 
-} // namespace sheaf::lower::cpu
+} // namespace sheaf::lower

@@ -1,0 +1,83 @@
+// Collectives: barriers, and sub-groups that are the driver's own.
+//
+// They use what every Intel driver has had since SPIR-V 1.0: its shuffle, which also works among
+// some of a sub-group, and a sum over the sub-group in place of a ballot.
+#include "compiler/kernel/builtins.hpp"
+#include "compiler/lower/spirv/instructions.hpp"
+#include "compiler/lower/spirv/steps.hpp"
+
+#include <sheaf/abi/builtins.hpp>
+
+using namespace llvm;
+
+namespace sheaf::lower::spirv {
+namespace {
+
+using kernel::builtin;
+
+CallInst *barrier(IRBuilder<> &build, const CallInst &call, scope who) {
+  scope fence = scope::work_group;
+  switch (static_cast<abi::memory_scope>(kernel::constant_argument(call, 0))) {
+  case abi::memory_scope::system: fence = scope::all_devices; break;
+  case abi::memory_scope::device: fence = scope::device; break;
+  case abi::memory_scope::work_group: break;
+  default: fence = who;
+  }
+  return instruction(build, "ControlBarrier", build.getVoidTy(),
+                     {scope_operand(build, who), scope_operand(build, fence),
+                      semantics_operand(build, AtomicOrdering::AcquireRelease)});
+}
+
+unsigned sub_group_size(const CallInst &call) {
+  const MDNode *required = call.getFunction()->getMetadata("intel_reqd_sub_group_size");
+  return mdconst::extract<ConstantInt>(required->getOperand(0))->getZExtValue();
+}
+
+CallInst *shuffle(IRBuilder<> &build, const CallInst &call) {
+  Value *lane = build.CreateAnd(call.getArgOperand(1), sub_group_size(call) - 1);
+  return instruction(build, "SubgroupShuffleINTEL", call.getType(), {call.getArgOperand(0), lane});
+}
+
+CallInst *ballot(IRBuilder<> &build, const CallInst &call) {
+  Type *word = build.getInt32Ty();
+  Value *lane = built_in(build, "SubgroupLocalInvocationId", word, {}, 0, sub_group_size(call));
+  Value *bit = build.CreateShl(build.CreateZExt(call.getArgOperand(0), word), lane);
+  Value *reduce = build.getInt32(0);
+  return instruction(build, "GroupIAdd", word,
+                     {scope_operand(build, scope::sub_group), reduce, bit});
+}
+
+} // namespace
+
+bool has_sub_group_collectives(const Function &kernel) {
+  return any_of(instructions(kernel), [](const Instruction &instruction) {
+    const auto which = kernel::builtin_called_by(instruction);
+    return which && is_contained({builtin::sub_group_barrier, builtin::shuffle_u32,
+                                  builtin::shuffle_u64, builtin::shuffle_among, builtin::ballot},
+                                 *which);
+  });
+}
+
+void lower_collectives(Function &entry) {
+  for (CallInst *call : instructions_of<CallInst>(entry)) {
+    const auto which = kernel::builtin_called_by(*call);
+    if (!which) continue;
+    IRBuilder<> build(call);
+    CallInst *result = nullptr;
+    switch (*which) {
+    case builtin::group_barrier: result = barrier(build, *call, scope::work_group); break;
+    case builtin::sub_group_barrier: result = barrier(build, *call, scope::sub_group); break;
+    case builtin::shuffle_u32:
+    case builtin::shuffle_u64:
+    case builtin::shuffle_among: result = shuffle(build, *call); break;
+    case builtin::ballot: result = ballot(build, *call); break;
+    default: continue;
+    }
+    result->setConvergent();
+    result->setCannotMerge();
+    if (!result->getType()->isVoidTy()) result->setOnlyAccessesInaccessibleMemory();
+    replace(*call, result);
+  }
+}
+
+} // namespace sheaf::lower::spirv
