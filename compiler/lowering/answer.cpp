@@ -5,6 +5,7 @@
 #include "compiler/kernel/verify.hpp"
 #include "compiler/lower/ptx/lower.hpp"
 #include "compiler/lower/ptx/target.hpp"
+#include "compiler/lower/spirv/lower.hpp"
 #include "compiler/lowering/cpu_code.hpp"
 
 #include <sheaf/abi/kernel.hpp>
@@ -85,6 +86,7 @@ private:
     switch (static_cast<abi::image_format>(format)) {
     case abi::image_format::cpu: how->cpu.level = target; return make_cpu_code(**kernel, how->cpu);
     case abi::image_format::ptx: return make_ptx(**kernel, target, how->cuda_toolkit);
+    case abi::image_format::spirv: return lower::spirv::lower(**kernel, {target});
     default: return createStringError("there is no image format " + utostr(format));
     }
   }
@@ -92,9 +94,11 @@ private:
   Expected<std::string> make_ptx(const Module &kernel, unsigned card, const std::string &toolkit) {
     Expected<std::string> text = lower::ptx::lower(
         kernel, {nearest_known_architecture(card), toolkit, extract::emits_debug_info(kernel)});
+    const std::optional<std::string> libdevice = lower::ptx::find_libdevice(toolkit);
+    if (libdevice) depend_on(*libdevice);
     if (text) return *text + '\0';
     const std::string why = toString(text.takeError());
-    if (StringRef(why).contains("toolkit's libdevice")) m_failure = wire::not_installed;
+    if (!libdevice && StringRef(why).contains("libdevice")) m_failure = wire::not_installed;
     return createStringError(why);
   }
 
