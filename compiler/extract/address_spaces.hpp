@@ -10,7 +10,8 @@
 // If it is in none of them it is global, and also counts as local in a kernel that stores a pointer
 // to local memory, whose size is not known here.
 //
-// Needs:  a flat, simplified kernel, whose atomics are instructions.
+// Needs:  a flat, simplified kernel, whose atomics are instructions and whose group-scope variables
+//         are in local memory.
 // Leaves: a call whose space is no valid constant, for the verifier to find.
 #pragma once
 

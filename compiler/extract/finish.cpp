@@ -230,9 +230,9 @@ void finish(Module &kernel) {
   place_specialization_constants(entry);
   apply_alignment_promises(entry);
   lower_atomic_builtins(entry);
-  if (resolve_address_spaces(entry)) simplify_fully();
   settle_calls(entry);
   lower_hierarchy(entry);
+  if (resolve_address_spaces(entry)) simplify_fully();
   protect_closure(entry);
   simplify.run(entry);
   empty_virtual_tables(kernel);

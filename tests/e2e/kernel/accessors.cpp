@@ -108,6 +108,19 @@ void casts_check_the_space(sycl::queue &queue) {
         });
       })
       .wait();
+  queue
+      .submit([&](sycl::handler &group) {
+        group.parallel_for_work_group(
+            sycl::range(3), sycl::range(16), [all = lines.get()](sycl::group<1> team) {
+              int of_group = 0;
+              team.parallel_for_work_item([&](sycl::h_item<1> item) {
+                int &failed_line = all[item.get_global_id(0)];
+                int of_item = 0;
+                EXPECT(spaces_of(&of_group) == local && spaces_of(&of_item) == own);
+              });
+            });
+      })
+      .wait();
   for (unsigned i = 0; i < items; ++i) CHECK_EQ(lines[i], 0);
   CHECK_EQ(spaces_of(lines.get()), 15);
 }
