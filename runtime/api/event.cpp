@@ -42,6 +42,15 @@ interval execution_of(core::command *subject) {
   return {start, start + (std::max(raw.end_ns, raw.start_ns) - raw.start_ns)};
 }
 
+/// A host task's start is known while it runs.
+std::uint64_t start_of(core::command *subject) {
+  const core::command_times &times = times_of(subject);
+  subject->wait_until_started();
+  if (subject->has(core::command::running) && !subject->failure())
+    return std::max(times.start_ns, times.submit_ns);
+  return execution_of(subject).start_ns;
+}
+
 } // namespace
 
 event event_access::make(core::command_ref subject, core::dependency_list waited_for) {
@@ -117,7 +126,7 @@ SHEAF_GET_INFO(event, event::command_execution_status) {
   SHEAF_EXPORT std::uint64_t event::get_profiling_info<info::event_profiling::name>() const
 
 SHEAF_PROFILING_INFO(command_submit) { return times_of(m_impl).submit_ns; }
-SHEAF_PROFILING_INFO(command_start) { return execution_of(m_impl).start_ns; }
+SHEAF_PROFILING_INFO(command_start) { return start_of(m_impl); }
 SHEAF_PROFILING_INFO(command_end) { return execution_of(m_impl).end_ns; }
 
 } // namespace sycl

@@ -38,6 +38,10 @@ void command::wait_while_held() noexcept {
   wait_until([](std::uint32_t state) { return (state & (issued | done)) != 0; });
 }
 
+void command::wait_until_started() noexcept {
+  wait_until([](std::uint32_t state) { return (state & (running | issued | done)) != 0; });
+}
+
 void command::wait_for_results() noexcept {
   wait_while_held();
   if (has(issued)) end.wait();
@@ -50,7 +54,7 @@ void command::wait_until_clean() noexcept {
 bool command::add_state(std::uint32_t bits) noexcept {
   thread_sanitizer::hand_over();
   const std::uint32_t before = m_state.fetch_or(bits);
-  if ((before & has_sleepers) != 0 && (bits & (issued | done)) != 0) futex_wake(m_state);
+  if ((before & has_sleepers) != 0 && (times || (bits & (issued | done)) != 0)) futex_wake(m_state);
   return (before & bits) != bits;
 }
 

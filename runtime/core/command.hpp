@@ -112,6 +112,8 @@ public:
   /// Whether its results are visible, or it has failed. Never blocks.
   bool poll() noexcept;
   void wait_while_held() noexcept;
+  /// Only for a command that has `times`.
+  void wait_until_started() noexcept;
   void wait_for_results() noexcept;
   void wait_until_clean() noexcept;
   /// Null unless it is known to have failed.

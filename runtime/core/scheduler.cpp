@@ -70,10 +70,10 @@ void inherit_failure(command &subject, fault cause) {
 
 void run_on_this_thread(command &subject) {
   const acting_for scope(subject);
-  subject.add_state(command::running);
   const std::uint64_t start = ticks_now();
   try {
     if (subject.times) subject.times->start_ns = subject.where->driver.now_ns();
+    subject.add_state(command::running);
     subject.pending->work->run(*subject.pending->owner);
     if (subject.times) subject.times->end_ns = subject.where->driver.now_ns();
   } catch (const std::exception &) {
