@@ -95,6 +95,12 @@ void profiling_times_are_in_order(std::uint64_t *digits) {
   const std::uint64_t start = events[0].get_profiling_info<when::command_start>();
   CHECK(events[0].get_profiling_info<when::command_end>() >= start + nap.count());
   CHECK(events[1].get_profiling_info<when::command_start>() > start);
+
+  test::gate running(queue);
+  const std::uint64_t began = running.event.get_profiling_info<when::command_start>();
+  running.open();
+  CHECK(began <= running.event.get_profiling_info<when::command_end>());
+  CHECK_EQ(running.event.get_profiling_info<when::command_start>(), began);
   CHECK_THROWS(errc::invalid, "enable_profiling",
                plain.ext_oneapi_submit_barrier().get_profiling_info<when::command_end>());
 }
@@ -157,6 +163,91 @@ void a_dying_queue_delivers_its_errors() {
   CHECK(delivered == 1 && ran_after);
 }
 
+void an_event_delivers_the_errors_of_what_it_waited_for() {
+  std::size_t delivered = 0;
+  const auto count = [&](const sycl::exception_list &errors) { delivered += errors.size(); };
+  sycl::queue first(count), second(count), third(count), unrelated(count);
+  on_host(unrelated, [] { throw 1; }).wait();
+  for (const bool is_over_early : {false, true}) {
+    test::gate gate(first);
+    const sycl::event thrower = on_host(first, [] { throw 2; }, gate.event);
+    if (is_over_early) {
+      gate.open();
+      thrower.wait();
+    }
+    sycl::queue middle(count);
+    const sycl::event last =
+        on_host(is_over_early ? second : third, [] {}, on_host(middle, [] {}, thrower));
+    if (!is_over_early) gate.open();
+    last.wait_and_throw();
+    CHECK_EQ(std::exchange(delivered, 0), 1);
+  }
+}
+
+void in_order_queues_give_and_take_events(std::uint64_t *digits) {
+  namespace hint = sycl::ext::oneapi::property::queue;
+  const sycl::property::queue::in_order in_order;
+  sycl::queue other(hint::priority_low{}),
+      queue({in_order, hint::priority_high(), hint::discard_events()});
+  CHECK(!queue.ext_oneapi_get_last_event());
+  *digits = 0;
+  test::gate replaced(other), gate(other);
+  const sycl::event external = append(other, digits, 1, gate.event);
+  queue.ext_oneapi_set_external_event(replaced.event);
+  queue.ext_oneapi_set_external_event(external);
+  CHECK(queue.ext_oneapi_get_last_event() == external);
+  append(queue, digits, 2);
+  queue.ext_oneapi_prod();
+  const sycl::event last = queue.ext_oneapi_get_last_event().value();
+  CHECK(!is_complete(last));
+  gate.open();
+  last.wait();
+  CHECK_EQ(*digits, 12);
+
+  queue.ext_oneapi_set_external_event(on_host(other, [=] { *digits = 3; }, replaced.event));
+  replaced.open();
+  queue.wait();
+  CHECK_EQ(*digits, 3);
+
+  CHECK_THROWS(errc::invalid, "in-order", other.ext_oneapi_get_last_event());
+  CHECK_THROWS(errc::invalid, "in-order", other.ext_oneapi_set_external_event(last));
+  CHECK_THROWS(errc::invalid, "one priority",
+               sycl::queue({hint::priority_low(), hint::priority_normal()}));
+  CHECK_THROWS(errc::invalid, "discard_events",
+               sycl::queue({hint::discard_events(), sycl::property::queue::enable_profiling()}));
+}
+
+void commands_can_be_free_functions() {
+  namespace ex = sycl::ext::oneapi::experimental;
+  const sycl::queue queue(sycl::property::queue::in_order{});
+  int *const data = sycl::malloc_device<int>(9, queue);
+  std::array<int, 9> result{};
+  ex::memset(queue, data, 0, 9 * sizeof(int));
+  ex::fill(queue, data, 5, 4);
+  ex::copy(queue, data, data + 4, 2);
+  ex::single_task<class seven>(queue, [=] { data[7] = 7; });
+  ex::barrier(queue);
+  ex::parallel_for(
+      queue, 8, [=](sycl::id<1> i, auto &sum) { sum += data[i]; },
+      sycl::reduction(data + 8, sycl::plus<>()));
+  ex::submit(queue, [&](sycl::handler &group) {
+    const ex::launch_config config(sycl::nd_range<1>(2, 2),
+                                   ex::properties{ex::work_group_scratch_size(2 * sizeof(int))});
+    ex::nd_launch(group, config, [=](sycl::nd_item<1> item) {
+      int *const scratch = static_cast<int *>(ex::get_work_group_scratch_memory());
+      const int i = item.get_local_id(0);
+      scratch[i] = i + 1;
+      sycl::group_barrier(item.get_group());
+      data[i] = scratch[1 - i];
+    });
+  });
+  ex::submit_with_event(queue, [&](sycl::handler &group) {
+    ex::memcpy(group, result.data(), data, sizeof result);
+  }).wait();
+  CHECK(result == std::array{2, 1, 5, 5, 5, 5, 0, 7, 37});
+  sycl::free(data, queue);
+}
+
 void bad_launches_leave_the_queue_usable(std::uint64_t *digits) {
   sycl::queue queue;
   const auto launch = [&](sycl::range<2> global, sycl::range<2> local,
@@ -200,6 +291,9 @@ int main() {
   a_host_task_may_submit_and_wait(digits);
   closures_are_gone_when_a_wait_returns();
   a_dying_queue_delivers_its_errors();
+  an_event_delivers_the_errors_of_what_it_waited_for();
+  in_order_queues_give_and_take_events(digits);
+  commands_can_be_free_functions();
   bad_launches_leave_the_queue_usable(digits);
   sycl::free(digits, queue);
 }
