@@ -14,7 +14,7 @@ namespace sheaf::extract {
 namespace {
 
 constexpr StringLiteral identify_name = "__sheaf_identify";
-constexpr StringLiteral naming_attribute = "sheaf-naming";
+constexpr StringLiteral naming_attribute = "sheaf-tag";
 
 /// The file's name is not enough: several folders may have one like it, and one file may be
 /// compiled with several sets of macros. An absolute path would make builds unrepeatable.

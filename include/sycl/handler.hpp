@@ -12,6 +12,9 @@
 
 #include <new>
 
+struct _cl_mem;
+struct _cl_sampler;
+
 namespace sycl {
 
 template <class DataT, int Dimensions> class local_accessor;
@@ -300,7 +303,9 @@ private:
 
   template <class T> void pass(int index, const T &value) {
     static_assert(is_device_copyable_v<T>, "a kernel's argument must be device copyable");
-    if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>)
+    // OpenCL's handles are pointers too, but no addresses on a device.
+    constexpr bool is_handle = std::is_same_v<T, _cl_mem *> || std::is_same_v<T, _cl_sampler *>;
+    if constexpr ((std::is_pointer_v<T> && !is_handle) || std::is_null_pointer_v<T>)
       pass_pointer(index, value);
     else
       pass_value(index, std::addressof(value), sizeof value);

@@ -25,12 +25,15 @@ struct before { [[sycl::reqd_sub_group_size(8)]] void operator()(item) const {} 
 struct after_name { void operator() [[sycl::reqd_sub_group_size(16)]] (item) const {} };
 struct after_const { auto operator()(item) const noexcept [[sycl::reqd_sub_group_size(8)]] -> void {} };
 namespace sycl { struct in_sycl { [[reqd_sub_group_size(8)]] void operator()(::item) const {} }; }
-template <int Size> struct out_of_line {
+template <auto Size> struct out_of_line {
   [[sycl::reqd_work_group_size(Size), sycl::work_group_size_hint(Size)]] void operator()(item) const;
 };
-template <int Size> void out_of_line<Size>::operator()(item) const {}
+template <auto Size> void out_of_line<Size>::operator()(item) const {}
 
 [[sycl::reqd_sub_group_size(8)]] inline void helper() {}
+
+// WARN-DAG: warning: {{.*}}attributes.cpp:[[@LINE+1]]:1: {{.*}} 'triple' uses the aspect 'fp64', which its 'device_has' attribute does not list
+[[sycl::device_has(sycl::aspect::gpu)]] inline void triple(double *x) { *x *= 3; }
 
 template <int... Sizes> struct packed;
 template <int Half, int... Sizes> void dependent(sycl::queue q) {
@@ -71,7 +74,7 @@ void submit(sycl::queue q, sycl::nd_range<1> shape, double *out, int *sum) {
   q.parallel_for(shape, after_name());
   // CHECK-DAG: "sheaf-name"="after_const" "sheaf-sub-group-size"="8"
   q.parallel_for(shape, after_const());
-  // CHECK-DAG: "sheaf-group-size"="48,1,1" "sheaf-kind"="nd_range" "sheaf-name"="out_of_line<48>"
+  // CHECK-DAG: "sheaf-group-size"="48,1,1" "sheaf-group-size-hint"="48,1,1" "sheaf-kind"="nd_range" "sheaf-name"="out_of_line<48>"
   q.parallel_for(shape, out_of_line<48>());
   // CHECK-DAG: "sheaf-group-size"="16,4,2" "sheaf-kind"="nd_range" "sheaf-name"="packed<2, 4, 16>" "sheaf-sub-group-size"="8"
   dependent<4, 2, 4, 16>(q);
@@ -82,8 +85,12 @@ void submit(sycl::queue q, sycl::nd_range<1> shape, double *out, int *sum) {
 
   static_assert(static_cast<int>(sycl::aspect::gpu) == 1);
   // CHECK-DAG: "sheaf-aspects"="2" {{.*}} "sheaf-name"="unlisted"
-  // WARN: warning: {{.*}}attributes.cpp:[[@LINE+1]]:1: {{.*}} the kernel 'unlisted' uses the aspect 'fp64', which its 'device_has' attribute does not list
+  // WARN-DAG: warning: {{.*}}attributes.cpp:[[@LINE+1]]:1: {{.*}} the kernel 'unlisted' uses the aspect 'fp64', which its 'device_has' attribute does not list
   q.single_task<class unlisted>([=]() [[sycl::device_has(sycl::aspect::gpu)]] { *out *= 3; });
   q.single_task<class listed>([=]() [[sycl::device_has(sycl::aspect::fp64)]] { *out *= 3; });
   q.single_task<class none>([=]() [[sycl::device_has()]] { *sum = 3; });
+  // CHECK-DAG: "sheaf-aspects"="2" {{.*}} "sheaf-name"="inherits_aspects"
+  q.single_task<class inherits_aspects>([=] { triple(out); });
+  // CHECK-DAG: "sheaf-group-size"="2147483647,1,1" {{.*}} "sheaf-name"="out_of_line<4294967296{{.*}}>"
+  q.parallel_for(shape, out_of_line<std::size_t{1} << 32>());
 }

@@ -122,3 +122,10 @@ void attributes(sycl::queue q) {
   // CHECK: error: the attribute 'reqd_sub_group_size' of the kernel 'both' is given twice, with different arguments
   q.parallel_for<class both>(shape, [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(8), intel::reqd_sub_group_size(16)]] {});
 }
+
+constexpr sycl::specialization_id<const char *> greeting("hello");
+
+void constants(sycl::queue q, char *out) {
+  // CHECK: error: the kernel 'greets' cannot read the specialisation constant 'greeting': it must be constexpr, and its default value must hold no address
+  q.single_task<class greets>([=](sycl::kernel_handler given) { *out = *given.get_specialization_constant<greeting>(); });
+}

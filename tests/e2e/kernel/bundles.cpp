@@ -87,6 +87,17 @@ void constants_reach_every_kind_of_kernel(sycl::queue &queue, int *out) {
   });
   CHECK(out[0] == 9 && out[1] == 10 && out[2] == 11);
 
+  run([&](sycl::handler &group) {
+    group.parallel_for_work_group(
+        sycl::range(1), sycl::range(2), [=](sycl::group<1> whole, kernel_handler given) {
+          const int once = given.get_specialization_constant<scale>();
+          whole.parallel_for_work_item([&](sycl::h_item<1> item) {
+            out[item.get_global_id(0)] = once + given.get_specialization_constant<other::scale>();
+          });
+        });
+  });
+  CHECK(out[0] == 73 && out[1] == 73);
+
   *out = 0;
   run([&](sycl::handler &group) {
     group.parallel_for(100, sycl::reduction(out, sycl::plus<>()),
