@@ -6,7 +6,7 @@ add_compile_options(-ffunction-sections -fdata-sections -fno-plt)
 
 # The parts are libraries of their own, so that tests can reach what libsheaf hides.
 add_library(sheaf_backend STATIC
-  backend/host_memory.cpp backend/settings.cpp backend/software_images.cpp)
+  backend/allocator.cpp backend/host_memory.cpp backend/settings.cpp backend/software_images.cpp)
 target_sources(sheaf_backend PRIVATE
   lowering/cache.cpp lowering/cache_folder.cpp lowering/digest.cpp lowering/file.cpp
   lowering/images.cpp lowering/program.cpp)
@@ -14,6 +14,23 @@ target_link_libraries(sheaf_backend PUBLIC Threads::Threads)
 
 add_subdirectory(backends/cpu)
 add_subdirectory(backends/cuda)
+add_subdirectory(backends/spirv)
+
+set(backends sheaf_backend_cpu sheaf_backend_cuda)
+find_path(SHEAF_OPENCL_INCLUDE CL/cl_ext.h)
+if(SHEAF_OPENCL_INCLUDE)
+  add_subdirectory(backends/opencl)
+  list(APPEND backends sheaf_backend_opencl)
+else()
+  message(STATUS "No OpenCL back end: CL/cl_ext.h was not found (Debian: opencl-c-headers)")
+endif()
+find_path(SHEAF_LEVEL_ZERO_INCLUDE level_zero/ze_api.h)
+if(SHEAF_LEVEL_ZERO_INCLUDE)
+  add_subdirectory(backends/level_zero)
+  list(APPEND backends sheaf_backend_level_zero)
+else()
+  message(STATUS "No Level Zero back end: level_zero/ze_api.h was not found (Debian: libze-dev)")
+endif()
 
 add_library(sheaf_core STATIC
   core/buffer.cpp core/command.cpp core/device.cpp core/host_threads.cpp core/lane.cpp
@@ -29,7 +46,8 @@ add_library(sheaf_api OBJECT
   api/device_info.cpp api/discovery.cpp api/errors.cpp api/event.cpp api/handler.cpp
   api/host_task.cpp api/image_copies.cpp api/image_descriptor.cpp api/image_handles.cpp
   api/image_layout.cpp ../devicelib/plain_images.cpp
-  api/image_memory.cpp api/image_shortcuts.cpp api/interop.cpp api/kernels.cpp api/platform.cpp api/pointers.cpp
+  api/image_memory.cpp api/image_shortcuts.cpp api/interop.cpp api/interop_buffers.cpp api/interop_contexts.cpp api/interop_events.cpp api/interop_kernels.cpp
+  api/kernels.cpp api/platform.cpp api/pointers.cpp
   api/stream.cpp api/stream_text.cpp
   api/queue.cpp api/filter_selector.cpp api/peer_access.cpp api/sub_devices.cpp api/usm.cpp)
 target_sources(sheaf_api PRIVATE
@@ -40,7 +58,7 @@ target_link_libraries(sheaf_api PUBLIC sheaf_check sheaf_core)
 add_subdirectory(compat)
 
 add_library(sheaf SHARED api/backends.cpp)
-target_link_libraries(sheaf PRIVATE sheaf_api sheaf_compat sheaf_backend_cpu sheaf_backend_cuda)
+target_link_libraries(sheaf PRIVATE sheaf_api sheaf_compat ${backends})
 set_target_properties(sheaf PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 # nodelete: its threads outlive a dlclose of the library that brought it in.
 target_link_options(sheaf PRIVATE LINKER:-z,nodelete,--gc-sections,-Bsymbolic-functions)

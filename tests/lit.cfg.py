@@ -18,6 +18,7 @@ config.environment["PATH"] = os.pathsep.join(
 for name, value in os.environ.items():
     if name.startswith("SHEAF_") or name in ("ONEAPI_DEVICE_SELECTOR", "CUDA_PATH"):
         config.environment[name] = value
+config.environment.setdefault("SHEAF_CACHE_DIR", os.path.join(config.test_exec_root, "cache"))
 
 passes = os.path.join(config.sheaf_root, "lib", "sheaf", "passes.so")
 config.substitutions += [

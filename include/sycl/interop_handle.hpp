@@ -19,18 +19,19 @@ public:
   template <backend Backend, class T, int Dimensions, access_mode Mode, target Target,
             access::placeholder IsPlaceholder>
   auto get_native_mem(const accessor<T, Dimensions, Mode, Target, IsPlaceholder> &subject) const {
-    using native = backend_return_t<Backend, buffer<T, detail::at_least_1d(Dimensions)>>;
-    return detail::from_native_handle<native>(
+    using native =
+        backend_return_t<Backend, buffer<std::remove_const_t<T>, detail::at_least_1d(Dimensions)>>;
+    return detail::native_result<native>::from(
         native_memory(Backend, detail::accessor_access::identity(subject)));
   }
   template <backend Backend> backend_return_t<Backend, queue> get_native_queue() const {
-    return detail::from_native_handle<backend_return_t<Backend, queue>>(native_queue(Backend));
+    return detail::native_result<backend_return_t<Backend, queue>>::from(native_queue(Backend));
   }
   template <backend Backend> backend_return_t<Backend, device> get_native_device() const {
-    return detail::from_native_handle<backend_return_t<Backend, device>>(native_device(Backend));
+    return detail::native_result<backend_return_t<Backend, device>>::from(native_device(Backend));
   }
-  template <backend Backend> backend_input_t<Backend, context> get_native_context() const {
-    return detail::from_native_handle<backend_input_t<Backend, context>>(native_context(Backend));
+  template <backend Backend> backend_return_t<Backend, context> get_native_context() const {
+    return detail::native_result<backend_return_t<Backend, context>>::from(native_context(Backend));
   }
 
 private:

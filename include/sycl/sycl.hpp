@@ -3,7 +3,9 @@
 #include <sycl/backend.hpp>
 #include <sycl/detail/core.hpp>
 #include <sycl/detail/kernel_language.hpp>
+#include <sycl/detail/opencl_traits.hpp>
 #include <sycl/ext/oneapi/backend/cuda.hpp>
+#include <sycl/ext/oneapi/backend/level_zero.hpp>
 #include <sycl/ext/oneapi/bindless_images.hpp>
 #include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
 #include <sycl/ext/oneapi/filter_selector.hpp>

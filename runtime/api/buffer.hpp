@@ -26,6 +26,7 @@ public:
   sheaf::backend::strided_memory memory_in(core::device *space) const;
   /// The user's memory that this range is written back to, or null.
   void *writable_host_data() const;
+  std::vector<core::device *> devices_of_users() const { return m_storage->devices_of_users(); }
 
   void keep_alive(std::shared_ptr<const void> owner) noexcept { m_host_owner = std::move(owner); }
   void raise_alignment(std::size_t alignment) { m_storage->raise_alignment(alignment); }
@@ -36,6 +37,8 @@ public:
   const property_list properties;
   const std::size_t offset;
   const std::size_t bytes;
+  /// The native memory that it was made from, if any.
+  std::shared_ptr<void> native;
 
 private:
   /// Only a program that asks for it gets back contents that no accessor wrote.

@@ -85,7 +85,7 @@ void device_filter::add_terms(std::string_view text) {
       if (devices == short_name(type)) next.type = type;
     if (std::size_t index = 0; !next.type && devices != "*") {
       if (devices.find('.') != devices.npos)
-        reject(devices, "names a sub-device, and Sheaf's devices have none");
+        reject(devices, "names a sub-device. Use device::create_sub_devices for those");
       const auto [end, problem] = std::from_chars(devices.begin(), devices.end(), index);
       if (problem != std::errc() || end != devices.end())
         reject(devices, "does not name devices. Use cpu, gpu, fpga, a number or *");

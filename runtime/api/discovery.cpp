@@ -77,6 +77,8 @@ private:
   void open(const backend_entry &entry) try {
     std::size_t index = 0;
     for (sheaf::backend::platform &found : entry.discover()) {
+      for (const std::string &problem : found.problems)
+        m_missing.push_back(short_name(entry.id) + (": " + found.name + ": " + problem));
       platform_impl &added = m_platforms.emplace_back();
       added.id = entry.id;
       added.facts = std::move(found);

@@ -112,6 +112,12 @@ exception translate(const sheaf::backend::error &problem) {
   return result;
 }
 
+exception translate_as(errc code, const char *what, const sheaf::backend::error &problem) {
+  exception result(code, what + (": " + std::string(problem.what())));
+  result.*exception_access::driver_code = problem.driver_code();
+  return result;
+}
+
 void call_async_handler(const async_handler &chosen, std::vector<std::exception_ptr> errors) {
   for (std::exception_ptr &error : errors) try {
       std::rethrow_exception(error);

@@ -12,6 +12,8 @@ namespace sycl::detail {
 }
 
 exception translate(const sheaf::backend::error &problem);
+/// With a code of the caller's choice, and `what` in front of the message.
+exception translate_as(errc code, const char *what, const sheaf::backend::error &problem);
 
 template <class Action> decltype(auto) translating(const Action &action) {
   try {

@@ -5,7 +5,14 @@
 namespace sycl {
 namespace detail {
 
-using accessor_addresses = std::vector<std::pair<accessor_identity, void *>>;
+struct accessor_memory {
+  accessor_identity identity;
+  void *first;
+  std::size_t bytes;
+  /// Set once the task has asked for the back end's own handle to it.
+  sheaf::backend::native_hold shown{};
+};
+using accessor_addresses = std::vector<accessor_memory>;
 
 struct interop_state {
   device_impl &where(backend expected) const {
@@ -15,7 +22,7 @@ struct interop_state {
   }
 
   core::queue &owner;
-  const accessor_addresses &addresses;
+  accessor_addresses &addresses;
   /// Set once the task has asked for its native queue.
   core::lane *native_lane = nullptr;
 };
@@ -41,6 +48,7 @@ public:
       owner.errors->report(std::current_exception());
     }
     if (state.native_lane) state.native_lane->drain();
+    addresses.clear();
   }
 
   closure body;
@@ -60,7 +68,7 @@ void *handler::begin_host_task(std::size_t bytes, std::size_t alignment,
   // Without the handle, the only way to use a device accessor here is on the host.
   for (detail::handler_impl::requirement &each : group.requirements) {
     if (takes_interop_handle)
-      work->addresses.emplace_back(each.identity, each.memory.first);
+      work->addresses.push_back({each.identity, each.memory.first, each.buffer->bytes});
     else
       detail::handler_impl::move_to_host(each);
   }
@@ -86,9 +94,13 @@ backend interop_handle::get_backend() const noexcept {
 
 detail::native_handle interop_handle::native_memory(backend expected,
                                                     detail::accessor_identity identity) const {
-  m_impl->where(expected);
-  for (const auto &[required, address] : m_impl->addresses)
-    if (required == identity) return detail::to_native_handle(address);
+  sheaf::backend::interop *const natives = m_impl->where(expected).driver.natives();
+  for (auto &[required, first, bytes, shown] : m_impl->addresses) {
+    if (required != identity) continue;
+    if (!natives || bytes == 0) return detail::to_native_handle(first);
+    if (!shown) shown = detail::translating([&] { return natives->show_memory(first, bytes); });
+    return detail::to_native_handle(shown.get());
+  }
   detail::fail(errc::invalid, "get_native_mem: the command group does not require this accessor");
 }
 

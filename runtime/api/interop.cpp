@@ -1,36 +1,32 @@
-// get_native and the make_ functions.
+// get_native and the make_ functions, for platforms, devices and queues.
 #include "runtime/api/interop.hpp"
 
 #include "runtime/api/device_filter.hpp"
 
-#include <sycl/backend.hpp>
+#include <sycl/detail/opencl_traits.hpp>
 
 #include <algorithm>
+#include <set>
 
-namespace sycl::detail {
+namespace sycl {
+namespace detail {
 namespace {
 
-template <class Matches>
-device find_device(backend owner, const char *what, const Matches &matches) {
-  for (const device &candidate : device::get_devices())
-    if (candidate.get_backend() == owner &&
-        translating([&] { return matches(impl_of(candidate).driver); }))
-      return candidate;
-  fail(errc::invalid,
-       "no visible " + (short_name(owner) + (" device has this " + std::string(what))));
-}
+/// The sub-devices whose handles the program has been given. No list of devices holds them.
+struct shown_parts {
+  std::mutex mutex;
+  std::set<device_impl *> all;
 
-class native_wait final : public core::operation {
-public:
-  explicit native_wait(std::unique_ptr<sheaf::backend::marker> awaited)
-      : m_awaited(std::move(awaited)) {}
-
-  std::string describe() const override { return "a wait for a native event"; }
-  void enqueue(sheaf::backend::stream &stream) override { stream.wait_for(*m_awaited); }
-
-private:
-  std::unique_ptr<sheaf::backend::marker> m_awaited;
+  static shown_parts &get() {
+    static auto *const instance = new shown_parts;
+    return *instance;
+  }
 };
+
+[[noreturn]] void fail_to_find(backend owner, const char *what) {
+  fail(errc::invalid,
+       "no visible " + (short_name(owner) + (" " + std::string(what))) + " has this handle");
+}
 
 } // namespace
 
@@ -40,73 +36,112 @@ void require_backend(backend expected, backend actual) {
                                      " back end, not to " + short_name(expected));
 }
 
-native_handle native_of(backend expected, const device &subject) {
-  require_backend(expected, subject.get_backend());
-  return impl_of(subject).driver.native();
+sheaf::backend::interop &natives_on(device_impl &where) {
+  sheaf::backend::interop *const natives = where.driver.natives();
+  if (!natives)
+    fail(errc::feature_not_supported, std::string("the ") + short_name(where.owner.id) +
+                                          " back end has no native handle for this object");
+  return *natives;
 }
 
-native_handle native_of(backend expected, const context &subject) {
+device_impl &first_worker(backend expected, const context &within) {
+  require_backend(expected, within.get_backend());
+  const context_impl &impl = *impl_access::get(within);
+  return impl.worker_for(impl.devices[0]);
+}
+
+native_handle hand_out(device_impl &where, native_type type, native_handle handle) {
+  if (sheaf::backend::interop *const natives = where.driver.natives())
+    translating([&] { natives->retain(type, handle); });
+  return handle;
+}
+
+native_hold take_in(device_impl &where, native_type type, native_input native) {
+  sheaf::backend::interop *const natives = where.driver.natives();
+  return natives ? natives->hold(type, native.handle, native.takes_over) : nullptr;
+}
+
+native_handle native_of(backend expected, const platform &subject) {
   require_backend(expected, subject.get_backend());
-  return translating([&] { return impl_of(subject.get_devices()[0]).driver.native_context(); });
+  return natives_on(impl_of(subject.get_devices()[0])).platform();
+}
+
+native_handle native_of(backend expected, const device &subject) {
+  require_backend(expected, subject.get_backend());
+  device_impl &impl = impl_of(subject);
+  if (impl.parent) {
+    const std::lock_guard lock(shown_parts::get().mutex);
+    shown_parts::get().all.insert(&impl);
+  }
+  return hand_out(impl, native_type::device, impl.driver.native());
 }
 
 native_handle native_of(backend expected, const queue &subject) {
   require_backend(expected, subject.get_backend());
-  return translating([&] { return impl_access::get(subject)->work->expose_stream(); });
+  const queue_impl &impl = *impl_access::get(subject);
+  return hand_out(impl.where, native_type::queue,
+                  translating([&] { return impl.work->expose_stream(); }));
 }
 
-native_handle native_of(backend expected, const event &subject) {
-  require_backend(expected, subject.get_backend());
-  const core::command_ref command = event_access::command_of(subject);
-  if (!command) fail(errc::invalid, "get_native: the event has been moved from");
-  command->wait_while_held();
-  return translating([&] {
-    if (command->has(core::command::done)) {
-      // It ran on the host, so it needs a place on some stream. An idle one is reached at once.
-      static std::mutex mutex;
-      const std::lock_guard lock(mutex);
-      if (!command->end.on()) {
-        core::queue idle(command->where ? *command->where : impl_of(device()), {});
-        idle.lane_for_host_task().enqueue(command->end, [](sheaf::backend::stream &) {});
-      }
-    }
-    return command->end.marker().native();
-  });
+platform adopt_platform(backend owner, native_handle native) {
+  for (const platform &candidate : platform::get_platforms())
+    if (candidate.get_backend() == owner && native_of(owner, candidate) == native) return candidate;
+  fail_to_find(owner, "platform");
 }
 
 device adopt_device(backend owner, native_handle native) {
-  return find_device(owner, "handle", [&](auto &driver) { return driver.native() == native; });
+  std::vector<device> candidates = device::get_devices();
+  {
+    const std::lock_guard lock(shown_parts::get().mutex);
+    for (device_impl *const part : shown_parts::get().all) candidates.push_back(handle_of(*part));
+  }
+  for (const device &candidate : candidates)
+    if (candidate.get_backend() == owner && impl_of(candidate).driver.native() == native)
+      return candidate;
+  fail_to_find(owner, "device");
 }
 
-context adopt_context(backend owner, native_handle native, const async_handler &on_error) {
-  return context(find_device(owner, "context as its primary one",
-                             [&](auto &driver) { return driver.native_context() == native; }),
-                 on_error);
-}
-
-queue adopt_queue(backend owner, native_handle native, const context &within,
-                  const async_handler &on_error) {
+queue adopt_queue(backend owner, native_input native, const context &within, const device *where,
+                  const property_list &properties, const async_handler &on_error) {
   require_backend(owner, within.get_backend());
-  const std::vector<device> candidates = within.get_devices();
-  const auto found = std::ranges::find_if(candidates, [&](const device &candidate) {
-    return translating([&] { return impl_of(candidate).driver.can_adopt_stream(native); });
+  const context_impl &outer = *impl_access::get(within);
+  return adopting("make_queue", [&] {
+    if (!where) {
+      const auto found = std::ranges::find_if(outer.devices, [&](const device &candidate) {
+        return outer.worker_for(candidate).driver.can_adopt_stream(native.handle);
+      });
+      if (found == outer.devices.end())
+        fail(errc::invalid, "make_queue: the native queue belongs to another context, or to a "
+                            "device that is not in the context");
+      where = &*found;
+    }
+    outer.require_member("make_queue", *where);
+    device_impl &worker = outer.worker_for(*where);
+    using property::queue::enable_profiling;
+    using property::queue::in_order;
+    return impl_access::make<queue>(std::make_shared<queue_impl>(
+        within, *where, on_error,
+        properties.has_property<enable_profiling>() ? property_list{in_order(), enable_profiling()}
+                                                    : property_list{in_order()},
+        &worker.adopt_lane(native.handle), take_in(worker, native_type::queue, native)));
   });
-  if (found == candidates.end())
-    fail(errc::invalid, "make_queue: the stream belongs to a device that is not in the context");
-  const device &where = *found;
-  core::lane &adopted =
-      translating([&]() -> core::lane & { return impl_of(where).adopt_lane(native); });
-  return impl_access::make<queue>(
-      std::make_shared<queue_impl>(within, where, on_error, property::queue::in_order(), &adopted));
 }
 
-event adopt_event(backend owner, native_handle native, const context &within) {
-  require_backend(owner, within.get_backend());
-  const queue_impl own(within, within.get_devices()[0], {}, {});
-  return event_access::make(translating([&] {
-    return own.work->submit(std::make_unique<native_wait>(own.where.driver.adopt_marker(native)),
-                            {});
-  }));
+} // namespace detail
+
+bool opencl::has_extension(const platform &subject, const std::string &extension) {
+  detail::require_backend(backend::opencl, subject.get_backend());
+  return std::ranges::count(detail::impl_access::get(subject)->facts.extensions, extension) != 0;
 }
 
-} // namespace sycl::detail
+bool opencl::has_extension(const device &subject, const std::string &extension) {
+  detail::require_backend(backend::opencl, subject.get_backend());
+  return std::ranges::count(detail::impl_of(subject).properties.extensions, extension) != 0;
+}
+
+// OpenCL's errors are negative, and no other driver's are.
+std::int32_t opencl::get_error_code(const exception &error) noexcept {
+  return std::min(detail::driver_code_of(error), 0);
+}
+
+} // namespace sycl

@@ -38,7 +38,7 @@ struct device_properties {
   device_type type = device_type::gpu;
   std::string name;
   std::string vendor;
-  /// Both start with "major.minor".
+  /// The first number in each is "major.minor".
   std::string version;
   std::string driver_version;
   /// In the back end's own form; `version` stands in if it is empty.

@@ -85,7 +85,7 @@ public:
   virtual ~native_memory() = default;
 
   virtual std::size_t bytes() const = 0;
-  virtual void read(void *to) = 0;
+  virtual void read(void *to, std::size_t bytes) = 0;
   virtual void write(const void *from, std::size_t bytes) = 0;
 };
 
@@ -101,8 +101,9 @@ public:
 
   /// Whether the device can work in this context.
   virtual bool is_in_context(native_handle context) = 0;
-  /// The same hardware, working in the user's context. It shares no memory with this device.
-  virtual std::unique_ptr<device> twin_in(native_handle context) = 0;
+  /// The same hardware, working in the user's context. It shares no memory with this device,
+  /// but does with `sibling`, which is null or another device's twin in that context.
+  virtual std::unique_ptr<device> twin_in(native_handle context, device *sibling) = 0;
 
   /// Calls `then` on any thread, once a marker from `adopt_marker` is reached or has failed.
   /// False if the API has no callbacks.
@@ -114,7 +115,9 @@ public:
   virtual std::unique_ptr<native_memory> adopt_memory(native_handle, bool takes_over) = 0;
 
   virtual std::shared_ptr<native_program> adopt_program(native_handle, bool takes_over) = 0;
-  virtual std::shared_ptr<native_kernel> adopt_kernel(native_handle, bool takes_over) = 0;
+  /// `program` is what it came from, where the user has said so.
+  virtual std::shared_ptr<native_kernel> adopt_kernel(native_handle, bool takes_over,
+                                                      std::shared_ptr<native_program> program) = 0;
   /// Behind a kernel from `device::load`. Sheaf keeps them for ever.
   virtual native_handle program_of(const kernel &) = 0;
   virtual native_handle kernel_of(const kernel &) = 0;

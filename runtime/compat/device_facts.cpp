@@ -35,7 +35,9 @@ void require_sizes(int group_size, int local_bytes) {
 } // namespace
 
 int get_major_version(const sycl::device &dev) {
-  return static_cast<int>(std::strtol(facts_of(dev).version.c_str(), nullptr, 10));
+  const std::string &version = facts_of(dev).version;
+  const std::size_t digits = std::min(version.find_first_of("0123456789"), version.size());
+  return static_cast<int>(std::strtol(&version[digits], nullptr, 10));
 }
 
 int get_minor_version(const sycl::device &dev) {

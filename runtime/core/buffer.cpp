@@ -162,6 +162,14 @@ std::vector<command_ref> buffer_storage::users() const {
   return all;
 }
 
+std::vector<device *> buffer_storage::devices_of_users() {
+  const std::lock_guard lock(m_mutex);
+  std::vector<device *> found;
+  for (const command_ref &user : users())
+    if (user->where) found.push_back(user->where);
+  return found;
+}
+
 void buffer_storage::wait_for_users() {
   std::unique_lock lock(m_mutex);
   const std::vector<command_ref> all = users();

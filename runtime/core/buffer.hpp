@@ -63,6 +63,8 @@ public:
   /// Of the last queue that wrote it; null if that is gone.
   std::shared_ptr<mailbox> writer_errors();
   void wait_for_users();
+  /// Where it was last written, and has been read since. A device may appear several times.
+  std::vector<device *> devices_of_users();
 
   /// As `queue::admit`, after the commands that conflict with `uses` and the copies that bring
   /// their data. Those are appended to `dependencies`. Every use's memory has been asked for.

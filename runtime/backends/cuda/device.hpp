@@ -18,6 +18,7 @@ public:
   bool is_lost() const override { return m_gpu.is_lost(); }
 
   void *allocate(backend::memory_kind kind, std::size_t bytes, std::size_t alignment) override {
+    m_gpu.throw_if_lost();
     return m_memory.allocate(kind, bytes, alignment);
   }
   void deallocate(backend::memory_kind kind, void *memory, std::size_t bytes) noexcept override {

@@ -2,21 +2,11 @@
 
 #include "runtime/backend/error.hpp"
 
-#include <dlfcn.h>
-
 namespace sheaf::cuda {
 namespace {
 
 using backend::error;
 using backend::failure;
-
-template <class Signature>
-void resolve(void *handle, const std::string &library, entry_point<Signature> &entry) {
-  entry.function = reinterpret_cast<Signature *>(dlsym(handle, entry.symbol));
-  if (!entry.function)
-    throw error(failure::not_supported,
-                library + " lacks " + entry.symbol + ", so it is no usable NVIDIA driver");
-}
 
 failure classify(status result) {
   switch (result) {
@@ -34,20 +24,18 @@ std::string version_text(int version) {
 }
 
 driver driver::open(const std::string &library) {
-  void *handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (!handle)
-    throw error(failure::not_supported, std::string("no NVIDIA driver was found: ") + dlerror());
+  const backend::shared_library opened(library, "NVIDIA driver");
 
   // The version first: an old driver may lack other entry points, and its age is the better reason.
   driver api;
-  resolve(handle, library, api.driver_version);
+  opened.require(api.driver_version);
   if (api.driver_version(&api.version) == status::success && api.version < oldest_driver_version)
     throw error(failure::not_supported, "the NVIDIA driver is too old: it supports CUDA " +
                                             version_text(api.version) + ", and Sheaf needs " +
                                             version_text(oldest_driver_version) +
                                             " (driver 450) or later");
 
-#define SHEAF_RESOLVE(name, symbol, parameters) resolve(handle, library, api.name);
+#define SHEAF_RESOLVE(name, symbol, parameters) opened.require(api.name);
   SHEAF_CUDA_ENTRY_POINTS(SHEAF_RESOLVE)
 #undef SHEAF_RESOLVE
 

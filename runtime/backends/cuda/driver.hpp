@@ -1,20 +1,14 @@
 // NVIDIA's driver library, opened at run time.
 #pragma once
 
+#include "runtime/backend/shared_library.hpp"
 #include "runtime/backends/cuda/driver_api.hpp"
 
 #include <string>
 
 namespace sheaf::cuda {
 
-template <class Signature> struct entry_point {
-  const char *symbol;
-  Signature *function = nullptr;
-
-  template <class... Arguments> status operator()(Arguments... arguments) const {
-    return function(arguments...);
-  }
-};
+using backend::entry_point;
 
 /// Plain data, and the library is never closed, so it works while static objects are destroyed.
 struct driver {

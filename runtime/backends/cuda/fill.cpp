@@ -1,4 +1,5 @@
 // Fills. The driver sets runs of 1, 2 or 4 aligned bytes; a small kernel does everything else.
+#include "runtime/backend/fill_pattern.hpp"
 #include "runtime/backends/cuda/device.hpp"
 #include "runtime/backends/cuda/launch_shape.hpp"
 #include "runtime/backends/cuda/stream.hpp"
@@ -79,15 +80,6 @@ next_unit:
 constexpr unsigned fill_threads = 256;
 constexpr unsigned fill_blocks_per_multiprocessor = 32;
 
-/// A pattern such as a `double` zero is a shorter one repeated.
-std::span<const std::byte> shortest_form(std::span<const std::byte> pattern) {
-  for (const std::size_t period : {1, 2, 4})
-    if (pattern.size() % period == 0 &&
-        std::equal(pattern.begin() + period, pattern.end(), pattern.begin()))
-      return pattern.first(period);
-  return pattern;
-}
-
 template <class Word> Word as_word(std::span<const std::byte> pattern) {
   Word word;
   std::memcpy(&word, pattern.data(), sizeof word);
@@ -97,7 +89,7 @@ template <class Word> Word as_word(std::span<const std::byte> pattern) {
 } // namespace
 
 void stream::fill(const backend::pattern_fill &fill) {
-  const auto pattern = shortest_form(fill.pattern);
+  const auto pattern = backend::shortest_form(fill.pattern);
   std::byte *first = fill.destination.first;
   const std::size_t count = fill.size.row_bytes / pattern.size();
   if (fill.size.is_one_row() && reinterpret_cast<std::uintptr_t>(first) % pattern.size() == 0) {

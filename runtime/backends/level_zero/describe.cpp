@@ -1,0 +1,176 @@
+// What a Level Zero device can do, in the back-end interface's terms.
+#include "runtime/backends/level_zero/describe.hpp"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+namespace sheaf::level_zero {
+namespace {
+
+constexpr std::uint32_t intel_pci_id = 0x8086;
+constexpr std::size_t most_closure_bytes = std::size_t{1} << 20;
+constexpr std::size_t most_pattern_bytes = 128;
+
+ze_api_version_t api_version(ze_driver_handle_t driver) {
+  ze_api_version_t version{};
+  call(api.zeDriverGetApiVersion, driver, &version);
+  return version;
+}
+
+/// Intel's drivers pack three numbers into it.
+std::string driver_version_of(ze_driver_handle_t driver) {
+  const std::uint32_t packed = ask<ze_driver_properties_t>(api.zeDriverGetProperties, driver,
+                                                           ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES)
+                                   .driverVersion;
+  return std::to_string(packed >> 24) + "." + std::to_string(packed >> 16 & 0xff) + "." +
+         std::to_string(packed & 0xffff);
+}
+
+bool has_extension(ze_driver_handle_t driver, const char *name) {
+  return std::ranges::any_of(
+      ask_list(ze_driver_extension_properties_t{}, api.zeDriverGetExtensionProperties, driver),
+      [&](const auto &each) { return std::strncmp(each.name, name, sizeof each.name) == 0; });
+}
+
+backend::float_support floats_from(ze_device_fp_flags_t bits) {
+  constexpr auto directed = ZE_DEVICE_FP_FLAG_ROUND_TO_ZERO | ZE_DEVICE_FP_FLAG_ROUND_TO_INF;
+  return {.denormals = (bits & ZE_DEVICE_FP_FLAG_DENORM) != 0,
+          .directed_rounding = (bits & directed) == directed,
+          .fma = (bits & ZE_DEVICE_FP_FLAG_FMA) != 0};
+}
+
+[[noreturn]] void refuse(const description &device, const char *why) {
+  throw backend::error(backend::failure::not_supported, device.facts.name + " " + why);
+}
+
+void describe_identity(ze_driver_handle_t driver, ze_device_handle_t device, description &result) {
+  // Since 1.2 the timer's rate can be had in cycles a second. Whole nanoseconds are too coarse.
+  const bool tells_rate = api_version(driver) >= ZE_API_VERSION_1_2;
+  const auto own = ask<ze_device_properties_t>(api.zeDeviceGetProperties, device,
+                                               tells_rate ? ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2
+                                                          : ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
+  backend::device_properties &facts = result.facts;
+  facts.type = own.type == ZE_DEVICE_TYPE_GPU   ? backend::device_type::gpu
+               : own.type == ZE_DEVICE_TYPE_CPU ? backend::device_type::cpu
+                                                : backend::device_type::accelerator;
+  facts.name.assign(own.name, strnlen(own.name, sizeof own.name));
+  facts.vendor_id = own.vendorId;
+  facts.vendor = own.vendorId == intel_pci_id ? "Intel(R) Corporation" : "Unknown vendor";
+  facts.version = facts.backend_version = api_version_of(driver);
+  facts.driver_version = driver_version_of(driver);
+  std::ranges::copy(own.uuid.id, facts.uuid.emplace().begin());
+  facts.compute_units =
+      std::max(own.numSlices * own.numSubslicesPerSlice * own.numEUsPerSubslice, 1U);
+  facts.unit.items = own.numThreadsPerEU * own.physicalEUSimdWidth;
+  facts.clock_mhz = own.coreClockRate;
+  facts.max_allocation_bytes = own.maxMemAllocSize;
+  facts.error_correction = (own.flags & ZE_DEVICE_PROPERTY_FLAG_ECC) != 0;
+
+  const auto resolution = static_cast<double>(std::max<std::uint64_t>(own.timerResolution, 1));
+  result.timer.ns_per_tick = tells_rate ? 1e9 / resolution : resolution;
+  if (own.timestampValidBits != 0 && own.timestampValidBits < 64)
+    result.timer.mask = (std::uint64_t{1} << own.timestampValidBits) - 1;
+  facts.timer_resolution_ns = static_cast<std::size_t>(std::ceil(result.timer.ns_per_tick));
+  result.traits.compiler_identity = facts.name + '\n' + std::to_string(own.vendorId) + '\n' +
+                                    std::to_string(own.deviceId) + '\n' + facts.driver_version +
+                                    '\n' + build_flags;
+}
+
+void describe_modules(ze_driver_handle_t driver, ze_device_handle_t device, description &result) {
+  auto atomics =
+      blank<ze_float_atomic_ext_properties_t>(ZE_STRUCTURE_TYPE_FLOAT_ATOMIC_EXT_PROPERTIES);
+  auto modules = blank<ze_device_module_properties_t>(ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
+  if (has_extension(driver, ZE_FLOAT_ATOMICS_EXT_NAME)) modules.pNext = &atomics;
+  call(api.zeDeviceGetModuleProperties, device, &modules);
+  if (modules.spirvVersionSupported < ZE_MAKE_VERSION(1, 2))
+    refuse(result, "does not take SPIR-V 1.2");
+
+  backend::device_properties &facts = result.facts;
+  const bool has_doubles = (modules.flags & ZE_DEVICE_MODULE_FLAG_FP64) != 0;
+  if (has_doubles) facts.features |= abi::feature_fp64;
+  if (modules.flags & ZE_DEVICE_MODULE_FLAG_FP16) facts.features |= abi::feature_fp16;
+  if (modules.flags & ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS) facts.features |= abi::feature_atomic64;
+  facts.halves = floats_from(modules.fp16flags);
+  facts.floats = floats_from(modules.fp32flags);
+  facts.doubles = floats_from(modules.fp64flags);
+  facts.printf_buffer_bytes = modules.printfBufferSize;
+  facts.max_closure_bytes = most_closure_bytes;
+
+  constexpr ze_device_fp_atomic_ext_flags_t all =
+      ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_ADD | ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_MIN_MAX |
+      ZE_DEVICE_FP_ATOMIC_EXT_FLAG_LOCAL_ADD | ZE_DEVICE_FP_ATOMIC_EXT_FLAG_LOCAL_MIN_MAX;
+  if ((~atomics.fp32Flags & all) != 0 || (has_doubles && (~atomics.fp64Flags & all) != 0))
+    result.traits.variant |= abi::spirv_emulated_float_atomics;
+  result.traits.compiler_identity.append(std::begin(modules.nativeKernelSupported.id),
+                                         std::end(modules.nativeKernelSupported.id));
+}
+
+void describe_memory(ze_device_handle_t device, backend::device_properties &facts) {
+  for (const auto &memory :
+       ask_list(blank<ze_device_memory_properties_t>(ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES),
+                api.zeDeviceGetMemoryProperties, device)) {
+    facts.global_memory_bytes += memory.totalSize;
+    facts.memory_clock_mhz = memory.maxClockRate;
+    facts.memory_bus_bits = memory.maxBusWidth;
+  }
+  for (const auto &cache :
+       ask_list(blank<ze_device_cache_properties_t>(ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES),
+                api.zeDeviceGetCacheProperties, device))
+    facts.cache_bytes = std::max<std::uint64_t>(facts.cache_bytes, cache.cacheSize);
+
+  const auto access =
+      ask<ze_device_memory_access_properties_t>(api.zeDeviceGetMemoryAccessProperties, device,
+                                                ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES);
+  const auto host = access.hostAllocCapabilities;
+  const auto shared = access.sharedSingleDeviceAllocCapabilities;
+  facts.host_allocations = (host & ZE_MEMORY_ACCESS_CAP_FLAG_RW) != 0;
+  facts.shared_allocations = (shared & ZE_MEMORY_ACCESS_CAP_FLAG_RW) != 0;
+  facts.atomic_host_allocations = (host & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC) != 0;
+  facts.atomic_shared_allocations = (shared & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC) != 0;
+}
+
+void describe_engines(ze_device_handle_t device, description &result) {
+  const auto groups = ask_list(
+      blank<ze_command_queue_group_properties_t>(ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES),
+      api.zeDeviceGetCommandQueueGroupProperties, device);
+  const auto found = std::ranges::find_if(groups, [](const auto &group) {
+    return (group.flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE) != 0;
+  });
+  if (found == groups.end()) refuse(result, "has no engine that runs kernels");
+  result.queue_group = found - groups.begin();
+  result.traits.most_pattern_bytes = std::min(found->maxMemoryFillPatternSize, most_pattern_bytes);
+
+  const auto compute = ask<ze_device_compute_properties_t>(
+      api.zeDeviceGetComputeProperties, device, ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES);
+  backend::device_properties &facts = result.facts;
+  facts.max_group_size = compute.maxTotalGroupSize;
+  facts.max_group_extent = {compute.maxGroupSizeX, compute.maxGroupSizeY, compute.maxGroupSizeZ};
+  facts.unit.local_bytes = facts.local_memory_bytes = compute.maxSharedLocalMemory;
+  facts.dedicated_local_memory = true;
+  result.traits.most_groups = {compute.maxGroupCountX, compute.maxGroupCountY,
+                               compute.maxGroupCountZ};
+  const std::span sizes(compute.subGroupSizes,
+                        std::min<std::size_t>(compute.numSubGroupSizes, ZE_SUBGROUPSIZE_COUNT));
+  result.settle_sub_groups(std::vector<std::size_t>(sizes.begin(), sizes.end()));
+}
+
+} // namespace
+
+std::string api_version_of(ze_driver_handle_t driver) {
+  const ze_api_version_t version = api_version(driver);
+  return std::to_string(ZE_MAJOR_VERSION(version)) + "." +
+         std::to_string(ZE_MINOR_VERSION(version));
+}
+
+description describe(ze_driver_handle_t driver, ze_device_handle_t device) {
+  description result;
+  result.traits.api = "level_zero";
+  describe_identity(driver, device, result);
+  describe_modules(driver, device, result);
+  describe_memory(device, result.facts);
+  describe_engines(device, result);
+  return result;
+}
+
+} // namespace sheaf::level_zero

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "runtime/backends/level_zero/loader.hpp"
+#include "runtime/backends/spirv/device.hpp"
+
+namespace sheaf::level_zero {
+
+/// Without it, Intel's compiler may address memory with 32-bit offsets.
+inline constexpr char build_flags[] = "-ze-opt-greater-than-4GB-buffer-required";
+
+struct timer_facts {
+  double ns_per_tick = 1;
+  /// The bits of a timestamp that count.
+  std::uint64_t mask = ~std::uint64_t{0};
+};
+
+struct description : spirv::description {
+  /// Of the engines that run kernels, and copy too.
+  std::uint32_t queue_group = 0;
+  timer_facts timer;
+};
+
+/// "1.4"
+std::string api_version_of(ze_driver_handle_t driver);
+
+/// Throws a backend::error that says why, if Sheaf cannot use the device.
+description describe(ze_driver_handle_t driver, ze_device_handle_t device);
+
+} // namespace sheaf::level_zero

@@ -1,0 +1,131 @@
+#include "runtime/backends/level_zero/device.hpp"
+
+#include "runtime/backends/level_zero/stream.hpp"
+
+namespace sheaf::level_zero {
+namespace {
+
+using backend::memory_kind;
+
+constexpr std::uint64_t wait_slice_ns = 200'000'000;
+constexpr std::uint64_t epoch_length_ns = 1'000'000'000;
+
+std::vector<ze_device_handle_t> tiles_of(ze_device_handle_t whole) {
+  return ask_list(ze_device_handle_t{}, api.zeDeviceGetSubDevices, whole);
+}
+
+} // namespace
+
+device::device(std::shared_ptr<context> within, ze_device_handle_t handle,
+               const description &described, const device *whole)
+    : spirv::device(described, api.shutdown, whole), handle(handle),
+      queue_group(described.queue_group), m_context(std::move(within)), m_timer(described.timer) {}
+
+void *device::ask_driver(memory_kind kind, std::size_t bytes) try {
+  const auto on_host = blank<ze_host_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
+  const auto on_device = blank<ze_device_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
+  const ze_context_handle_t own = within().handle();
+  void *first = nullptr;
+  if (kind == memory_kind::host)
+    call(api.zeMemAllocHost, own, &on_host, bytes, driver_alignment, &first);
+  else if (kind == memory_kind::shared)
+    call(api.zeMemAllocShared, own, &on_device, &on_host, bytes, driver_alignment, handle, &first);
+  else
+    call(api.zeMemAllocDevice, own, &on_device, bytes, driver_alignment, handle, &first);
+  return first;
+} catch (const backend::error &problem) {
+  if (problem.kind() != backend::failure::out_of_memory) throw;
+  return nullptr;
+}
+
+void device::give_to_driver(memory_kind, void *first) noexcept {
+  api.zeMemFree(within().handle(), first);
+}
+
+bool device::is_native_memory(const void *address) const {
+  auto found =
+      blank<ze_memory_allocation_properties_t>(ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
+  return !driver_has_stopped() &&
+         api.zeMemGetAllocProperties(within().handle(), address, &found, nullptr) ==
+             ZE_RESULT_SUCCESS &&
+         found.type != ZE_MEMORY_TYPE_UNKNOWN;
+}
+
+device::function_ptr device::compile(std::string_view module) {
+  return std::make_unique<function>(*this, ZE_MODULE_FORMAT_IL_SPIRV, module, abi::spirv_entry);
+}
+
+device::function_ptr device::restore(std::string_view binary, const char *entry) try {
+  return std::make_unique<function>(*this, ZE_MODULE_FORMAT_NATIVE, binary, entry);
+} catch (const backend::error &problem) {
+  if (problem.kind() == backend::failure::device_lost) throw;
+  return nullptr;
+}
+
+std::unique_ptr<backend::stream> device::make_stream() {
+  return std::make_unique<stream>(*this, ZE_COMMAND_QUEUE_PRIORITY_NORMAL);
+}
+
+std::unique_ptr<backend::stream> device::make_stream_of(backend::priority rank) {
+  return std::make_unique<stream>(*this, rank == backend::priority::low
+                                             ? ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_LOW
+                                             : ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_HIGH);
+}
+
+bool device::is_done(ze_result_t result, const char *symbol) {
+  if (result == ZE_RESULT_NOT_READY) return false;
+  // Nothing says whether the work ran, or whether what is behind it ever will.
+  if (result != ZE_RESULT_SUCCESS) lose(describe(result, symbol), result);
+  check_results();
+  return true;
+}
+
+bool device::is_signalled(ze_event_handle_t event) {
+  return driver_has_stopped() ||
+         is_done(attempt(api.zeEventQueryStatus, event), api.zeEventQueryStatus.symbol);
+}
+
+// In slices, because a device that hangs or is reset may never signal the event.
+void device::wait_for(ze_event_handle_t event) {
+  const auto &wait = api.zeEventHostSynchronize;
+  while (!driver_has_stopped() && !is_done(attempt(wait, event, wait_slice_ns), wait.symbol))
+    attempt(api.zeDeviceGetStatus, handle);
+}
+
+// The timer wraps within minutes, so timestamps count from a recent epoch. Each epoch is measured
+// from the one before while that is possible, so that times on either side of it agree.
+epoch device::current_epoch() {
+  const std::lock_guard lock(m_epoch_mutex);
+  const std::uint64_t age_ns = now_ns() - m_epoch_taken_ns;
+  if (m_epoch_taken_ns != 0 && age_ns < epoch_length_ns) return m_epoch;
+
+  std::uint64_t drivers_host_time = 0, ticks = 0;
+  call(api.zeDeviceGetGlobalTimestamps, handle, &drivers_host_time, &ticks);
+  const bool may_have_wrapped =
+      m_epoch_taken_ns == 0 || double(age_ns) > double(m_timer.mask) / 2 * m_timer.ns_per_tick;
+  m_epoch_taken_ns = now_ns();
+  m_epoch = {may_have_wrapped ? m_epoch_taken_ns : host_time_of(ticks, m_epoch), ticks};
+  return m_epoch;
+}
+
+std::uint64_t device::host_time_of(std::uint64_t ticks, const epoch &since) const {
+  return since.host_ns + static_cast<std::uint64_t>(double((ticks - since.ticks) & m_timer.mask) *
+                                                    m_timer.ns_per_tick);
+}
+
+backend::partition_options device::ways_to_partition() {
+  const auto count = static_cast<std::uint32_t>(tiles_of(handle).size());
+  if (count < 2) return {};
+  return {.most_parts = count, .domains = {backend::affinity_domain::numa}};
+}
+
+std::vector<std::unique_ptr<backend::device>>
+device::partition(const backend::partition_request &) {
+  std::vector<std::unique_ptr<backend::device>> parts;
+  for (const ze_device_handle_t tile : tiles_of(handle))
+    parts.push_back(
+        std::make_unique<device>(m_context, tile, describe(within().driver, tile), this));
+  return parts;
+}
+
+} // namespace sheaf::level_zero

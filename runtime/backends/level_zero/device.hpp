@@ -1,0 +1,93 @@
+// One Level Zero device, in one context. Its `backend::interop` is in interop.cpp.
+#pragma once
+
+#include "runtime/backend/interop.hpp"
+#include "runtime/backends/level_zero/context.hpp"
+#include "runtime/backends/level_zero/describe.hpp"
+
+namespace sheaf::level_zero {
+
+/// One moment on the host's clock and on the device's.
+struct epoch {
+  std::uint64_t host_ns = 0;
+  std::uint64_t ticks = 0;
+};
+
+class device final : public spirv::device, private backend::interop {
+public:
+  /// `whole` is the device that a sub-device is a part of.
+  device(std::shared_ptr<context> within, ze_device_handle_t handle, const description &described,
+         const device *whole = nullptr);
+
+  std::unique_ptr<backend::stream> make_stream() override;
+  std::unique_ptr<backend::stream> make_stream_of(backend::priority rank) override;
+  backend::partition_options ways_to_partition() override;
+  std::vector<std::unique_ptr<backend::device>>
+  partition(const backend::partition_request &request) override;
+
+  backend::native_handle native() override { return to_native(handle); }
+  backend::native_handle native_context() override { return to_native(within().handle()); }
+  std::unique_ptr<backend::stream> adopt_stream(backend::native_handle queue) override;
+  std::unique_ptr<backend::marker> adopt_marker(backend::native_handle event) override;
+  backend::interop *natives() override { return this; }
+
+  /// Returns a failure, unless it means that the device is lost.
+  template <class Signature, class... Arguments>
+  ze_result_t attempt(const backend::entry_point<Signature> &entry, Arguments... arguments) {
+    require_usable();
+    const ze_result_t result = entry(arguments...);
+    if (result == ZE_RESULT_ERROR_DEVICE_LOST || result == ZE_RESULT_ERROR_DEVICE_REQUIRES_RESET)
+      lose(describe(result, entry.symbol), result);
+    return result;
+  }
+  template <class Signature, class... Arguments>
+  void call(const backend::entry_point<Signature> &entry, Arguments... arguments) {
+    if (const ze_result_t result = attempt(entry, arguments...)) fail(result, entry.symbol);
+  }
+
+  bool is_signalled(ze_event_handle_t event);
+  void wait_for(ze_event_handle_t event);
+
+  /// For a timestamp that is about to be written.
+  epoch current_epoch();
+  std::uint64_t host_time_of(std::uint64_t ticks, const epoch &since) const;
+
+  context &within() const { return *m_context; }
+
+  const ze_device_handle_t handle;
+  const std::uint32_t queue_group;
+
+private:
+  void *ask_driver(backend::memory_kind kind, std::size_t bytes) override;
+  void give_to_driver(backend::memory_kind kind, void *first) noexcept override;
+  function_ptr compile(std::string_view module) override;
+  function_ptr restore(std::string_view binary, const char *entry) override;
+  bool is_native_memory(const void *address) const override;
+
+  backend::native_handle platform() override { return to_native(within().driver); }
+  backend::native_hold hold(backend::native_type type, backend::native_handle native,
+                            bool takes_over) override;
+  bool is_in_context(backend::native_handle) override { return true; }
+  std::unique_ptr<backend::device> twin_in(backend::native_handle context,
+                                           backend::device *sibling) override;
+  backend::native_hold show_memory(void *first, std::size_t bytes) override;
+  std::unique_ptr<backend::native_memory> adopt_memory(backend::native_handle memory,
+                                                       bool takes_over) override;
+  std::shared_ptr<backend::native_program> adopt_program(backend::native_handle module,
+                                                         bool takes_over) override;
+  std::shared_ptr<backend::native_kernel>
+  adopt_kernel(backend::native_handle kernel, bool takes_over,
+               std::shared_ptr<backend::native_program> module) override;
+  backend::native_handle program_of(const backend::kernel &loaded) override;
+  backend::native_handle kernel_of(const backend::kernel &loaded) override;
+
+  bool is_done(ze_result_t result, const char *symbol);
+
+  const std::shared_ptr<context> m_context;
+  const timer_facts m_timer;
+  std::mutex m_epoch_mutex;
+  epoch m_epoch;
+  std::uint64_t m_epoch_taken_ns = 0;
+};
+
+} // namespace sheaf::level_zero

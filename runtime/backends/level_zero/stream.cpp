@@ -1,0 +1,217 @@
+#include "runtime/backends/level_zero/stream.hpp"
+
+#include <utility>
+
+namespace sheaf::level_zero {
+namespace {
+
+/// After about this many commands a marker is put in, so that their events can be used again.
+constexpr std::size_t most_in_batch = 64;
+constexpr std::uint64_t most_region_bytes = ~std::uint32_t{0};
+
+} // namespace
+
+stream::stream(device &owner, ze_command_queue_priority_t priority)
+    : spirv::stream(owner), m_owner(owner), m_is_exposed(false) {
+  auto wanted = blank<ze_command_queue_desc_t>(ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC);
+  wanted.ordinal = owner.queue_group;
+  wanted.mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS;
+  wanted.priority = priority;
+  owner.call(api.zeCommandListCreateImmediate, owner.within().handle(), owner.handle, &wanted,
+             &m_list);
+  m_own_list = own(m_list, api.zeCommandListDestroy);
+}
+
+stream::stream(device &owner, backend::native_handle adopted)
+    : spirv::stream(owner), m_owner(owner), m_is_exposed(true) {
+  if (adopted & abi::handle_is_command_queue)
+    m_queue = std::bit_cast<ze_command_queue_handle_t>(adopted ^ abi::handle_is_command_queue);
+  else
+    m_list = std::bit_cast<ze_command_list_handle_t>(adopted);
+}
+
+template <class Action> void stream::with_list(const Action &action) {
+  if (m_list) return action(m_list);
+  auto wanted = blank<ze_command_list_desc_t>(ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC);
+  wanted.commandQueueGroupOrdinal = m_owner.queue_group;
+  ze_command_list_handle_t list = nullptr;
+  m_owner.call(api.zeCommandListCreate, m_owner.within().handle(), m_owner.handle, &wanted, &list);
+  m_lists.push_back(own(list, api.zeCommandListDestroy));
+  action(list);
+  m_owner.call(api.zeCommandListClose, list);
+  m_owner.call(api.zeCommandQueueExecuteCommandLists, m_queue, 1U, &list, nullptr);
+}
+
+template <class Signature, class... Arguments>
+void stream::append(event_ref done, const event_ref &other,
+                    const backend::entry_point<Signature> &entry, Arguments... arguments) {
+  ze_event_handle_t awaited[2];
+  std::uint32_t count = 0;
+  for (const event_ref *const each : {&std::as_const(m_last), &other})
+    if (*each) {
+      awaited[count++] = (*each)->handle;
+      m_in_use.push_back(*each);
+    }
+
+  const auto earlier_lists = std::exchange(m_lists, {});
+  m_in_use.insert(m_in_use.end(), earlier_lists.begin(), earlier_lists.end());
+  with_list([&](ze_command_list_handle_t list) {
+    const auto order_users_work = [&] {
+      if (m_is_exposed) m_owner.call(api.zeCommandListAppendBarrier, list, nullptr, 0U, nullptr);
+    };
+    order_users_work();
+    m_owner.call(entry, list, arguments..., done->handle, count, count != 0 ? awaited : nullptr);
+    m_in_use.push_back(done);
+    if (done->reach == scope::device) order_users_work();
+  });
+  m_last = std::move(done);
+}
+
+template <class Signature, class... Arguments>
+void stream::enqueue(const event_ref &other, const backend::entry_point<Signature> &entry,
+                     Arguments... arguments) {
+  const std::lock_guard lock(m_mutex);
+  if (m_in_use.size() >= 2 * most_in_batch) end_of_work();
+  append(m_owner.within().take_event(scope::device), other, entry, arguments...);
+}
+
+void stream::close_batch() {
+  m_batches.push_back({m_last, std::exchange(m_in_use, {})});
+  while (m_batches.size() > 1 && m_owner.is_signalled(m_batches.front().end->handle))
+    m_batches.pop_front();
+}
+
+const event_ref &stream::end_of_work() {
+  if (m_is_exposed || !m_last || m_last->reach != scope::host) {
+    append(m_owner.within().take_event(scope::host), nullptr, api.zeCommandListAppendBarrier);
+    close_batch();
+  }
+  return m_last;
+}
+
+void stream::copy_run(void *to, const void *from, std::size_t bytes) {
+  if (to != from) enqueue(nullptr, api.zeCommandListAppendMemoryCopy, to, from, bytes);
+}
+
+bool stream::copy_box(const backend::strided_copy &copy) {
+  const auto &[to, from, size] = copy;
+  struct pitches {
+    std::uint64_t row, slice;
+  };
+  const auto pitches_of = [&](const backend::strided_memory &side) -> pitches {
+    const std::uint64_t row = size.rows > 1 ? side.row_pitch_bytes : size.row_bytes;
+    return {row, size.slices > 1 ? side.slice_pitch_bytes : row * size.rows};
+  };
+  // Regions are described, and may be addressed, in 32 bits. Drivers count a slice in rows.
+  const auto suits = [&](const pitches &side) {
+    return side.row >= size.row_bytes && side.slice >= side.row * size.rows &&
+           side.slice % side.row == 0 && side.slice * size.slices <= most_region_bytes;
+  };
+  const pitches there = pitches_of(to), here = pitches_of(from);
+  if (!suits(there) || !suits(here)) return false;
+
+  const auto narrow = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
+  const ze_copy_region_t region{
+      0, 0, 0, narrow(size.row_bytes), narrow(size.rows), narrow(size.slices)};
+  enqueue(nullptr, api.zeCommandListAppendMemoryCopyRegion, to.first, &region, narrow(there.row),
+          narrow(there.slice), from.first, &region, narrow(here.row), narrow(here.slice));
+  return true;
+}
+
+void stream::fill_run(void *first, std::span<const std::byte> pattern, std::size_t bytes) {
+  // The specification does not say that the driver reads the pattern during the call.
+  std::byte *const lasting = pinned_bytes(pattern.size());
+  std::ranges::copy(pattern, lasting);
+  enqueue(nullptr, api.zeCommandListAppendMemoryFill, first, lasting, pattern.size(), bytes);
+}
+
+void stream::launch(launchable &code, const spirv::sizes &group, const spirv::sizes &group_count) {
+  const auto narrow = [](std::uint64_t value) {
+    if (value > ~std::uint32_t{0})
+      throw backend::error(backend::failure::invalid_launch, "Level Zero counts groups in 32 bits");
+    return static_cast<std::uint32_t>(value);
+  };
+  m_owner.call(api.zeKernelSetGroupSize, code.kernel.get(), narrow(group[0]), narrow(group[1]),
+               narrow(group[2]));
+  const ze_group_count_t count{narrow(group_count[0]), narrow(group_count[1]),
+                               narrow(group_count[2])};
+  enqueue(nullptr, api.zeCommandListAppendLaunchKernel, code.kernel.get(), &count);
+}
+
+void stream::run(spirv::function &compiled, const spirv::dispatch &work) {
+  auto &code = static_cast<function &>(compiled);
+  const std::lock_guard lock(code.mutex);
+  code.set_argument(abi::spirv_launch_argument, &work.parameters, sizeof work.parameters);
+  if (work.spilled_closure)
+    code.set_argument(abi::spirv_closure_argument, static_cast<const void *>(&work.spilled_closure),
+                      sizeof work.spilled_closure);
+  else
+    code.set_argument(abi::spirv_closure_argument, work.closure.data(), work.closure.size());
+  if (work.local_bytes != 0)
+    code.set_argument(abi::spirv_local_argument, nullptr, work.local_bytes);
+  launch(code, work.group, work.group_count);
+}
+
+// Hints, so a refusal is no error. They take no events, so a barrier follows them: otherwise the
+// memory could be freed before the driver has got to them.
+template <class Hint> void stream::hint(const Hint &append_hint) {
+  const std::lock_guard lock(m_mutex);
+  if (!m_list) return;
+  append_hint();
+  const event_ref done = m_owner.within().take_event(scope::device);
+  m_owner.call(api.zeCommandListAppendBarrier, m_list, done->handle, 0U, nullptr);
+  m_in_use.push_back(done);
+  m_last = done;
+}
+
+void stream::prefetch(const void *first, std::size_t bytes) {
+  hint([&] { m_owner.attempt(api.zeCommandListAppendMemoryPrefetch, m_list, first, bytes); });
+}
+
+void stream::advise(const void *first, std::size_t bytes, int advice) {
+  if (advice < 0 || advice > ZE_MEMORY_ADVICE_BIAS_UNCACHED) return;
+  hint([&] {
+    m_owner.attempt(api.zeCommandListAppendMemAdvise, m_list, m_owner.handle, first, bytes,
+                    static_cast<ze_memory_advice_t>(advice));
+  });
+}
+
+std::unique_ptr<backend::marker> stream::mark(backend::timing kind) {
+  m_owner.require_usable();
+  const std::lock_guard lock(m_mutex);
+  if (kind == backend::timing::untimed) return std::make_unique<marker>(m_owner, end_of_work());
+
+  const epoch origin = m_owner.current_epoch();
+  const event_ref written = m_owner.within().take_event(scope::host);
+  append(written, nullptr, api.zeCommandListAppendWriteGlobalTimestamp, written->timestamp);
+  close_batch();
+  return std::make_unique<marker>(m_owner, written, origin);
+}
+
+void stream::wait_for(backend::marker &done) {
+  enqueue(static_cast<marker &>(done).signal(), api.zeCommandListAppendBarrier);
+}
+
+void stream::synchronize() {
+  if (!m_owner.driver_has_stopped()) mark({})->wait();
+}
+
+bool stream::idle() {
+  if (m_owner.driver_has_stopped()) return true;
+  std::unique_lock lock(m_mutex);
+  if (!m_is_exposed) return !m_last || m_owner.is_signalled(end_of_work()->handle);
+  if (!m_batches.empty() && !m_owner.is_signalled(m_batches.back().end->handle)) return false;
+  lock.unlock();
+  return is_users_work_done();
+}
+
+backend::native_handle stream::native() {
+  const std::lock_guard lock(m_mutex);
+  // What the user appends next must follow the work so far.
+  if (!m_is_exposed && m_last)
+    m_owner.call(api.zeCommandListAppendBarrier, m_list, nullptr, 0U, nullptr);
+  m_is_exposed = true;
+  return m_list ? to_native(m_list) : to_native(m_queue) | abi::handle_is_command_queue;
+}
+
+} // namespace sheaf::level_zero

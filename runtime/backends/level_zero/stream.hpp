@@ -1,0 +1,97 @@
+// Streams are immediate command lists. In API 1.4 those keep no order, so each command waits for an
+// event that the one before it signals.
+#pragma once
+
+#include "runtime/backends/level_zero/device.hpp"
+#include "runtime/backends/level_zero/function.hpp"
+#include "runtime/backends/spirv/stream.hpp"
+
+#include <sheaf/abi/level_zero.hpp>
+
+namespace sheaf::level_zero {
+
+class marker final : public backend::marker {
+public:
+  /// `origin` is for one that is timed.
+  marker(device &owner, event_ref reached, epoch origin = {})
+      : m_owner(owner), m_event(std::move(reached)), m_origin(origin) {}
+
+  bool reached() override { return m_owner.is_signalled(m_event->handle); }
+  void wait() override { m_owner.wait_for(m_event->handle); }
+  std::uint64_t time_ns() override { return m_owner.host_time_of(*m_event->timestamp, m_origin); }
+  backend::native_handle native() override { return to_native(m_event->handle); }
+
+  const event_ref &signal() const { return m_event; }
+
+private:
+  device &m_owner;
+  event_ref m_event;
+  epoch m_origin;
+};
+
+class stream final : public spirv::stream {
+public:
+  stream(device &owner, ze_command_queue_priority_t priority);
+  /// Adopts an immediate command list or a command queue, which the caller keeps alive.
+  stream(device &owner, backend::native_handle adopted);
+
+  void prefetch(const void *first, std::size_t bytes) override;
+  void advise(const void *first, std::size_t bytes, int advice) override;
+
+  std::unique_ptr<backend::marker> mark(backend::timing kind) override;
+  void wait_for(backend::marker &done) override;
+  void synchronize() override;
+  bool idle() override;
+  backend::native_handle native() override;
+
+  /// The caller holds `code.mutex`, and has set the arguments.
+  void launch(launchable &code, const spirv::sizes &group, const spirv::sizes &group_count);
+  using spirv::stream::launch;
+
+private:
+  /// What the commands up to a marker use.
+  struct batch {
+    event_ref end;
+    std::vector<std::shared_ptr<const void>> in_use;
+  };
+
+  void copy_run(void *to, const void *from, std::size_t bytes) override;
+  bool copy_box(const backend::strided_copy &copy) override;
+  void fill_run(void *first, std::span<const std::byte> pattern, std::size_t bytes) override;
+  void run(spirv::function &code, const spirv::dispatch &work) override;
+
+  template <class Hint> void hint(const Hint &append_hint);
+
+  // The caller of the rest holds the lock.
+  /// Calls `action(list)`, and sees that what it appends is executed.
+  template <class Action> void with_list(const Action &action);
+  /// Appends `entry(list, arguments...)` behind the work so far and `other`, to signal `done`.
+  template <class Signature, class... Arguments>
+  void append(event_ref done, const event_ref &other, const backend::entry_point<Signature> &entry,
+              Arguments... arguments);
+  /// The same for a command whose results only the device needs. It takes the lock.
+  template <class Signature, class... Arguments>
+  void enqueue(const event_ref &other, const backend::entry_point<Signature> &entry,
+               Arguments... arguments);
+  /// An event that follows all the work so far, and makes its results visible to the host.
+  const event_ref &end_of_work();
+  void close_batch();
+
+  device &m_owner;
+  std::mutex m_mutex;
+  /// Never destroyed while the stream lives: that is not allowed while the list has work.
+  std::shared_ptr<std::remove_pointer_t<ze_command_list_handle_t>> m_own_list;
+  /// One of these is null.
+  ze_command_list_handle_t m_list = nullptr;
+  ze_command_queue_handle_t m_queue = nullptr;
+  /// The user may have appended work, which waits for none of our events and signals none.
+  bool m_is_exposed;
+
+  event_ref m_last;
+  std::vector<std::shared_ptr<const void>> m_in_use;
+  /// The lists that the last command put on `m_queue`. They run on after its event is signalled.
+  std::vector<std::shared_ptr<const void>> m_lists;
+  std::deque<batch> m_batches;
+};
+
+} // namespace sheaf::level_zero

@@ -1,0 +1,77 @@
+#include "runtime/backends/spirv/kernel.hpp"
+
+#include "runtime/backends/spirv/device.hpp"
+#include "runtime/lowering/cache.hpp"
+#include "runtime/lowering/images.hpp"
+
+#include <cstring>
+
+namespace sheaf::spirv {
+namespace {
+
+lowering::image image_of(const abi::kernel_descriptor &kernel, std::uint32_t variant) {
+  lowering::image_request wanted{abi::image_format::spirv, variant};
+  for (const abi::kernel_image &image : std::span(kernel.images, kernel.image_count))
+    if (image.format == wanted.format && abi::spirv_image_serves(image.target, variant))
+      wanted.target = image.target;
+  return lowering::image_for(kernel, wanted);
+}
+
+abi::spirv_header header_of(std::string_view image) {
+  abi::spirv_header header{};
+  if (image.size() > sizeof header) std::memcpy(&header, image.data(), sizeof header);
+  if (header.version == 0 || header.version > abi::spirv_format_version)
+    throw backend::error(backend::failure::kernel_not_supported,
+                         "its SPIR-V image is damaged, or comes from a later Sheaf than libsheaf");
+  return header;
+}
+
+} // namespace
+
+std::unique_ptr<function> device::compile_cached(const lowering::digest &content,
+                                                 const std::function<function_ptr()> &compile,
+                                                 const char *entry) {
+  function_ptr code;
+  lowering::load_or_build(
+      lowering::cache_key(m_traits.api).add(content).add(m_traits.compiler_identity),
+      [&](std::string_view binary) { return (code = restore(binary, entry)) != nullptr; },
+      [&] { return (code = compile())->binary(); });
+  return code;
+}
+
+function &device::function_for(const abi::kernel_descriptor &kernel, std::uint32_t variant) {
+  require_usable();
+  const lowering::image image = image_of(kernel, variant | m_traits.variant);
+  const std::lock_guard lock(m_functions_mutex);
+  function_ptr &known = m_functions[image.hash];
+  if (!known) {
+    const abi::spirv_header header = header_of(image.bytes);
+    known = compile_cached(
+        image.hash, [&] { return compile(std::string_view(image.bytes).substr(sizeof header)); },
+        abi::spirv_entry);
+    known->header = header;
+  }
+  return *known;
+}
+
+kernel::kernel(device &owner, const abi::kernel_descriptor &described)
+    : m_owner(owner), m_plain(owner.function_for(described, 0)) {
+  const backend::device_properties &facts = owner.properties();
+  descriptor = &described;
+  max_group_size = std::min(m_plain.max_group_size, facts.max_group_size);
+  preferred_group_multiple = std::min(m_plain.preferred_group_multiple, max_group_size);
+  resident_items = std::max<std::size_t>(facts.unit.items, 1);
+  if (m_plain.header.flags & abi::spirv_may_fail)
+    assertion = &owner.watch_assertion(described.name);
+}
+
+function &kernel::general() const {
+  function *known = m_general.load(std::memory_order_acquire);
+  if (!known) {
+    known = &m_owner.function_for(*descriptor, abi::spirv_general);
+    m_general.store(known, std::memory_order_release);
+  }
+  return *known;
+}
+
+} // namespace sheaf::spirv
