@@ -19,7 +19,7 @@
   X(zeDeviceGetGlobalTimestamps) X(zeContextCreate)                                                \
   X(zeCommandQueueExecuteCommandLists) X(zeCommandQueueDestroy) X(zeCommandListCreate)             \
   X(zeCommandListCreateImmediate) X(zeCommandListClose) X(zeCommandListDestroy)                    \
-  X(zeCommandListAppendBarrier) X(zeCommandListAppendMemoryCopy)                                   \
+  X(zeCommandListReset) X(zeCommandListAppendBarrier) X(zeCommandListAppendMemoryCopy)             \
   X(zeCommandListAppendMemoryCopyRegion) X(zeCommandListAppendMemoryFill)                          \
   X(zeCommandListAppendMemoryPrefetch) X(zeCommandListAppendMemAdvise)                             \
   X(zeCommandListAppendLaunchKernel) X(zeCommandListAppendWriteGlobalTimestamp)                    \

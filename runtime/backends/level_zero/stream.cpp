@@ -20,6 +20,8 @@ stream::stream(device &owner, ze_command_queue_priority_t priority)
   owner.call(api.zeCommandListCreateImmediate, owner.within().handle(), owner.handle, &wanted,
              &m_list);
   m_own_list = own(m_list, api.zeCommandListDestroy);
+  // The check of handles' lifetimes in newer loaders takes a new immediate list for a closed one.
+  owner.attempt(api.zeCommandListReset, m_list);
 }
 
 stream::stream(device &owner, backend::native_handle adopted)
