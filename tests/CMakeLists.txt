@@ -2,6 +2,13 @@
 find_package(Python3 COMPONENTS Interpreter)
 find_program(SHEAF_LIT lit HINTS "${SHEAF_LLVM_BIN}" NO_DEFAULT_PATH)
 
+set(optional_backends)
+foreach(name opencl level_zero)
+  if(TARGET sheaf_backend_${name})
+    list(APPEND optional_backends ${name})
+  endif()
+endforeach()
+
 if(Python3_FOUND AND SHEAF_LIT)
   configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
   add_test(NAME lit COMMAND Python3::Interpreter "${SHEAF_LIT}" -sv --show-unsupported

@@ -1,5 +1,6 @@
 # flake8: noqa: F821  (lit supplies `config`)
 import os
+import shlex
 import shutil
 import sys
 
@@ -28,3 +29,15 @@ config.substitutions += [
 ]
 if shutil.which("ptxas"):
     config.available_features.add("ptxas")
+
+# Each installed driver is a feature. %opencl and %level_zero put a command on the first of its kind.
+import drivers  # noqa: E402
+
+config.driver_targets = drivers.installed_targets(config.sheaf_root, config.backends_built)
+config.available_features.update(f"built-{name}" for name in config.backends_built)
+for target in config.driver_targets:
+    if target.backend not in config.available_features:
+        settings = {**target.variables, "ONEAPI_DEVICE_SELECTOR": target.selector}
+        prefix = shlex.join(["env", *(f"{name}={value}" for name, value in settings.items())])
+        config.substitutions.append((f"%{target.backend}", prefix))
+    config.available_features.update((target.name, target.backend))

@@ -1,8 +1,9 @@
 # shellcheck shell=bash
-# What scripts/demo, scripts/test and scripts/lint share. They run in the repository's root.
+# What the scripts share. They run in the repository's root.
 
 build=${SHEAF_BUILD_DIR:-build}
-build_packages=(cmake ninja-build clang-22 llvm-22-dev libclang-22-dev)
+runtimes=${SHEAF_TEST_RUNTIMES:-${XDG_DATA_HOME:-$HOME/.local/share}/sheaf/runtimes}
+build_packages=(cmake ninja-build clang-22 llvm-22-dev libclang-22-dev ocl-icd-opencl-dev libze-dev)
 cmake_settings=()
 
 say() { printf '\n== %s\n' "$*"; }
@@ -15,6 +16,9 @@ fail() {
 is_installed() {
   [[ $(dpkg-query -W -f '<${db:Status-Status}>' "$1" 2>/dev/null) == *'<installed>'* ]]
 }
+
+# Whether scripts/install-runtimes has installed it.
+has_runtime() { [[ -e $runtimes/$1/c++/libstdc++.so.6 ]]; }
 
 # Installs what is missing of the packages that the build needs and those named. It removes none.
 install_missing() {

@@ -1,5 +1,6 @@
 // A kernel that the CPU has no memory for is refused at its submission, or else runs in full.
 // BUILD: -O1
+// BACKENDS: native_cpu
 #include "check.hpp"
 
 #include <fstream>

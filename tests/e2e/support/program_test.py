@@ -1,8 +1,10 @@
 """The lit format of end-to-end tests: each file is a program that exits 0 when all is right.
 
-It is built once for each `// BUILD: flags` line (default: -O2), and run on every device present.
-Exit status 77 means that the device lacks an aspect.
+It is built once for each `// BUILD: flags` line (default: -O2), and run on every device present and
+every driver that drivers.py finds. A line `// BACKENDS: names` keeps it to those back ends.
+Exit status 77 means that the device lacks something, which the last line of output must name.
 
+With `-D on=NAME,NAME`, programs run only on those devices and drivers, such as native_cpu:0,pocl.
 With `-D pack=FOLDER`, and perhaps `-D pack_flags=FLAGS`, lit only builds, for another machine.
 With `-D runtime=hostile`, `thread` or `address`, programs run on that library of tests/stress.
 """
@@ -13,17 +15,23 @@ import subprocess
 
 import lit.formats
 import lit.Test
+from drivers import Target
 
 COMMON_FLAGS = ["-fsycl", "-Wall", "-Wextra", "-Werror", "-I", os.path.dirname(__file__)]
 LACKS_ASPECT = 77
 HANG_SECONDS = 600
 SANITIZERS = ("thread", "address")
+FOLDERS_FOR_VARIANTS = ("runtime", "scenarios", "opencl", "level_zero")
 
 
-def builds_of(source, default):
-    with open(source, encoding="utf-8") as file:
-        lines = re.findall(r"^// BUILD:(.*)$", file.read(), re.MULTILINE)
-    return [shlex.split(line) for line in lines or default]
+def directives(test, name):
+    with open(test.getSourcePath(), encoding="utf-8") as file:
+        return re.findall(rf"^// {name}:(.*)$", file.read(), re.MULTILINE)
+
+
+def backends_of(test):
+    """Empty if any will do."""
+    return " ".join(directives(test, "BACKENDS")).split() or getattr(test.config, "backends", [])
 
 
 def run(command, environment):
@@ -41,19 +49,47 @@ def environment_on(test, runtime):
     folder = os.path.join(test.suite.exec_root, "stress", runtime)
     if not os.path.exists(os.path.join(folder, "libsheaf.so.1")):
         raise FileNotFoundError(f"{folder} has no library: build the target stress_tests")
-    return {**test.config.environment, "LD_LIBRARY_PATH": folder}
+    lowering = os.path.join(test.config.sheaf_root, "lib", "sheaf", "sheaf-lower")
+    return {**test.config.environment, "LD_LIBRARY_PATH": folder,
+            "SHEAF_LOWERING_PROGRAM": lowering}
 
 
 def compile_commands(test, more_flags):
-    source = test.getSourcePath()
-    return [["sheaf++", *COMMON_FLAGS, *more_flags, *flags, source]
-            for flags in builds_of(source, getattr(test.config, "builds", ["-O2"]))]
+    builds = directives(test, "BUILD") or getattr(test.config, "builds", ["-O2"])
+    return [["sheaf++", *COMMON_FLAGS, *more_flags, *shlex.split(flags), test.getSourcePath()]
+            for flags in builds]
+
+
+def name_of(test):
+    return ".".join(test.path_in_suite[1:]).removesuffix(".cpp")
+
+
+def choose_targets(test, devices, parameters):
+    targets = [Target(device, device, {}) for device in devices]
+    # The libraries of tests/stress have neither OpenCL nor Level Zero.
+    if "runtime" not in parameters:
+        targets += test.config.driver_targets
+    if "on" in parameters:
+        targets = [each for each in targets if each.name in parameters["on"].split(",")]
+    elif test.path_in_suite[1] not in FOLDERS_FOR_VARIANTS:
+        targets = [each for each in targets if not each.is_variant]
+    wanted = backends_of(test)
+    return [each for each in targets if not wanted or each.backend in wanted]
+
+
+def note_skips(test, lines):
+    """scripts/test shows these at its end."""
+    folder = os.path.join(test.config.test_exec_root, "skips")
+    os.makedirs(folder, exist_ok=True)
+    with open(os.path.join(folder, name_of(test)), "w", encoding="utf-8") as file:
+        file.writelines(f"{name_of(test)} on {line}\n" for line in sorted(lines))
 
 
 def pack(test, folder, flags):
-    name = ".".join(test.path_in_suite[1:]).removesuffix(".cpp")
+    if backends_of(test) and not {"native_cpu", "cuda"} & set(backends_of(test)):
+        return lit.Test.Result(lit.Test.UNSUPPORTED)
     for number, command in enumerate(compile_commands(test, shlex.split(flags))):
-        program = os.path.join(folder, f"{name}.{number}")
+        program = os.path.join(folder, f"{name_of(test)}.{number}")
         status, output = run([*command, "-o", program], test.config.environment)
         if status != 0:
             return lit.Test.Result(lit.Test.FAIL, output)
@@ -72,23 +108,33 @@ class ProgramTest(lit.formats.FileBasedTest):
         devices = re.findall(r"\[(\w+:\d+)\]", listing)
         if not devices:
             return lit.Test.Result(lit.Test.FAIL, listing)
-        has_cuda = any(device.startswith("cuda") for device in devices)
+        targets = choose_targets(test, devices, lit_config.params)
+        if not targets:
+            return lit.Test.Result(lit.Test.UNSUPPORTED, f"needs one of {backends_of(test)}")
+        has_cuda = any(target.backend == "cuda" for target in targets)
         flags = ["-fsycl-targets=nvptx64-nvidia-cuda"] if has_cuda else []
         if runtime in SANITIZERS:
             flags += [f"-fsanitize={runtime}", "-gline-tables-only"]
 
         os.makedirs(os.path.dirname(test.getExecPath()), exist_ok=True)
-        log, ran = "", False
+        log, ran, failed, skips = "", False, [], set()
         for number, command in enumerate(compile_commands(test, flags)):
             program = f"{test.getExecPath()}.{number}.{runtime or 'exe'}"
             status, output = run([*command, "-o", program], environment)
             log += output
             if status != 0:
                 return lit.Test.Result(lit.Test.FAIL, log)
-            for device in devices:
-                status, output = run([program], {**environment, "ONEAPI_DEVICE_SELECTOR": device})
-                log += f"on {device}:\n{output}"
-                if status not in (0, LACKS_ASPECT):
-                    return lit.Test.Result(lit.Test.FAIL, log)
+            for target in targets:
+                status, output = run([program], {**environment, **target.variables,
+                                                 "ONEAPI_DEVICE_SELECTOR": target.selector})
+                log += f"on {target.name}:\n{output}"
+                said = output.splitlines()[1:-1]
+                if status == LACKS_ASPECT and said:
+                    skips.add(f"{target.name}: {said[-1]}")
+                elif status != 0:
+                    failed.append(target.name)
                 ran = ran or status == 0
+        note_skips(test, skips)
+        if failed:
+            return lit.Test.Result(lit.Test.FAIL, f"{log}failed on {', '.join(failed)}\n")
         return lit.Test.Result(lit.Test.PASS if ran else lit.Test.UNSUPPORTED, log)

@@ -3,6 +3,7 @@
 
 #include <sycl/sycl.hpp>
 
+#include <cstdio>
 #include <memory>
 
 namespace test {
@@ -22,7 +23,9 @@ template <class T> auto shared_array(std::size_t count) {
 
 /// Ends the test as unsupported unless the device has `aspect`.
 inline void require(sycl::aspect aspect) {
-  if (!queue().get_device().has(aspect)) std::_Exit(77);
+  if (queue().get_device().has(aspect)) return;
+  std::fprintf(stderr, "the device lacks aspect::%s\n", sycl::detail::name_of(aspect));
+  std::_Exit(77);
 }
 
 } // namespace test

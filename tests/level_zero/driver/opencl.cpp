@@ -44,7 +44,7 @@ struct runtime {
         return;
       }
     violate("kernels need Intel's OpenCL runtime for CPUs; name it in OCL_ICD_VENDORS, and put the "
-            "libstdc++ that it needs in LD_PRELOAD");
+            "libstdc++ that it needs in LD_LIBRARY_PATH");
   }
 };
 
