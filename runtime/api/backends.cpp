@@ -1,5 +1,7 @@
 #include "runtime/api/backends.hpp"
 
+#include "runtime/backends/opencl/vendors.hpp"
+
 namespace sycl::detail {
 
 std::span<const backend_entry> built_backends() {
@@ -11,7 +13,7 @@ std::span<const backend_entry> built_backends() {
 #endif
       {backend::ext_oneapi_native_cpu, sheaf::backend::discover_cpu},
 #ifdef SHEAF_WITH_OPENCL
-      {backend::opencl, sheaf::backend::discover_opencl},
+      {backend::opencl, sheaf::backend::discover_opencl, sheaf::opencl::explain_silent_drivers},
 #endif
   };
   return all;

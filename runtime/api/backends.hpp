@@ -11,6 +11,8 @@ namespace sycl::detail {
 struct backend_entry {
   backend id;
   std::vector<sheaf::backend::platform> (*discover)();
+  /// If set, finds out why drivers that its loader passes over did not start. It may be slow.
+  std::vector<std::string> (*explain)() = nullptr;
 };
 
 /// The back ends in this library, in the order that they are listed. It has a file to itself so

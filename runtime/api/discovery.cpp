@@ -44,6 +44,10 @@ public:
   std::vector<std::string> missing() {
     const std::lock_guard lock(m_mutex);
     std::vector<std::string> lines = m_missing;
+    for (const backend_entry &entry : built_backends())
+      if (entry.explain && m_filter.may_admit(entry.id))
+        for (const std::string &reason : entry.explain())
+          lines.push_back(short_name(entry.id) + (": " + reason));
     for (const backend_entry *const entry : m_unopened)
       lines.push_back(short_name(entry->id) +
                       (": left out by ONEAPI_DEVICE_SELECTOR=" + m_selector));

@@ -1,0 +1,64 @@
+#include "runtime/backends/opencl/vendors.hpp"
+
+#include "runtime/backends/opencl/loader.hpp"
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <set>
+
+namespace sheaf::opencl {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The loader's variables, which are no settings of Sheaf's.
+std::set<fs::path> registrations() {
+  fs::path place = "/etc/OpenCL/vendors";
+  for (const char *const name : {"OPENCL_VENDOR_PATH", "OCL_ICD_VENDORS"})
+    if (const char *const value = secure_getenv(name); value && *value) place = value;
+  if (place.extension() == ".icd") return {place};
+
+  std::set<fs::path> files;
+  std::error_code problem;
+  for (fs::directory_iterator next(place, problem), end; next != end; next.increment(problem))
+    if (next->path().extension() == ".icd") files.insert(next->path());
+  return files;
+}
+
+/// Empty if it has a platform.
+std::string fault_of(const std::string &library) {
+  void *const handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (!handle) {
+    std::string reason = dlerror();
+    if (reason.find("libstdc++.so.6: version") != std::string::npos)
+      reason += ". A process has one C++ library: put the driver's in LD_LIBRARY_PATH";
+    return reason;
+  }
+  const auto find =
+      reinterpret_cast<void *(*)(const char *)>(dlsym(handle, "clGetExtensionFunctionAddress"));
+  const auto list =
+      find ? reinterpret_cast<decltype(::clGetPlatformIDs) *>(find("clIcdGetPlatformIDsKHR"))
+           : nullptr;
+  if (!list) return library + " is no OpenCL driver";
+  cl_uint count = 0;
+  const cl_int result = list(0, nullptr, &count);
+  return count != 0 ? "" : library + " has no platform: " + describe(result, "clGetPlatformIDs");
+}
+
+} // namespace
+
+std::vector<std::string> explain_silent_drivers() {
+  std::vector<std::string> lines;
+  if (!api.clGetPlatformIDs.function) return lines;
+  for (const fs::path &file : registrations()) {
+    std::string library;
+    std::getline(std::ifstream(file), library);
+    const std::string fault = library.empty() ? "it names no library" : fault_of(library);
+    if (!fault.empty())
+      lines.push_back("the driver in " + file.string() + " did not start: " + fault);
+  }
+  return lines;
+}
+
+} // namespace sheaf::opencl
