@@ -99,7 +99,7 @@ def seconds_taken(action: Callable[[], object]) -> float:
 
 
 def whole_program(toolchains: list[Toolchain], program: Path, count: int) -> list[Measurement]:
-    """Compile time, time from start to exit, and peak memory, with no device selector set."""
+    """Compile time, time from start to exit, and peak memory, on the default device if it will do."""
     # A child of this process would report Python's peak memory as its own.
     gnu_time = shutil.which("time")
     if not gnu_time:

@@ -22,13 +22,15 @@ class Toolchain:
     # A change to any of these makes every program out of date.
     own_files: list[Path] = field(default_factory=list)
     variables: dict[str, str] = field(default_factory=dict)
+    # Its device is not the one that a program would choose.
+    needs_selector: bool = False
 
     def binary(self, program: Path) -> Path:
         return self.folder / program.name
 
     def environment(self, select_device: bool = True) -> dict[str, str]:
         variables = {**os.environ, **self.variables, "ONEAPI_DEVICE_SELECTOR": self.selector}
-        if not select_device:
+        if not select_device and not self.needs_selector:
             del variables["ONEAPI_DEVICE_SELECTOR"]
         return variables
 
@@ -60,15 +62,15 @@ def sycl_flags(fp_model: str) -> list[str]:
     return ["-fsycl", "-O3", f"-ffp-model={fp_model}"]
 
 
-def sheaf(prefix: Path, out: Path, fp_model: str, flags: list[str], on_gpu: bool) -> Toolchain:
-    targets = ["-fsycl-targets=nvptx64-nvidia-cuda"] if on_gpu else []
+def sheaf(prefix: Path, out: Path, fp_model: str, flags: list[str], device: str) -> Toolchain:
+    back_end = device.split(":")[0]
+    targets = ["-fsycl-targets=nvptx64-nvidia-cuda"] if back_end == "cuda" else []
     own_files = [*prefix.glob("bin/sheaf*"), *prefix.glob("lib/sheaf/*"),
                  *(prefix / "include").rglob("*.hpp")]
     # Programs that were built on another machine name that machine's prefix.
     libraries = os.pathsep.join(filter(None, [str(prefix / "lib"), os.getenv("LD_LIBRARY_PATH")]))
     command = [str(prefix / "bin" / "sheaf++"), *sycl_flags(fp_model), *targets, *flags]
-    back_end = "cuda" if on_gpu else "native_cpu"
-    return Toolchain("Sheaf", "sycl.cpp", command, out / f"sheaf-{back_end}", f"{back_end}:*",
+    return Toolchain("Sheaf", "sycl.cpp", command, out / f"sheaf-{back_end}", device,
                      own_files, {"LD_LIBRARY_PATH": libraries})
 
 
@@ -83,6 +85,13 @@ def dpcpp(prefix: Path | None, out: Path, fp_model: str) -> Toolchain:
                f"--gcc-install-dir={Path(libgcc).parent}", f"-L{library}",
                f"-Wl,--disable-new-dtags,-rpath,{library}"]
     return Toolchain("DPC++", "sycl.cpp", command, out / "dpcpp", "opencl:cpu")
+
+
+def share_device(ours: Toolchain, peer: Toolchain, peer_prefix: Path) -> None:
+    """Puts both on our device, through the loaders and drivers that DPC++ uses."""
+    peer.selector = ours.selector
+    ours.variables["LD_LIBRARY_PATH"] += os.pathsep + str(peer_prefix / "lib")
+    ours.needs_selector = peer.needs_selector = True
 
 
 def nvcc(program: str, out: Path, fp_model: str, architecture: str) -> Toolchain:
