@@ -55,6 +55,8 @@ def plan(build: Path, files: list[Path], scratch: Path) -> list[Job]:
             jobs.append(split_command(source, commands[source]))
         elif "RUN: not sheaf++" in text:
             print(f"skipped {source.relative_to(ROOT)}: it is meant not to compile")
+        elif '.inc"' in text:
+            print(f"skipped {source.relative_to(ROOT)}: the manual holds parts of it")
         elif re.search(r"#include <cu(da|blas)", text):
             if cuda:
                 jobs.append(Job(source, (*program_flags, f"-isystem{cuda[1]}")))
