@@ -2,30 +2,74 @@
 
 #include "driver/error.hpp"
 
+#include <cerrno>
+#include <cstring>
 #include <fstream>
-#include <sstream>
+#include <iconv.h>
 #include <utility>
 
 namespace sheaf::driver {
 namespace {
 
 constexpr int max_nesting = 64;
+constexpr std::size_t max_files = 10'000, max_mebibytes = 64;
 
-void expand(const arguments &given, arguments &result, int depth) {
-  for (const std::string &argument : given) {
-    std::ifstream file;
-    if (argument.starts_with('@')) file.open(argument.substr(1), std::ios::binary);
-    if (!file.is_open()) {
-      result.push_back(argument);
-      continue;
-    }
-    if (depth == max_nesting)
-      throw error("the response file '" + argument.substr(1) + "' includes itself");
-    std::ostringstream text;
-    text << file.rdbuf();
-    expand(split_words(text.view()), result, depth + 1);
-  }
+[[noreturn]] void refuse(const std::string &file, const std::string &predicate) {
+  throw error("the response file '" + file + "' " + predicate);
 }
+
+/// Clang takes UTF-16 too, if it starts with a byte-order mark.
+std::string as_utf8(const std::string &name, std::string bytes) {
+  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
+  std::string text(2 * bytes.size(), '\0');
+  char *from = bytes.data(), *to = text.data();
+  std::size_t left = bytes.size(), room = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &from, &left, &to, &room);
+  iconv_close(converter);
+  if (left != 0) refuse(name, "is not valid UTF-16");
+  text.resize(text.size() - room);
+  return text;
+}
+
+class expander {
+public:
+  void expand(const arguments &given, int depth) {
+    for (const std::string &argument : given) {
+      std::ifstream file;
+      if (argument.starts_with('@')) file.open(argument.substr(1), std::ios::binary);
+      if (!file.is_open()) {
+        result.push_back(argument);
+        continue;
+      }
+      const std::string name = argument.substr(1);
+      if (depth == max_nesting) refuse(name, "includes itself");
+      if (++files > max_files)
+        refuse(name, "is one too many: a command may have " + std::to_string(max_files));
+      expand(split_words(read(name, file)), depth + 1);
+    }
+  }
+
+  arguments result;
+
+private:
+  /// In pieces, since a pipe has no size.
+  std::string read(const std::string &name, std::ifstream &file) {
+    std::string text;
+    for (char piece[4096]; file.read(piece, sizeof piece).gcount() != 0;) {
+      text.append(piece, file.gcount());
+      if ((bytes += file.gcount()) > max_mebibytes << 20)
+        refuse(name,
+               "takes the command beyond its limit of " + std::to_string(max_mebibytes) + " MiB");
+    }
+    if (file.bad()) refuse(name, std::string("cannot be read: ") + std::strerror(errno));
+    text = as_utf8(name, std::move(text));
+    if (text.find('\0') != std::string::npos) refuse(name, "is not text");
+    return text;
+  }
+
+  std::size_t files = 0, bytes = 0;
+};
 
 } // namespace
 
@@ -54,9 +98,9 @@ arguments split_words(std::string_view text) {
 }
 
 arguments expand_response_files(const arguments &given) {
-  arguments result;
-  expand(given, result, 0);
-  return result;
+  expander all;
+  all.expand(given, 0);
+  return std::move(all.result);
 }
 
 std::string quote_words(const arguments &words) {

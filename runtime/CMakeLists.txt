@@ -6,11 +6,13 @@ add_compile_options(-ffunction-sections -fdata-sections -fno-plt)
 
 # The parts are libraries of their own, so that tests can reach what libsheaf hides.
 add_library(sheaf_backend STATIC
-  backend/allocator.cpp backend/host_memory.cpp backend/settings.cpp backend/software_images.cpp)
+  backend/allocator.cpp backend/formats.cpp backend/host_memory.cpp backend/settings.cpp backend/software_images.cpp)
 target_sources(sheaf_backend PRIVATE
   lowering/cache.cpp lowering/cache_folder.cpp lowering/digest.cpp lowering/file.cpp
   lowering/images.cpp lowering/program.cpp)
 target_link_libraries(sheaf_backend PUBLIC Threads::Threads)
+set_source_files_properties(backend/formats.cpp PROPERTIES
+  COMPILE_DEFINITIONS SHEAF_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(backends/cpu)
 add_subdirectory(backends/cuda)

@@ -1,9 +1,9 @@
 #include "runtime/api/device_filter.hpp"
 
 #include "runtime/api/errors.hpp"
+#include "runtime/backend/text.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <ostream>
 #include <stdexcept>
 
@@ -11,20 +11,7 @@ namespace sycl {
 namespace detail {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t end = 0; end != text.npos; text.remove_prefix(end + 1)) {
-    end = text.find(separator);
-    parts.push_back(trimmed(text.substr(0, end)));
-  }
-  return parts;
-}
+using sheaf::split;
 
 [[noreturn]] void reject(std::string_view part, const char *why) {
   throw std::invalid_argument("'" + std::string(part) + "' " + why);
@@ -59,9 +46,7 @@ const char *short_name(info::device_type type) {
 }
 
 device_filter::device_filter(std::string_view selector) {
-  std::string lower(selector);
-  for (char &letter : lower)
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  const std::string lower = sheaf::lower_case(selector);
   try {
     for (const std::string_view text : split(lower, ';'))
       if (!text.empty()) add_terms(text);
@@ -83,13 +68,11 @@ void device_filter::add_terms(std::string_view text) {
     using enum info::device_type;
     for (const info::device_type type : {cpu, gpu, accelerator})
       if (devices == short_name(type)) next.type = type;
-    if (std::size_t index = 0; !next.type && devices != "*") {
+    if (!next.type && devices != "*") {
       if (devices.find('.') != devices.npos)
         reject(devices, "names a sub-device. Use device::create_sub_devices for those");
-      const auto [end, problem] = std::from_chars(devices.begin(), devices.end(), index);
-      if (problem != std::errc() || end != devices.end())
-        reject(devices, "does not name devices. Use cpu, gpu, fpga, a number or *");
-      next.index = index;
+      next.index = sheaf::whole_number<std::size_t>(devices);
+      if (!next.index) reject(devices, "does not name devices. Use cpu, gpu, fpga, a number or *");
     }
     (discards ? m_discarded : m_accepted).push_back(next);
   }

@@ -1,11 +1,10 @@
 #include "runtime/api/device_filter.hpp"
 #include "runtime/api/errors.hpp"
+#include "runtime/backend/text.hpp"
 
 #include <sycl/ext/oneapi/filter_selector.hpp>
 
 #include <algorithm>
-#include <charconv>
-#include <ranges>
 #include <utility>
 
 namespace sycl::ext::oneapi {
@@ -28,9 +27,8 @@ struct filter {
     if (word == "cpu") return set(type, device_type::cpu);
     if (word == "gpu") return set(type, device_type::gpu);
     if (word == "accelerator") return set(type, device_type::accelerator);
-    std::size_t number = 0;
-    const auto [end, problem] = std::from_chars(word.begin(), word.end(), number);
-    return problem == std::errc() && end == word.end() && set(index, number);
+    const auto number = sheaf::whole_number<std::size_t>(word);
+    return number && set(index, number);
   }
 
   void append_matches(std::vector<device> &matches) const {
@@ -51,12 +49,14 @@ filter_selector::filter_selector(const std::string &filters) {
                        "filter_selector: '" + filters +
                            "' is not a list of backend:type:number, such as cuda:gpu:0,cpu");
   };
-  if (filters.empty()) reject();
-  for (const auto text : std::views::split(std::string_view(filters), ',')) {
-    if (text.empty()) reject();
+  if (filters.size() > sheaf::longest_setting)
+    sycl::detail::fail(errc::runtime, sheaf::too_long("a filter_selector's text", filters.size(),
+                                                      sheaf::longest_setting));
+  const std::string lower = sheaf::lower_case(filters);
+  for (const std::string_view text : sheaf::split(lower, ',')) {
     filter next;
-    for (const auto word : std::views::split(text, ':'))
-      if (!next.add({word.begin(), word.end()})) reject();
+    for (const std::string_view word : sheaf::split(text, ':'))
+      if (!next.add(word)) reject();
     next.append_matches(m_matches);
   }
 }

@@ -1,5 +1,7 @@
 #include "runtime/backend/settings.hpp"
 
+#include "runtime/backend/text.hpp"
+
 #include <charconv>
 #include <cstdlib>
 #include <memory>
@@ -25,19 +27,21 @@ struct variable {
                                 "', but must be " + allowed);
   }
 
+  bool is(std::string_view word) const { return lower_case(trimmed(value)) == word; }
+
   unsigned number(unsigned least, unsigned most) const {
-    unsigned result = 0;
-    const auto [end, error] = std::from_chars(value.begin(), value.end(), result);
-    if (error != std::errc() || end != value.end() || result < least || result > most)
+    const auto result = whole_number<unsigned>(trimmed(value));
+    if (!result || *result < least || *result > most)
       reject("a number from " + std::to_string(least) + " to " + std::to_string(most));
-    return result;
+    return *result;
   }
 
   std::uint64_t bytes() const {
-    constexpr std::string_view units = "KMGT";
+    constexpr std::string_view units = "kmgt";
+    const std::string_view text = trimmed(value);
     std::uint64_t count = 0;
-    const auto [end, error] = std::from_chars(value.begin(), value.end(), count);
-    const std::string_view unit(end, value.end());
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
+    const std::string unit = lower_case(trimmed({end, text.end()}));
     // An unknown unit is at npos, which gives no shift.
     const std::size_t shift = unit.size() == 1 ? 10 * (units.find(unit) + 1) : 0;
     if (error != std::errc() || (!unit.empty() && shift == 0) || count > UINT64_MAX >> shift)
@@ -57,9 +61,15 @@ struct variable {
 } // namespace
 
 settings settings::parse(const std::function<const char *(const char *)> &lookup) {
-  const auto read = [&](const char *name) {
+  const auto read_foreign = [&](const char *name) {
     const char *value = lookup(name);
     return variable{name, value ? value : ""};
+  };
+  const auto read = [&](const char *name) {
+    const variable found = read_foreign(name);
+    if (found.value.size() > longest_setting)
+      throw std::invalid_argument(too_long(name, found.value.size(), longest_setting));
+    return found;
   };
 
   settings result;
@@ -68,27 +78,27 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
   if (const auto threads = read("SHEAF_CPU_THREADS"))
     result.cpu_threads = threads.number(1, most_threads);
   if (const auto shared = read("SHEAF_CUDA_SHARED")) {
-    if (shared.value != "pinned" && shared.value != "managed") shared.reject("pinned or managed");
-    result.cuda_shared_is_pinned = shared.value == "pinned";
+    if (!shared.is("pinned") && !shared.is("managed")) shared.reject("pinned or managed");
+    result.cuda_shared_is_pinned = shared.is("pinned");
   }
   if (const auto driver = read("SHEAF_CUDA_DRIVER")) result.cuda_driver = driver.value;
   if (const auto memory = read("SHEAF_OPENCL_MEMORY")) {
-    if (memory.value != "usm" && memory.value != "svm") memory.reject("usm or svm");
-    result.opencl_uses_svm = memory.value == "svm";
+    if (!memory.is("usm") && !memory.is("svm")) memory.reject("usm or svm");
+    result.opencl_uses_svm = memory.is("svm");
   }
   if (const auto loader = read("SHEAF_OPENCL_LOADER")) result.opencl_loader = loader.value;
   if (const auto loader = read("SHEAF_LEVEL_ZERO_LOADER")) result.level_zero_loader = loader.value;
 
   if (const auto directory = read("SHEAF_CACHE_DIR"))
     result.cache_directory = directory.path();
-  else if (const auto caches = read("XDG_CACHE_HOME"); caches.value.starts_with('/'))
+  else if (const auto caches = read_foreign("XDG_CACHE_HOME"); caches.value.starts_with('/'))
     result.cache_directory = caches.path() + "/sheaf";
-  if (const auto home = read("HOME"); home.value.starts_with('/')) result.home = home.value;
+  if (const auto home = read_foreign("HOME"); home.value.starts_with('/')) result.home = home.value;
   if (const auto size = read("SHEAF_CACHE_SIZE")) result.cache_bytes = size.bytes();
   result.lowering_program = read("SHEAF_LOWERING_PROGRAM").path();
   result.lowering_log = read("SHEAF_LOWERING_LOG").path();
   for (const char *name : {"LD_LIBRARY_PATH", "PATH", "CUDA_PATH", "CUDA_HOME"})
-    if (const auto passed = read(name))
+    if (const auto passed = read_foreign(name))
       result.lowering_environment.push_back(name + ('=' + std::string(passed.value)));
 
   result.trace = read("SHEAF_TRACE").value;

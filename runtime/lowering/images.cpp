@@ -1,6 +1,7 @@
 #include "runtime/lowering/images.hpp"
 
 #include "runtime/backend/error.hpp"
+#include "runtime/backend/formats.hpp"
 #include "runtime/lowering/cache.hpp"
 #include "runtime/lowering/file.hpp"
 #include "runtime/lowering/program.hpp"
@@ -28,6 +29,11 @@ const abi::kernel_image *find_image(const abi::kernel_descriptor &kernel, image_
   const std::span images(kernel.images, kernel.image_count);
   const auto found = std::ranges::find(images, format, &abi::kernel_image::format);
   return found == images.end() ? nullptr : &*found;
+}
+
+std::string bytes_of(const abi::kernel_image &image) {
+  backend::require_image_size(image.size);
+  return {static_cast<const char *>(image.data), image.size};
 }
 
 const char *name_of(image_format format) {
@@ -62,8 +68,7 @@ bool is_current(const wire::fields &entry) {
 wire::fields make_entry(const abi::kernel_image &neutral, const image_request &wanted) {
   wire::fields request{std::to_string(wire::protocol_version),
                        std::to_string(static_cast<unsigned>(wanted.format)),
-                       std::to_string(wanted.target),
-                       std::string(static_cast<const char *>(neutral.data), neutral.size)};
+                       std::to_string(wanted.target), bytes_of(neutral)};
   request.insert(request.end(), wanted.options.begin(), wanted.options.end());
   wire::fields reply = ask_program(request);
   if (const std::string &outcome = reply[wire::reply_outcome]; outcome != wire::lowered)
@@ -126,8 +131,7 @@ void log(const abi::kernel_descriptor &kernel, const image_request &wanted,
 
 image image_for(const abi::kernel_descriptor &kernel, const image_request &wanted) {
   for (const abi::kernel_image &own : std::span(kernel.images, kernel.image_count))
-    if (serves(own, wanted))
-      return {{static_cast<const char *>(own.data), own.size}, {own.hash[0], own.hash[1]}};
+    if (serves(own, wanted)) return {bytes_of(own), {own.hash[0], own.hash[1]}};
   return lower(kernel, wanted);
 }
 

@@ -3,11 +3,9 @@
 #include "runtime/backends/cpu/lowered_image.hpp"
 
 #include "runtime/backend/error.hpp"
+#include "runtime/backends/cpu/stored_code.hpp"
 #include "runtime/lowering/images.hpp"
 
-#include <sheaf/abi/lowering.hpp>
-
-#include <cstdlib>
 #include <map>
 #include <mutex>
 
@@ -17,18 +15,12 @@
 namespace sheaf::backend::cpu {
 namespace {
 
-namespace wire = abi::lowering;
-
 /// Looks in the libraries that a link would have taken the symbol from. They stay loaded.
 void *find_symbol(const std::string &name) {
   for (const char *library : {"libm.so.6", "libgcc_s.so.1", "libmvec.so.1", "libatomic.so.1"})
     if (void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL))
       if (void *address = dlsym(handle, name.c_str())) return address;
   throw error(failure::build, "no library has '" + name + "'");
-}
-
-std::uint64_t number_in(const std::string &field) {
-  return std::strtoull(field.c_str(), nullptr, 10);
 }
 
 void add_address(std::string &bytes, std::uint64_t offset, const void *address) {
@@ -38,29 +30,23 @@ void add_address(std::string &bytes, std::uint64_t offset, const void *address) 
   bytes.replace(offset, sizeof value, reinterpret_cast<const char *>(&value), sizeof value);
 }
 
-abi::cpu_image load(wire::fields parts) {
-  if (parts.size() < wire::cpu_fixups) throw error(failure::build, "its image is damaged");
-  std::string &bytes = parts[wire::cpu_bytes];
-  std::vector<std::uint64_t> own_addresses;
-  for (std::size_t at = wire::cpu_fixups; at + 1 < parts.size(); at += 2)
-    if (const std::string &symbol = parts[at + 1]; symbol.empty())
-      own_addresses.push_back(number_in(parts[at]));
-    else
-      add_address(bytes, number_in(parts[at]), find_symbol(symbol));
+abi::cpu_image load(stored_code code) {
+  std::string &bytes = code.bytes;
+  for (const auto &[offset, symbol] : code.fixups)
+    if (!symbol.empty()) add_address(bytes, offset, find_symbol(symbol));
 
   auto *first = static_cast<char *>(
       mmap(nullptr, bytes.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   if (first == MAP_FAILED) throw error(failure::out_of_memory, "there is no room for its code");
-  for (const std::uint64_t offset : own_addresses) add_address(bytes, offset, first);
+  for (const auto &[offset, symbol] : code.fixups)
+    if (symbol.empty()) add_address(bytes, offset, first);
   bytes.copy(first, bytes.size());
   if (mprotect(first, bytes.size(), PROT_READ | PROT_EXEC) != 0) {
     munmap(first, bytes.size());
     throw error(failure::not_supported, "the system does not let this program add code");
   }
-  return {reinterpret_cast<abi::cpu_entry *>(first + number_in(parts[wire::cpu_entry_offset])),
-          static_cast<std::uint32_t>(number_in(parts[wire::cpu_lanes])),
-          static_cast<std::uint32_t>(number_in(parts[wire::cpu_flags])),
-          number_in(parts[wire::cpu_frame_bytes])};
+  return {reinterpret_cast<abi::cpu_entry *>(first + code.entry_offset), code.lanes, code.flags,
+          code.frame_bytes};
 }
 
 } // namespace
@@ -76,7 +62,7 @@ const abi::cpu_image *lowered_image(const abi::kernel_descriptor &kernel, unsign
     static auto *const loaded = new std::map<lowering::digest, abi::cpu_image>;
     const std::lock_guard lock(mutex);
     abi::cpu_image &image = (*loaded)[made.hash];
-    if (!image.entry) image = load(wire::unpack(made.bytes));
+    if (!image.entry) image = load(read_stored_code(made.bytes));
     return &image;
   } catch (const error &problem) {
     // `lower` logs its own failures.

@@ -95,7 +95,9 @@ std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &desc
     const std::lock_guard lock(m_mutex);
     loaded->name = &*m_kernel_names.emplace(descriptor.name).first;
     loaded->code =
-        &m_programs.try_emplace(image.hash, m_gpu, m_limits, image.bytes.c_str()).first->second;
+        &m_programs
+             .try_emplace(image.hash, m_gpu, m_limits, image.bytes.c_str(), descriptor.closure_size)
+             .first->second;
   }
   // Now, so that the submission itself reports PTX that the driver refuses. But code that waits for
   // its strides would be compiled twice.

@@ -91,10 +91,11 @@ function ptx_module::build(bool wide, unsigned steps) {
   return code;
 }
 
-program::program(context &gpu, const kernel_limits &limits, const char *ptx)
+program::program(context &gpu, const kernel_limits &limits, const char *ptx,
+                 std::size_t closure_size)
     : m_gpu(gpu), m_limits(limits), m_general(gpu, limits, ptx),
       m_reserved_bytes(reserved_local_bytes(m_general.ptx())),
-      m_strides(find_strides(m_general.ptx())) {}
+      m_strides(find_strides(m_general.ptx(), closure_size)) {}
 
 ptx_module *program::find(const void *closure, std::size_t among) {
   const auto agrees = [&](const stride_field &field, std::uint64_t value) {

@@ -63,7 +63,7 @@ private:
 /// One image on one device. Thread-safe, and never destroyed while work may use it.
 class program {
 public:
-  program(context &gpu, const kernel_limits &limits, const char *ptx);
+  program(context &gpu, const kernel_limits &limits, const char *ptx, std::size_t closure_size);
 
   /// Runs any launch.
   ptx_module &general() { return m_general; }

@@ -1,6 +1,7 @@
 #include "runtime/backends/cuda/ptx_image.hpp"
 
 #include "runtime/backend/error.hpp"
+#include "runtime/backend/formats.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -13,12 +14,13 @@ namespace {
 using backend::error;
 using backend::failure;
 
+[[noreturn]] void refuse_damaged() { throw error(failure::build, "the kernel's PTX is damaged"); }
+
 /// Takes a number, and the character after it, from the front of `text`.
 std::size_t read_number(std::string_view &text) {
   std::size_t number = 0;
   const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (problem != std::errc() || end == text.data() + text.size())
-    throw error(failure::build, "the kernel's PTX is damaged");
+  if (problem != std::errc() || end == text.data() + text.size()) refuse_damaged();
   text.remove_prefix(end - text.data() + 1);
   return number;
 }
@@ -37,10 +39,7 @@ std::size_t reserved_local_bytes(std::string_view ptx) {
   const std::string_view header = abi::ptx_header;
   if (!ptx.starts_with(header)) throw error(failure::build, "the kernel's PTX has no header");
   ptx.remove_prefix(header.size());
-  if (const std::size_t version = read_number(ptx); version != abi::ptx_format_version)
-    throw error(failure::kernel_not_supported,
-                "the kernel's PTX has Sheaf's format " + std::to_string(version) +
-                    ", and this libsheaf reads format " + std::to_string(abi::ptx_format_version));
+  backend::require_readable("the kernel's PTX", read_number(ptx), abi::ptx_format_version);
   return read_number(ptx);
 }
 
@@ -50,13 +49,17 @@ std::uint64_t stride_field::value_in(const void *closure) const {
   return value;
 }
 
-std::vector<stride_field> find_strides(std::string_view ptx) {
+std::vector<stride_field> find_strides(std::string_view ptx, std::size_t closure_size) {
   const std::string_view mark = abi::ptx_stride_mark;
   std::vector<stride_field> strides;
   for (std::size_t at = ptx.find(mark); at != ptx.npos; at = ptx.find(mark, at + 1)) {
     std::string_view numbers = ptx.substr(at + mark.size());
     const std::size_t operand = ptx.rfind(' ', at) + 1;
-    strides.push_back({read_number(numbers), read_number(numbers), operand, at - operand});
+    const stride_field field{read_number(numbers), read_number(numbers), operand, at - operand};
+    if (field.bytes > sizeof(std::uint64_t) || field.offset > closure_size ||
+        field.bytes > closure_size - field.offset)
+      refuse_damaged();
+    strides.push_back(field);
   }
   return strides;
 }

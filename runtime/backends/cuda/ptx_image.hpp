@@ -25,8 +25,8 @@ struct stride_field {
   std::uint64_t value_in(const void *closure) const;
 };
 
-/// In the order of the text.
-std::vector<stride_field> find_strides(std::string_view ptx);
+/// In the order of the text. Throws if one lies outside the closure.
+std::vector<stride_field> find_strides(std::string_view ptx, std::size_t closure_size);
 
 /// PTX that is right only for closures with the same strides as this one.
 std::string with_constant_strides(std::string ptx, const std::vector<stride_field> &strides,

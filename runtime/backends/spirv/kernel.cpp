@@ -1,10 +1,9 @@
 #include "runtime/backends/spirv/kernel.hpp"
 
 #include "runtime/backends/spirv/device.hpp"
+#include "runtime/backends/spirv/image_header.hpp"
 #include "runtime/lowering/cache.hpp"
 #include "runtime/lowering/images.hpp"
-
-#include <cstring>
 
 namespace sheaf::spirv {
 namespace {
@@ -15,15 +14,6 @@ lowering::image image_of(const abi::kernel_descriptor &kernel, std::uint32_t var
     if (image.format == wanted.format && abi::spirv_image_serves(image.target, variant))
       wanted.target = image.target;
   return lowering::image_for(kernel, wanted);
-}
-
-abi::spirv_header header_of(std::string_view image) {
-  abi::spirv_header header{};
-  if (image.size() > sizeof header) std::memcpy(&header, image.data(), sizeof header);
-  if (header.version == 0 || header.version > abi::spirv_format_version)
-    throw backend::error(backend::failure::kernel_not_supported,
-                         "its SPIR-V image is damaged, or comes from a later Sheaf than libsheaf");
-  return header;
 }
 
 } // namespace

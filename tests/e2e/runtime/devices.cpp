@@ -63,6 +63,8 @@ void filters_select(const sycl::device &device) {
                sycl::queue(filter_selector(std::to_string(all.size()))));
   for (const char *const malformed : {"", "cpu,", "cpu:gpu", "cuda::0", "-1", "0x", "metal"})
     CHECK_THROWS(errc::runtime, "backend:type:number", filter_selector{malformed});
+  CHECK(filter_selector(" Hip : GPU , CPU,gpu ,Accelerator\r\n").select_device() == device);
+  CHECK_THROWS(errc::runtime, "the limit is 4096", filter_selector(std::string(4097, '0')));
 }
 
 void bad_partitions_are_refused(const sycl::device &whole) {

@@ -1,0 +1,53 @@
+// The first byte picks a reader, and the rest is its image.
+#include "runtime/backend/error.hpp"
+#include "runtime/backends/cpu/stored_code.hpp"
+#include "runtime/backends/cuda/ptx_image.hpp"
+#include "runtime/backends/spirv/image_header.hpp"
+#include "tests/fuzz/fuzzer.hpp"
+
+#include <sheaf/abi/lowering.hpp>
+
+namespace {
+
+using namespace sheaf;
+
+void read_cpu(std::string_view image) {
+  const backend::cpu::stored_code code = backend::cpu::read_stored_code(image);
+  require(abi::lowering::pack(abi::lowering::unpack(image)) == image, "fields pack as they were");
+  require(code.entry_offset < code.bytes.size(), "the entry is inside the code");
+  for (const auto &[offset, symbol] : code.fixups)
+    require(offset < code.bytes.size() && code.bytes.size() - offset >= sizeof(void *),
+            "a fixup is inside the code");
+}
+
+/// Spares the fuzzer from guessing lengths.
+std::string packed_lines(std::string_view text) {
+  std::string packed;
+  while (!text.empty()) abi::lowering::append_field(packed, take_until(text, '\n'));
+  return packed;
+}
+
+void read_ptx(std::string_view image) {
+  const std::vector<char> closure(24, '\x7f');
+  cuda::reserved_local_bytes(image);
+  cuda::without_entry(cuda::with_constant_strides(std::string(image),
+                                                  cuda::find_strides(image, closure.size()),
+                                                  closure.data()),
+                      abi::ptx_wide_entry);
+}
+
+} // namespace
+
+void fuzz(std::string_view input) try {
+  switch (take_byte(input) % 5) {
+  case 0: return read_cpu(input);
+  case 1: return read_cpu(packed_lines(input));
+  case 2: return read_ptx(input);
+  case 3: return read_ptx(abi::ptx_header + ("1 0\n" + std::string(input)));
+  default:
+    const abi::spirv_header header = spirv::header_of(input);
+    require(input.size() > sizeof header, "a module follows the header");
+  }
+} catch (const backend::error &refusal) {
+  require(*refusal.what() != '\0', "a refusal says why");
+}
