@@ -43,6 +43,7 @@ backend::device_properties describe(const driver &api, int handle, unsigned capa
   facts.max_group_extent = {ask(max_block_x), ask(max_block_y), ask(max_block_z)};
   facts.sub_group_sizes = {abi::ptx_sub_group_size};
   facts.features = abi::feature_fp16 | abi::feature_fp64 | abi::feature_atomic64;
+  facts.floats.exact_divide_and_sqrt = true;
   facts.registers_per_group = ask(max_registers_per_block);
   facts.unit = {.groups = ask(blocks_per_multiprocessor),
                 .items = ask(threads_per_multiprocessor),
@@ -114,6 +115,30 @@ function_handle device::own_kernel(const char *ptx, const char *entry) {
 }
 
 std::unique_ptr<backend::stream> device::make_stream() { return std::make_unique<stream>(*this); }
+
+std::unique_ptr<backend::stream> device::make_stream_of(backend::priority rank) {
+  return std::make_unique<stream>(*this, rank);
+}
+
+bool device::can_reach(backend::device &peer, backend::peer_use use) {
+  int can = 0;
+  m_gpu.api.call(m_gpu.api.peer_query, &can,
+                 use == backend::peer_use::access ? peer_attribute::access
+                                                  : peer_attribute::native_atomics,
+                 m_gpu.device, static_cast<device &>(peer).m_gpu.device);
+  return can != 0;
+}
+
+void device::set_peer_access(backend::device &peer, bool is_enabled) {
+  const driver &api = m_gpu.api;
+  const context_handle other = static_cast<device &>(peer).m_gpu.handle();
+  const status result = is_enabled ? m_gpu.attempt(api.peer_enable, other, 0U)
+                                   : m_gpu.attempt(api.peer_disable, other);
+  // A library that shares the primary context may have made the change already.
+  if (result != status::success && result != status::peer_access_already_enabled &&
+      result != status::peer_access_not_enabled)
+    api.fail(result, is_enabled ? api.peer_enable.symbol : api.peer_disable.symbol);
+}
 
 bool device::can_enqueue(const backend::strided_copy &copy) const {
   const memory_kind from = copy.source.kind, to = copy.destination.kind;

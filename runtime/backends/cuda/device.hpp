@@ -28,6 +28,9 @@ public:
 
   std::unique_ptr<backend::kernel> load(const abi::kernel_descriptor &descriptor) override;
   std::unique_ptr<backend::stream> make_stream() override;
+  std::unique_ptr<backend::stream> make_stream_of(backend::priority rank) override;
+  bool can_reach(backend::device &peer, backend::peer_use use) override;
+  void set_peer_access(backend::device &peer, bool is_enabled) override;
 
   bool can_enqueue(const backend::strided_copy &copy) const override;
   void copy_now(const backend::strided_copy &copy) override;

@@ -36,6 +36,8 @@ enum class status : int {
   illegal_address = 700,
   launch_out_of_resources = 701,
   launch_timeout = 702,
+  peer_access_already_enabled = 704,
+  peer_access_not_enabled = 705,
   assert_failed = 710,
   hardware_stack_error = 714,
   illegal_instruction = 715,
@@ -98,6 +100,8 @@ enum class function_attribute : int {
 };
 
 enum class jit_option : int { max_registers = 0, error_log = 5, error_log_bytes = 6 };
+
+enum class peer_attribute : int { access = 2, native_atomics = 3 };
 
 inline constexpr unsigned stream_non_blocking = 1;
 inline constexpr unsigned event_untimed = 2;
@@ -183,6 +187,9 @@ struct box_copy {
   X(context_select, cuCtxSetCurrent, (context_handle))                                             \
   X(memory_free_and_total, cuMemGetInfo_v2, (std::size_t *, std::size_t *))                        \
   X(context_device, cuCtxGetDevice, (int *))                                                       \
+  X(peer_query, cuDeviceGetP2PAttribute, (int *, peer_attribute, int, int))                        \
+  X(peer_enable, cuCtxEnablePeerAccess, (context_handle, unsigned))                                \
+  X(peer_disable, cuCtxDisablePeerAccess, (context_handle))                                        \
   X(allocate_device, cuMemAlloc_v2, (void **, std::size_t))                                        \
   X(allocate_managed, cuMemAllocManaged, (void **, std::size_t, unsigned))                         \
   X(allocate_host, cuMemHostAlloc, (void **, std::size_t, unsigned))                               \
@@ -216,6 +223,8 @@ struct box_copy {
     (function_handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,        \
      stream_handle, void **, void **))                                                             \
   X(stream_create, cuStreamCreate, (stream_handle *, unsigned))                                    \
+  X(stream_create_ranked, cuStreamCreateWithPriority, (stream_handle *, unsigned, int))            \
+  X(stream_priorities, cuCtxGetStreamPriorityRange, (int *, int *))                                \
   X(stream_destroy, cuStreamDestroy_v2, (stream_handle))                                           \
   X(stream_context, cuStreamGetCtx, (stream_handle, context_handle *))                             \
   X(stream_query, cuStreamQuery, (stream_handle))                                                  \

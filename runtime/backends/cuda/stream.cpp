@@ -37,8 +37,15 @@ launch_plan plan(program &code, abi::kernel_kind kind, const backend::kernel_lau
 stream::stream(device &owner, stream_handle adopted)
     : m_owner(owner), m_gpu(owner.gpu()), m_kernels(m_gpu.watch_stream()), m_handle(adopted) {}
 
-stream::stream(device &owner) : stream(owner, nullptr) {
-  m_gpu.call(m_gpu.api.stream_create, &m_handle, stream_non_blocking);
+stream::stream(device &owner, backend::priority rank) : stream(owner, nullptr) {
+  if (rank == backend::priority::normal) {
+    m_gpu.call(m_gpu.api.stream_create, &m_handle, stream_non_blocking);
+  } else {
+    int lowest = 0, highest = 0;
+    m_gpu.call(m_gpu.api.stream_priorities, &lowest, &highest);
+    m_gpu.call(m_gpu.api.stream_create_ranked, &m_handle, stream_non_blocking,
+               rank == backend::priority::high ? highest : lowest);
+  }
   m_owns_handle = true;
 }
 

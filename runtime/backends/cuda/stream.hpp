@@ -1,6 +1,7 @@
 // A CUDA stream. Copies are in copy.cpp and row_copy.cpp, and fills in fill.cpp.
 #pragma once
 
+#include "runtime/backend/device.hpp"
 #include "runtime/backends/cuda/context.hpp"
 
 namespace sheaf::cuda {
@@ -13,7 +14,7 @@ inline constexpr std::size_t max_inline_upload_bytes = 64 * 1024;
 
 class stream final : public backend::stream {
 public:
-  explicit stream(device &owner);
+  explicit stream(device &owner, backend::priority rank = backend::priority::normal);
   /// Adopts a stream that stays its owner's. Null is CUDA's default stream.
   stream(device &owner, stream_handle adopted);
   stream(const stream &) = delete;

@@ -29,6 +29,25 @@ TEST_F(cuda_device, tells_its_identity_and_free_memory) {
   gpu().deallocate(backend::memory_kind::device, block, 4096);
 }
 
+TEST_F(cuda_device, ranks_streams) {
+  for (const backend::priority rank : {backend::priority::high, backend::priority::low})
+    streams.push_back(gpu().make_stream_of(rank));
+  EXPECT_EQ(control().priorities, (std::vector{-5, 0}));
+}
+
+TEST_F(cuda_device, reaches_its_peers) {
+  control().cards = {90, 90, 80};
+  EXPECT_TRUE(gpu(0).can_reach(gpu(1), backend::peer_use::access));
+  EXPECT_FALSE(gpu(0).can_reach(gpu(1), backend::peer_use::atomics));
+  EXPECT_FALSE(gpu(0).can_reach(gpu(2), backend::peer_use::access));
+  gpu(1).set_peer_access(gpu(0), true);
+  EXPECT_EQ(control().peers, (std::set{std::pair(1, 0)}));
+  // As if another library had been first.
+  gpu(1).set_peer_access(gpu(0), true);
+  gpu(1).set_peer_access(gpu(0), false);
+  EXPECT_TRUE(control().peers.empty());
+}
+
 TEST_F(cuda_device, says_why_it_is_missing) {
   const auto is_missing = [&](const char *cause) {
     return fails(failure::not_supported, cause, [&] { gpu(); });

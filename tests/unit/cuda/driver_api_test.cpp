@@ -83,6 +83,11 @@ static_assert(same(function_attribute::max_dynamic_shared_bytes,
 static_assert(same(jit_option::max_registers, CU_JIT_MAX_REGISTERS));
 static_assert(same(jit_option::error_log, CU_JIT_ERROR_LOG_BUFFER));
 static_assert(same(jit_option::error_log_bytes, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES));
+static_assert(same(status::peer_access_already_enabled, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED));
+static_assert(same(status::peer_access_not_enabled, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED));
+static_assert(same(peer_attribute::access, CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED));
+static_assert(same(peer_attribute::native_atomics,
+                   CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED));
 static_assert(same(stream_non_blocking, CU_STREAM_NON_BLOCKING));
 static_assert(same(event_untimed, CU_EVENT_DISABLE_TIMING));
 static_assert(same(host_portable_and_mapped, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP));

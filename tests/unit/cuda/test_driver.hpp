@@ -15,6 +15,7 @@
 #include <array>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -68,6 +69,10 @@ struct controls {
   /// The live ones, by handle.
   std::map<std::uint64_t, texture> textures;
   std::map<std::uint64_t, sheaf::cuda::resource> surfaces;
+  /// Of the streams that were given one, from 0 down to -5.
+  std::vector<int> priorities;
+  /// Which card has been let into which other's memory.
+  std::set<std::pair<int, int>> peers;
   /// Copies that made their caller wait for a stream.
   unsigned blocking_copies = 0;
 };

@@ -144,6 +144,43 @@ status cuStreamCreate(stream_handle *stream, unsigned flags) {
   });
 }
 
+status cuCtxGetStreamPriorityRange(int *lowest, int *highest) {
+  return entry(__func__, needs::context, [&] {
+    *lowest = 0;
+    *highest = -5;
+  });
+}
+
+status cuStreamCreateWithPriority(stream_handle *stream, unsigned flags, int priority) {
+  const status result =
+      entry(__func__, needs::context, [&] { control().priorities.push_back(priority); });
+  return result == status::success ? cuStreamCreate(stream, flags) : result;
+}
+
+/// Cards of one kind reach each other, without atomics.
+status cuDeviceGetP2PAttribute(int *value, peer_attribute attribute, int own, int peer) {
+  return entry(__func__, needs::init, [&] {
+    *value =
+        attribute == peer_attribute::access && control().cards.at(own) == control().cards.at(peer);
+  });
+}
+
+status cuCtxEnablePeerAccess(context_handle peer, unsigned) {
+  return entry(__func__, needs::context, [&] {
+    return control().peers.emplace(current_context()->card, peer->card).second
+               ? status::success
+               : status::peer_access_already_enabled;
+  });
+}
+
+status cuCtxDisablePeerAccess(context_handle peer) {
+  return entry(__func__, needs::context, [&] {
+    return control().peers.erase({current_context()->card, peer->card}) != 0
+               ? status::success
+               : status::peer_access_not_enabled;
+  });
+}
+
 status cuStreamDestroy_v2(stream_handle stream) {
   return entry(__func__, needs::context, [&] {
     if (stream->destroyed) violate("the stream is destroyed twice");
