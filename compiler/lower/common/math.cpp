@@ -224,6 +224,18 @@ bool needs_lowering(const Instruction &site) {
 
 } // namespace
 
+void settle_contraction(Function &kernel, bool fuses_halves) {
+  for (CallInst *call : instructions_of<CallInst>(kernel)) {
+    if (call->getIntrinsicID() != Intrinsic::fmuladd) continue;
+    IRBuilder<> build(call);
+    build.setFastMathFlags(call->getFastMathFlags());
+    Value *a = call->getArgOperand(0), *b = call->getArgOperand(1), *c = call->getArgOperand(2);
+    replace(*call, fuses_halves || call->getType()->getScalarSizeInBits() > 16
+                       ? build.CreateFMA(a, b, c)
+                       : build.CreateFAdd(build.CreateFMul(a, b), c));
+  }
+}
+
 void name_math_by_intrinsics(Function &kernel) {
   for (CallInst *call : instructions_of<CallInst>(kernel)) {
     if (!call->getType()->isFloatingPointTy()) continue;

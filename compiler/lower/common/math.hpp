@@ -14,6 +14,11 @@ struct math_library {
                                 llvm::ArrayRef<llvm::Value *> arguments);
 };
 
+/// Decides now whether each `llvm.fmuladd` is fused: the optimiser would round the product if it
+/// came to know both factors, so a result would depend on what it knows. Needs a target with fused
+/// instructions for `float` and `double`.
+void settle_contraction(llvm::Function &kernel, bool fuses_halves);
+
 /// Names C functions by their LLVM intrinsics, which the optimiser can fold.
 void name_math_by_intrinsics(llvm::Function &kernel);
 

@@ -1,6 +1,7 @@
 #include "compiler/lower/cpu/lower.hpp"
 
 #include "compiler/kernel/builtins.hpp"
+#include "compiler/lower/common/math.hpp"
 #include "compiler/lower/cpu/entry.hpp"
 #include "compiler/lower/cpu/gathers.hpp"
 #include "compiler/lower/cpu/inline_math.hpp"
@@ -62,6 +63,7 @@ public:
     m_kernel = &kernel::entry_of(*m_image.module);
     set_processor(*m_kernel, how.level);
     fold_fixed_queries(*m_kernel);
+    if (how.level >= first_vector_level) settle_contraction(*m_kernel, false);
     m_passes.run(*m_kernel, "instsimplify,simplifycfg,adce");
   }
 

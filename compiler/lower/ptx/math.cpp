@@ -86,6 +86,7 @@ void prefer_math_intrinsics(Function &kernel) {
     if (call->getType()->isFloatingPointTy() && kernel::builtin_called_by(*call))
       replace(*call, reciprocal_root(build, *call));
   }
+  settle_contraction(kernel, true);
   name_math_by_intrinsics(kernel);
 }
 
