@@ -1,4 +1,5 @@
 add_subdirectory(kernel)
+add_subdirectory(variant)
 add_subdirectory(spmd)
 add_subdirectory(lower/common)
 add_subdirectory(lower/cpu)

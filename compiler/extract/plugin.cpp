@@ -4,6 +4,7 @@
 #include "compiler/kernel/verify.hpp"
 #include "compiler/lower/ptx/lower.hpp"
 #include "compiler/lower/spirv/lower.hpp"
+#include "compiler/variant/assume.hpp"
 
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
@@ -69,6 +70,7 @@ void register_passes(PassBuilder &builder) {
   lower::cpu::register_passes(builder);
   lower::ptx::register_passes(builder);
   lower::spirv::register_passes(builder);
+  variant::register_passes(builder);
 }
 
 } // namespace

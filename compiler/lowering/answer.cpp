@@ -2,11 +2,14 @@
 
 #include "compiler/extract/import.hpp"
 #include "compiler/extract/settings.hpp"
+#include "compiler/kernel/kernel.hpp"
 #include "compiler/kernel/verify.hpp"
 #include "compiler/lower/ptx/lower.hpp"
 #include "compiler/lower/ptx/target.hpp"
 #include "compiler/lower/spirv/lower.hpp"
 #include "compiler/lowering/cpu_code.hpp"
+#include "compiler/variant/assume.hpp"
+#include "compiler/variant/inputs.hpp"
 
 #include <sheaf/abi/kernel.hpp>
 
@@ -43,6 +46,13 @@ unsigned nearest_known_architecture(unsigned card) {
   return card;
 }
 
+std::string packed_inputs(Function &entry) {
+  std::string list;
+  for (const variant::input &each : variant::find_inputs(entry))
+    list.append(reinterpret_cast<const char *>(&each.place), sizeof each.place);
+  return list;
+}
+
 class job {
 public:
   explicit job(const wire::fields &request) : m_request(request) {
@@ -73,7 +83,9 @@ private:
         !to_integer(m_request[wire::request_format], format) ||
         !to_integer(m_request[wire::request_target], target))
       return createStringError("the lowering program and libsheaf are of different releases");
-    const ArrayRef<std::string> words = ArrayRef(m_request).drop_front(wire::request_options);
+    std::vector<std::string> words, facts;
+    for (const std::string &word : drop_begin(m_request, wire::request_options))
+      if (word != abi::list_inputs) (variant::is_fact(word) ? facts : words).push_back(word);
     Expected<extract::settings> how = extract::parse_settings(words);
     if (!how) return how.takeError();
 
@@ -82,6 +94,10 @@ private:
       return createStringError("its neutral IR is damaged: " + toString(kernel.takeError()));
     if (const auto faults = kernel::verify(**kernel); !faults.empty())
       return createStringError("this Sheaf cannot read its neutral IR: " + faults[0].describe());
+
+    Function &entry = kernel::entry_of(**kernel);
+    if (is_contained(m_request, abi::list_inputs)) return packed_inputs(entry);
+    if (Error error = variant::assume(entry, facts)) return error;
 
     switch (static_cast<abi::image_format>(format)) {
     case abi::image_format::cpu: how->cpu.level = target; return make_cpu_code(**kernel, how->cpu);

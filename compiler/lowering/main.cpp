@@ -13,6 +13,7 @@
 #include <cstring>
 
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -24,6 +25,8 @@ namespace wire = abi::lowering;
 
 /// After this long the server gives its memory back. The runtime starts another when it needs one.
 constexpr int idle_milliseconds = 20'000;
+/// Gives a tenth of a core that a kernel also wants. With less, variants would come too late.
+constexpr int low_priority_step = 10;
 /// LLVM recurses deeply, and the program's limit on the main thread's stack may be low.
 constexpr unsigned stack_bytes = 64 << 20;
 
@@ -72,13 +75,15 @@ pid_t fork_or_exit() {
 } // namespace
 } // namespace sheaf::lowering
 
-int main() {
+int main(int argc, char **argv) {
   using namespace sheaf::lowering;
   if (struct stat input{}; fstat(STDIN_FILENO, &input) != 0 || !S_ISSOCK(input.st_mode)) {
     std::fputs("sheaf-lower is started by programs that use Sheaf, and is not run by hand\n",
                stderr);
     return 2;
   }
+  if (argc > 1 && std::strcmp(argv[1], wire::low_priority_argument) == 0)
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + low_priority_step);
   std::signal(SIGXFSZ, SIG_IGN);
   if (fork_or_exit() != 0) _exit(0);
   if (const pid_t server = fork_or_exit(); server != 0) watch(server);

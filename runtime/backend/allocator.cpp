@@ -14,6 +14,7 @@ constexpr std::uint64_t most_spare_pinned_bytes = 256 << 20;
 constexpr std::size_t most_spare_blocks = 256;
 constexpr std::size_t sizes_per_doubling = 8;
 constexpr std::size_t least_step = 256;
+constexpr std::size_t least_padded_bytes = 16 << 20;
 
 } // namespace
 
@@ -28,9 +29,11 @@ allocator::allocator(std::uint64_t device_bytes, std::size_t driver_alignment,
 
 /// Blocks that may be kept come in few sizes, so that similar requests can share them.
 std::size_t allocator::heap::block_bytes(std::size_t wanted) const {
-  if (wanted > most_spare_bytes) return wanted;
+  // A large array's end must not be the next one's start, or the two could not be told apart.
+  const std::size_t padding = wanted >= least_padded_bytes ? least_step : 0;
+  if (wanted > most_spare_bytes) return wanted + padding;
   const std::size_t step = std::max(std::bit_floor(wanted) / sizes_per_doubling, least_step);
-  return (wanted + step - 1) / step * step;
+  return (wanted + step - 1) / step * step + padding;
 }
 
 bool allocator::is_pinned(memory_kind kind) const {

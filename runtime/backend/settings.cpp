@@ -101,6 +101,11 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
     if (const auto passed = read_foreign(name))
       result.lowering_environment.push_back(name + ('=' + std::string(passed.value)));
 
+  if (const auto mode = read("SHEAF_SPECIALIZE"); mode && !mode.is("on")) {
+    if (!mode.is("off") && !mode.is("eager")) mode.reject("on, off or eager");
+    result.specialise = mode.is("off") ? specialising::off : specialising::eager;
+  }
+
   result.trace = read("SHEAF_TRACE").value;
   if (const auto verify = read("SHEAF_VERIFY")) result.verify = verify.number(0, 1) == 1;
   return result;

@@ -36,6 +36,8 @@ struct settings {
   std::string lowering_log;
   /// `NAME=value` for each variable by which the lowering program finds LLVM and libdevice.
   std::vector<std::string> lowering_environment;
+  /// SHEAF_SPECIALIZE.
+  enum class specialising { off, on, eager } specialise = specialising::on;
   /// SHEAF_TRACE: the file to write, or empty.
   std::string trace;
   /// SHEAF_VERIFY=1.

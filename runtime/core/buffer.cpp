@@ -65,8 +65,10 @@ buffer_storage::~buffer_storage() {
 
 std::byte *buffer_storage::allocate_on_host() {
   const auto &[bytes, alignment, initial, may_work_in_place, allocate] = m_options;
-  if (initial && may_work_in_place && reinterpret_cast<std::uintptr_t>(initial) % alignment == 0)
+  if (initial && may_work_in_place && reinterpret_cast<std::uintptr_t>(initial) % alignment == 0) {
+    m_region_in_place.emplace(initial, bytes);
     return static_cast<std::byte *>(const_cast<void *>(initial));
+  }
 
   if (allocate) {
     m_own_host_memory = allocate(alignment);
@@ -77,6 +79,7 @@ std::byte *buffer_storage::allocate_on_host() {
                          [size = bytes](void *own) { backend::free_host_memory(own, size); }};
   }
   if (!m_own_host_memory) throw_no_room(bytes, "the host");
+  m_own_host_memory = with_known_region(std::move(m_own_host_memory), bytes);
   if (initial) std::memcpy(m_own_host_memory.get(), initial, bytes);
   return static_cast<std::byte *>(m_own_host_memory.get());
 }

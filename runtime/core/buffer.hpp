@@ -4,6 +4,7 @@
 // other. Each segment knows where it is up to date, and who has read it since it was last written.
 #pragma once
 
+#include "runtime/backend/regions.hpp"
 #include "runtime/core/queue.hpp"
 #include "runtime/core/shutdown.hpp"
 
@@ -105,6 +106,7 @@ private:
   std::mutex m_mutex;
   std::byte *m_host = nullptr;
   std::shared_ptr<void> m_own_host_memory;
+  std::optional<backend::known_region> m_region_in_place;
   std::vector<std::pair<device *, std::shared_ptr<void>>> m_device_memory;
   std::vector<segment> m_segments;
   bool m_was_written = false;

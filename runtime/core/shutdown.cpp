@@ -2,6 +2,7 @@
 
 #include "runtime/core/host_threads.hpp"
 #include "runtime/core/outstanding.hpp"
+#include "runtime/lowering/background.hpp"
 
 #include <chrono>
 #include <cstdlib>
@@ -21,6 +22,7 @@ std::atomic<pid_t> process_with_work;
 /// Polls, because waits cannot give up.
 void finish_work() {
   if (process_with_work.load() != getpid()) return;
+  lowering::announce_exit();
   const auto deadline = std::chrono::steady_clock::now() + longest_delay;
   // Host threads come first: they are what puts held commands on lanes.
   while (host_threads_are_busy() || !work_in_flight(nullptr).poll()) {

@@ -1,5 +1,6 @@
 #include "runtime/core/usm.hpp"
 
+#include "runtime/backend/regions.hpp"
 #include "runtime/core/reclaimer.hpp"
 
 #include <shared_mutex>
@@ -24,13 +25,24 @@ struct registry {
 
 } // namespace
 
+std::shared_ptr<void> with_known_region(std::shared_ptr<void> memory, std::size_t bytes) {
+  // The region goes first, so that its addresses are not given out again while it is known.
+  using both = std::pair<std::shared_ptr<void>, backend::known_region>;
+  void *const first = memory.get();
+  return {std::make_shared<both>(std::piecewise_construct, std::forward_as_tuple(std::move(memory)),
+                                 std::tuple(first, bytes)),
+          first};
+}
+
 std::shared_ptr<void> allocate_on(device &owner, backend::memory_kind kind, std::size_t bytes,
                                   std::size_t alignment) {
   void *const first = allocate_reclaiming(owner.properties.global_memory_bytes, [&] {
     return owner.driver.allocate(kind, bytes, alignment);
   });
   if (!first) return nullptr;
-  return {first, [&owner, kind, bytes](void *held) { owner.driver.deallocate(kind, held, bytes); }};
+  return with_known_region(
+      {first, [&owner, kind, bytes](void *held) { owner.driver.deallocate(kind, held, bytes); }},
+      bytes);
 }
 
 void *allocate_usm(device &owner, backend::memory_kind kind, std::size_t bytes,

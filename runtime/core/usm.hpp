@@ -23,6 +23,9 @@ void *allocate_usm(device &owner, backend::memory_kind kind, std::size_t bytes,
 bool free_usm(void *first);
 std::optional<allocation> find_usm(const void *inside);
 
+/// The same memory, which is a `backend::known_region` until it is released.
+std::shared_ptr<void> with_known_region(std::shared_ptr<void> memory, std::size_t bytes);
+
 /// Memory from a device that goes back to it with the last reference. Null if memory is short.
 std::shared_ptr<void> allocate_on(device &owner, backend::memory_kind kind, std::size_t bytes,
                                   std::size_t alignment);

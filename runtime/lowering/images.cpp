@@ -25,12 +25,6 @@ using backend::failure;
 /// What `-fsycl-targets=nvptx64-nvidia-cuda` compiles for.
 constexpr std::uint32_t default_cuda_architecture = 75;
 
-const abi::kernel_image *find_image(const abi::kernel_descriptor &kernel, image_format format) {
-  const std::span images(kernel.images, kernel.image_count);
-  const auto found = std::ranges::find(images, format, &abi::kernel_image::format);
-  return found == images.end() ? nullptr : &*found;
-}
-
 std::string bytes_of(const abi::kernel_image &image) {
   backend::require_image_size(image.size);
   return {static_cast<const char *>(image.data), image.size};
@@ -70,7 +64,7 @@ wire::fields make_entry(const abi::kernel_image &neutral, const image_request &w
                        std::to_string(static_cast<unsigned>(wanted.format)),
                        std::to_string(wanted.target), bytes_of(neutral)};
   request.insert(request.end(), wanted.options.begin(), wanted.options.end());
-  wire::fields reply = ask_program(request);
+  wire::fields reply = ask_program(request, wanted.can_wait);
   if (const std::string &outcome = reply[wire::reply_outcome]; outcome != wire::lowered)
     throw error(outcome == wire::not_installed ? failure::kernel_not_supported : failure::build,
                 reply[wire::reply_body]);
@@ -105,8 +99,10 @@ std::string lowered_bytes(const abi::kernel_descriptor &kernel, const image_requ
         const auto start = std::chrono::steady_clock::now();
         entry = make_entry(*neutral, wanted);
         const auto taken = std::chrono::steady_clock::now() - start;
-        log(kernel, wanted,
-            "lowered in " + std::to_string(taken / std::chrono::milliseconds(1)) + " ms");
+        std::string line =
+            "lowered in " + std::to_string(taken / std::chrono::milliseconds(1)) + " ms";
+        for (const std::string &option : wanted.options) line += ' ' + option;
+        log(kernel, wanted, line);
         return wire::pack(entry);
       });
   return std::move(entry.front());
@@ -119,6 +115,12 @@ bool serves(const abi::kernel_image &own, const image_request &wanted) {
 }
 
 } // namespace
+
+const abi::kernel_image *find_image(const abi::kernel_descriptor &kernel, image_format format) {
+  const std::span images(kernel.images, kernel.image_count);
+  const auto found = std::ranges::find(images, format, &abi::kernel_image::format);
+  return found == images.end() ? nullptr : &*found;
+}
 
 void log(const abi::kernel_descriptor &kernel, const image_request &wanted,
          const std::string &outcome) {

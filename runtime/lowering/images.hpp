@@ -17,6 +17,8 @@ struct image_request {
   std::uint32_t target = 0;
   /// `key=value` words that ask for a variant. The program holds no variants.
   std::vector<std::string> options = {};
+  /// Nothing waits for the image, so it is made at low priority.
+  bool can_wait = false;
 };
 
 struct image {
@@ -25,6 +27,9 @@ struct image {
   /// Names the content, as `abi::kernel_image::hash` does.
   digest hash;
 };
+
+/// The kernel's first image of that format, or null.
+const abi::kernel_image *find_image(const abi::kernel_descriptor &kernel, abi::image_format format);
 
 /// The program's own image for that format and target, or else `lower`'s. Not for the CPU,
 /// whose embedded images are not bytes.

@@ -61,9 +61,9 @@ error cannot_start(int cause) {
 }
 
 /// posix_spawn copies no page tables and runs no fork handlers, however large the program is.
-pid_t spawn(const file &input, const file &output) {
-  std::string path = program_path();
-  char *arguments[] = {path.data(), nullptr};
+pid_t spawn(const file &input, const file &output, bool low_priority) {
+  std::string path = program_path(), option = wire::low_priority_argument;
+  char *arguments[] = {path.data(), low_priority ? option.data() : nullptr, nullptr};
   // The rest of the environment, such as a sanitizer in LD_PRELOAD, is not meant for it.
   std::vector<std::string> variables = settings::current().lowering_environment;
   std::vector<char *> environment;
@@ -101,7 +101,7 @@ pid_t spawn(const file &input, const file &output) {
 
 class server {
 public:
-  server() : m_messages(memfd_create("sheaf-lower", MFD_CLOEXEC)) {
+  explicit server(bool low_priority) : m_messages(memfd_create("sheaf-lower", MFD_CLOEXEC)) {
     int ends[2];
     if (!m_messages || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
       throw cannot_start(errno);
@@ -112,7 +112,7 @@ public:
 
     // The server is no child of ours, so a program that waits for all its children does not hang.
     // One that ignores SIGCHLD, or reaps in a handler, only costs us the status.
-    const pid_t starter = spawn(far_end, m_messages);
+    const pid_t starter = spawn(far_end, m_messages, low_priority);
     while (waitpid(starter, &m_start_status, 0) < 0 && errno == EINTR) {
     }
   }
@@ -165,12 +165,14 @@ private:
 
 class server_pool {
 public:
+  explicit server_pool(bool low_priority) : m_low_priority(low_priority) {}
+
   wire::fields ask(const wire::fields &request) {
     // An idle server may have ended, so only a new one's silence is the request's fault.
     while (std::optional<server> idle = take_idle())
       if (auto reply = idle->ask(request)) return keep(std::move(*idle), std::move(*reply));
     try {
-      server fresh;
+      server fresh(m_low_priority);
       if (auto reply = fresh.ask(request)) return keep(std::move(fresh), std::move(*reply));
       throw fresh.explain_silence();
     } catch (const error &problem) {
@@ -198,6 +200,7 @@ private:
     return reply;
   }
 
+  const bool m_low_priority;
   std::mutex m_mutex;
   std::vector<server> m_idle;
   /// Remembered, so that thousands of kernels that can do without do not each try again.
@@ -217,9 +220,9 @@ const digest &program_identity() {
   return identity;
 }
 
-wire::fields ask_program(const wire::fields &request) {
-  static auto *const pool = new server_pool;
-  return pool->ask(request);
+wire::fields ask_program(const wire::fields &request, bool can_wait) {
+  static auto *const urgent = new server_pool(false), *const patient = new server_pool(true);
+  return (can_wait ? patient : urgent)->ask(request);
 }
 
 } // namespace sheaf::lowering

@@ -15,7 +15,7 @@ namespace sheaf::lowering {
 /// Differs between builds of the program, and is found without running it.
 const digest &program_identity();
 
-/// The reply has an outcome and a body.
-abi::lowering::fields ask_program(const abi::lowering::fields &request);
+/// The reply has an outcome and a body. A request that `can_wait` is served at low priority.
+abi::lowering::fields ask_program(const abi::lowering::fields &request, bool can_wait);
 
 } // namespace sheaf::lowering

@@ -128,10 +128,10 @@ void mark_closure_pointers(Function &entry) {
       continue;
     IRBuilder<> build(load);
     const auto as_global = [&] {
-      return build.CreateAddrSpaceCast(build.CreateAlignedLoad(build.getPtrTy(global_space),
-                                                               load->getPointerOperand(),
-                                                               load->getAlign()),
-                                       build.getPtrTy());
+      LoadInst *global = build.CreateAlignedLoad(build.getPtrTy(global_space),
+                                                 load->getPointerOperand(), load->getAlign());
+      global->copyMetadata(*load, {LLVMContext::MD_align});
+      return build.CreateAddrSpaceCast(global, build.getPtrTy());
     };
     if (load->getType() == build.getPtrTy()) {
       replace(*load, as_global());

@@ -22,6 +22,9 @@ namespace sheaf::abi::lowering {
 
 inline constexpr std::uint32_t protocol_version = 1;
 
+/// With this argument, the program leaves the processor to others.
+inline constexpr char low_priority_argument[] = "--low-priority";
+
 using fields = std::vector<std::string>;
 
 enum request_field {
@@ -30,7 +33,7 @@ enum request_field {
   request_format,
   request_target,
   request_bitcode,
-  /// This field and the later ones are `key=value` words.
+  /// This field and the later ones are `key=value` words, some from <sheaf/abi/variants.hpp>.
   request_options
 };
 

@@ -13,6 +13,19 @@ namespace {
 /// Work-items in a row that no two threads should share, lest they share a cache line.
 constexpr std::uint64_t items_per_granule = 64;
 
+/// Below either of these, a variant's guard would cost what the variant gains.
+constexpr std::uint64_t least_specialised_items = 64;
+constexpr std::uint64_t least_specialised_ticks = ticks_in_us(2);
+/// Where `llvm.fmuladd` is fused, and so rounds alike in every variant.
+constexpr unsigned first_specialised_level = 3;
+
+bool has_int_ids(const abi::launch_geometry &shape) {
+  constexpr std::uint64_t int_limit = std::uint64_t{1} << 31;
+  for (int axis = 0; axis < 3; ++axis)
+    if (shape.global_size[axis] + shape.global_offset[axis] >= int_limit) return false;
+  return true;
+}
+
 /// A kernel's results must not depend on which thread runs it. So every thread rounds to nearest
 /// without traps, and flushes denormals if the submitter did.
 class float_environment {
@@ -91,7 +104,39 @@ public:
         m_lanes(image.lanes), m_float_control(float_environment::for_kernels()),
         m_has_groups(launch.code->descriptor->kind == abi::kernel_kind::nd_range) {}
 
+  /// The variant is chosen only now: a program may submit all its launches before the first runs.
   bool run(work_queue &queue, runner &thread) noexcept override {
+    const auto &size = m_launch.geometry.global_size;
+    auto &variants = m_kernel.variants;
+    const bool is_timed = variants && !switch_to_variant(*variants, thread) &&
+                          variants->is_cold() &&
+                          size[0] * size[1] * size[2] >= least_specialised_items;
+    const std::uint64_t start = is_timed ? ticks_now() : 0;
+    run_image(queue, thread);
+    if (const std::uint64_t taken = is_timed ? ticks_now() - start : 0;
+        taken >= least_specialised_ticks)
+      variants->warm(taken);
+    return true;
+  }
+
+private:
+  bool switch_to_variant(lowering::specialiser &variants, runner &owner) noexcept {
+    const auto *const image =
+        static_cast<const abi::cpu_image *>(variants.choose(m_closure, m_launch.geometry));
+    if (!image) return false;
+    const std::size_t bytes =
+        m_memory.frames_offset + abi::cpu_frames_size(*image, m_launch.geometry);
+    // The spare block was reserved for the general image, and may be too small.
+    if (((image->flags & abi::cpu_needs_int_ids) != 0 && !has_int_ids(m_launch.geometry)) ||
+        !owner.group_memory.at_least(bytes))
+      return false;
+    m_entry = image->entry;
+    m_lanes = image->lanes;
+    m_memory.group_bytes = bytes;
+    return true;
+  }
+
+  void run_image(work_queue &queue, runner &thread) noexcept {
     const auto &extent =
         m_has_groups ? m_launch.geometry.group_count : m_launch.geometry.global_size;
     const std::uint64_t units = extent[0] * extent[1] * extent[2];
@@ -104,10 +149,8 @@ public:
                             thread);
     if (measured != 0)
       m_kernel.ticks_per_unit.store(float(measured) / float(units), std::memory_order_relaxed);
-    return true;
   }
 
-private:
   /// Whole rows if there are plenty, so that no batch of lanes is cut in two.
   std::uint64_t granule(std::uint64_t units, unsigned threads) const {
     if (m_has_groups) return 1;
@@ -167,22 +210,29 @@ cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level)
       m_best_for_any_size(best_image(source, level, abi::cpu_needs_int_ids)) {
   if (!m_best_for_any_size)
     throw error(failure::kernel_not_supported, "the program holds no code for this processor");
-  if (!has_image_for(source, level))
-    if (const abi::cpu_image *lowered = lowered_image(source, level)) {
-      m_best = lowered;
-      if ((lowered->flags & abi::cpu_needs_int_ids) == 0) m_best_for_any_size = lowered;
-    }
+  const abi::cpu_image *const lowered =
+      has_image_for(source, level) ? nullptr : lowered_image(source, level);
+  if (lowered) {
+    m_best = lowered;
+    if ((lowered->flags & abi::cpu_needs_int_ids) == 0) m_best_for_any_size = lowered;
+  }
+  // A variant keeps the choice between scalar and vector code, which may have been the user's.
+  if (level >= first_specialised_level && (lowered || has_image_for(source, level)))
+    variants.emplace(
+        source,
+        lowering::image_request{abi::image_format::cpu,
+                                level,
+                                {m_best->lanes > 1 ? "vectorize=always" : "vectorize=never"}},
+        [](const lowering::image &made) {
+          return std::make_shared<abi::cpu_image>(load_image(made.bytes));
+        });
   descriptor = &source;
   max_group_size = abi::cpu_max_group_size;
   preferred_group_multiple = m_best->lanes;
 }
 
 const abi::cpu_image &cpu_kernel::image_for(const abi::launch_geometry &shape) const {
-  constexpr std::uint64_t int_limit = std::uint64_t{1} << 31;
-  for (int axis = 0; axis < 3; ++axis)
-    if (shape.global_size[axis] + shape.global_offset[axis] >= int_limit)
-      return *m_best_for_any_size;
-  return *m_best;
+  return has_int_ids(shape) ? *m_best : *m_best_for_any_size;
 }
 
 void enqueue_launch(work_queue &queue, const kernel_launch &launch) {

@@ -3,8 +3,11 @@
 
 #include "runtime/backend/device.hpp"
 #include "runtime/backends/cpu/work_queue.hpp"
+#include "runtime/lowering/specialiser.hpp"
 
 #include <sheaf/abi/cpu.hpp>
+
+#include <optional>
 
 namespace sheaf::backend::cpu {
 
@@ -17,6 +20,8 @@ public:
 
   /// How long a unit took last time; zero before the first. Only steers how work is shared.
   mutable std::atomic<float> ticks_per_unit = 0;
+  /// Of `abi::cpu_image`. Empty on a processor without fused multiply-add.
+  mutable std::optional<lowering::specialiser> variants;
 
 private:
   const abi::cpu_image *m_best = nullptr;

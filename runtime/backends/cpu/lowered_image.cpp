@@ -30,7 +30,10 @@ void add_address(std::string &bytes, std::uint64_t offset, const void *address) 
   bytes.replace(offset, sizeof value, reinterpret_cast<const char *>(&value), sizeof value);
 }
 
-abi::cpu_image load(stored_code code) {
+} // namespace
+
+abi::cpu_image load_image(std::string_view lowered) {
+  stored_code code = read_stored_code(lowered);
   std::string &bytes = code.bytes;
   for (const auto &[offset, symbol] : code.fixups)
     if (!symbol.empty()) add_address(bytes, offset, find_symbol(symbol));
@@ -49,8 +52,6 @@ abi::cpu_image load(stored_code code) {
           code.frame_bytes};
 }
 
-} // namespace
-
 const abi::cpu_image *lowered_image(const abi::kernel_descriptor &kernel, unsigned level) {
   const lowering::image_request wanted{abi::image_format::cpu, level};
   lowering::image made{};
@@ -62,7 +63,7 @@ const abi::cpu_image *lowered_image(const abi::kernel_descriptor &kernel, unsign
     static auto *const loaded = new std::map<lowering::digest, abi::cpu_image>;
     const std::lock_guard lock(mutex);
     abi::cpu_image &image = (*loaded)[made.hash];
-    if (!image.entry) image = load(read_stored_code(made.bytes));
+    if (!image.entry) image = load_image(made.bytes);
     return &image;
   } catch (const error &problem) {
     // `lower` logs its own failures.

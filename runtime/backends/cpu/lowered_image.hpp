@@ -3,7 +3,12 @@
 
 #include <sheaf/abi/cpu.hpp>
 
+#include <string_view>
+
 namespace sheaf::backend::cpu {
+
+/// Places what the lowering program made in memory, for ever. Throws a `backend::error`.
+abi::cpu_image load_image(std::string_view lowered);
 
 /// Lowers the kernel for an x86-64 level and loads the result, which stays for ever. Null if that
 /// cannot be done, since the program's own images still run. Thread-safe.

@@ -86,10 +86,10 @@ std::uint64_t device::free_memory_bytes() {
 }
 
 std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &descriptor) {
-  const lowering::image image = lowering::image_for(
-      descriptor, {abi::image_format::ptx, choose_architecture(descriptor, m_capability)});
-  auto loaded = std::make_unique<kernel>();
-  loaded->descriptor = &descriptor;
+  const unsigned architecture = choose_architecture(descriptor, m_capability);
+  const lowering::image image =
+      lowering::image_for(descriptor, {abi::image_format::ptx, architecture});
+  auto loaded = std::make_unique<kernel>(descriptor, architecture, m_gpu, m_limits);
   loaded->max_group_size = m_properties.max_group_size;
   loaded->preferred_group_multiple = abi::ptx_sub_group_size;
   {

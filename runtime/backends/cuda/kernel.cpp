@@ -10,6 +10,10 @@ namespace {
 constexpr unsigned register_granule = 8;
 constexpr unsigned max_registers_per_thread = 255;
 
+/// A smaller launch takes less time to run than to submit.
+constexpr std::uint64_t least_specialised_items = 4096;
+constexpr std::uint64_t least_hot_launches = 16;
+
 unsigned query(context &gpu, function_handle handle, function_attribute attribute) {
   int value = 0;
   gpu.call(gpu.api.function_query, &value, attribute, handle);
@@ -122,6 +126,34 @@ ptx_module &program::specialised_for(const void *closure) {
   m_specialisations[count] = std::move(fresh);
   m_count.store(count + 1, std::memory_order_release);
   return *m_specialisations[count].code;
+}
+
+kernel::kernel(const abi::kernel_descriptor &source, unsigned architecture, context &gpu,
+               const kernel_limits &limits)
+    : m_variants(source, {abi::image_format::ptx, architecture},
+                 [&gpu, limits, bytes = source.closure_size](const lowering::image &made) {
+                   auto variant = std::make_shared<program>(gpu, limits, made.bytes.c_str(), bytes);
+                   variant->general().function_for(false, 1);
+                   return variant;
+                 }) {
+  descriptor = &source;
+}
+
+program *kernel::variant_for(const backend::kernel_launch &launch) const {
+  const abi::launch_geometry &shape = launch.geometry;
+  if (needs_wide_entry(shape)) return nullptr;
+  if (auto *const variant = static_cast<program *>(m_variants.choose(launch.closure, shape))) {
+    const std::uint64_t threads = shape.local_size[0] * shape.local_size[1] * shape.local_size[2];
+    return threads <= variant->general().function_for(false, 1).max_threads ? variant : nullptr;
+  }
+  // Timing the GPU would cost every launch two events, so the time between launches stands in.
+  if (m_variants.is_cold() && shape.global_size[0] * shape.global_size[1] * shape.global_size[2] >=
+                                  least_specialised_items) {
+    const std::uint64_t now = ticks_now();
+    m_variants.warm(std::min(now - m_last_launch_ticks.exchange(now, std::memory_order_relaxed),
+                             lowering::specialiser::hot_ticks / least_hot_launches));
+  }
+  return nullptr;
 }
 
 } // namespace sheaf::cuda

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "runtime/backend/device.hpp"
+#include "runtime/backend/operations.hpp"
 #include "runtime/backends/cuda/context.hpp"
 #include "runtime/backends/cuda/ptx_image.hpp"
+#include "runtime/lowering/specialiser.hpp"
 
 namespace sheaf::cuda {
 
@@ -96,10 +98,21 @@ private:
   specialisation m_specialisations[max_specialisations];
 };
 
-struct kernel final : backend::kernel {
+class kernel final : public backend::kernel {
+public:
+  kernel(const abi::kernel_descriptor &source, unsigned architecture, context &gpu,
+         const kernel_limits &limits);
+
+  /// A variant of `code` whose general narrow entry is compiled and suits the launch, or null.
+  program *variant_for(const backend::kernel_launch &launch) const;
+
   program *code = nullptr;
   /// Owned by the device: it is needed after the descriptor is gone.
   const std::string *name = nullptr;
+
+private:
+  mutable lowering::specialiser m_variants;
+  mutable std::atomic<std::uint64_t> m_last_launch_ticks = 0;
 };
 
 } // namespace sheaf::cuda

@@ -16,8 +16,8 @@ struct launch_plan {
   dimensions block;
 };
 
-launch_plan plan(program &code, abi::kernel_kind kind, const backend::kernel_launch &launch,
-                 unsigned multiprocessors) {
+launch_plan plan(program &code, bool is_variant, abi::kernel_kind kind,
+                 const backend::kernel_launch &launch, unsigned multiprocessors) {
   const abi::launch_geometry &shape = launch.geometry;
   if (kind == abi::kernel_kind::single_task)
     return {&code.general().function_for(false, 1), {1, 1, 1}};
@@ -28,7 +28,7 @@ launch_plan plan(program &code, abi::kernel_kind kind, const backend::kernel_lau
   }
   dimensions block{};
   std::copy_n(shape.local_size, block.size(), block.begin());
-  ptx_module &chosen = wide ? code.general() : code.specialised_for(launch.closure);
+  ptx_module &chosen = wide || is_variant ? code.general() : code.specialised_for(launch.closure);
   return {&chosen.function_for(wide, block[0] * block[1] * block[2]), block};
 }
 
@@ -100,10 +100,12 @@ void stream::launch(const backend::kernel_launch &launch) {
   const auto &loaded = static_cast<const kernel &>(*launch.code);
   const abi::kernel_descriptor &facts = *loaded.descriptor;
   const abi::launch_geometry &shape = launch.geometry;
+  program *const variant = loaded.variant_for(launch);
+  program &chosen = variant ? *variant : *loaded.code;
   const auto [code, block] =
-      plan(*loaded.code, facts.kind, launch, m_owner.properties().compute_units);
+      plan(chosen, variant != nullptr, facts.kind, launch, m_owner.properties().compute_units);
 
-  const std::size_t shared_bytes = loaded.code->reserved_bytes() + launch.local_bytes;
+  const std::size_t shared_bytes = chosen.reserved_bytes() + launch.local_bytes;
   if (shared_bytes > code->max_dynamic_shared_bytes)
     throw backend::error(backend::failure::invalid_launch,
                          "the kernel needs " + std::to_string(shared_bytes) +

@@ -109,6 +109,7 @@ public:
   test_memory(const test_memory &) = delete;
   test_memory &operator=(const test_memory &) = delete;
   ~test_memory() {
+    m_buffers.clear();
     for (const mapping &each : m_mappings) munmap(each.first - page, each.bytes + 2 * page);
   }
 
@@ -149,6 +150,8 @@ private:
     if (region == MAP_FAILED || mprotect(first, bytes, PROT_READ | PROT_WRITE) != 0)
       throw std::bad_alloc();
     m_mappings.push_back({first, bytes, is_output});
+    // A buffer that works in the array tells the specialiser where that ends.
+    m_buffers.emplace_back(first, bytes).get_host_access();
     return bits() % 4 == 0 ? first : first + bytes - used;
   }
 
@@ -180,6 +183,7 @@ private:
 
   u64 m_state;
   std::vector<mapping> m_mappings;
+  std::vector<sycl::buffer<char>> m_buffers;
 };
 
 struct generated_kernel {

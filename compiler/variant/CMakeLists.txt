@@ -1,0 +1,1 @@
+sheaf_compiler_library(sheaf_variant SOURCES assume.cpp inputs.cpp DEPENDS sheaf_kernel)

@@ -1,0 +1,28 @@
+// What a neutral kernel reads from its launch, and so what a variant of it could take as known.
+#pragma once
+
+#include <sheaf/abi/variants.hpp>
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <vector>
+
+namespace llvm {
+class Function;
+class Instruction;
+} // namespace llvm
+
+namespace sheaf::variant {
+
+struct input {
+  abi::kernel_input place;
+  /// The instructions whose result it is.
+  llvm::SmallVector<llvm::Instruction *> readers;
+};
+
+/// In the order, and within the limits, of <sheaf/abi/variants.hpp>. Empty if knowing them could
+/// change a precise floating-point result. A pointer that was read as an integer is left read as a
+/// pointer.
+std::vector<input> find_inputs(llvm::Function &entry);
+
+} // namespace sheaf::variant

@@ -1,0 +1,38 @@
+// The blocks of memory that kernels are given, so that two pointers can be shown not to overlap:
+// pointer arithmetic cannot lead out of an allocation.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace sheaf::backend {
+
+/// Makes a USM allocation, or a buffer's memory, known for as long as it lives.
+class known_region {
+public:
+  known_region(const void *first, std::size_t bytes);
+  known_region(const known_region &) = delete;
+  known_region &operator=(const known_region &) = delete;
+  ~known_region();
+
+private:
+  std::uintptr_t m_first;
+  bool m_overlaps_another;
+};
+
+/// The bytes that a kernel may reach from a pointer. At first, any.
+struct reach {
+  std::uintptr_t first = 0;
+  std::uintptr_t last = UINTPTR_MAX;
+
+  bool is_apart_from(const reach &other) const {
+    return last <= other.first || other.last <= first;
+  }
+};
+
+/// Narrows `found[i]` to the reach of `pointers[i]`, where that is known. Never waits, and is false
+/// if it would have to.
+bool find_reaches(std::span<const std::uint64_t> pointers, reach *found) noexcept;
+
+} // namespace sheaf::backend
