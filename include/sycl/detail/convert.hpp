@@ -24,9 +24,9 @@ template <class T> T next_float(T x, bool upward) {
   return sycl::bit_cast<T>(static_cast<bits>(sycl::bit_cast<bits>(x) + grow));
 }
 
-/// Leaves truncation to the cast that follows.
+/// Leaves truncation to the cast that follows. The automatic mode is that of the source's type.
 template <rounding_mode Mode, class T> T round_to_whole(T x) {
-  if constexpr (Mode == rounding_mode::rte)
+  if constexpr (Mode == rounding_mode::rte || Mode == rounding_mode::automatic)
     return libm::rint(x);
   else if constexpr (Mode == rounding_mode::rtp)
     return libm::ceil(x);

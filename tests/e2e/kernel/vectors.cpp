@@ -130,7 +130,8 @@ void swizzles(int &failed_line, int one) {
 void conversions(int &failed_line, int one) {
   using mode = rounding_mode;
   const float4 f = float4(1.5F, 2.5F, -1.5F, -0.25F) * one;
-  EXPECT(same(f.convert<int>(), int4(1, 2, -1, 0)));
+  EXPECT(same(f.convert<int>(), int4(2, 2, -2, 0)));
+  EXPECT(same(f.convert<int, mode::rtz>(), int4(1, 2, -1, 0)));
   EXPECT(same(f.convert<int, mode::rte>(), int4(2, 2, -2, 0)));
   EXPECT(same(f.convert<long, mode::rtp>(), long4(2, 3, -1, 0)));
   EXPECT(same(f.convert<half>().convert<short, mode::rtn>(), short4(1, 2, -2, -1)));
