@@ -71,10 +71,13 @@ void lock_users_mutex(const property_list &given, std::unique_lock<std::mutex> &
     lock = std::unique_lock(*given.get_property<Property>().get_mutex_ptr());
 }
 
+/// Memory belongs to devices here, so another context of the same device does no harm. Programs
+/// rely on that, since DPC++ checks nothing.
 template <class Property>
 void check_context(const property_list &given, const queue_impl &user, const char *what) {
-  if (given.has_property<Property>() && given.get_property<Property>().get_context() != user.within)
-    fail(errc::invalid, std::string(what) + " is bound to another context than this queue's");
+  if (given.has_property<Property>())
+    impl_access::get(given.get_property<Property>().get_context())
+        ->require_member(what, handle_of(user.where));
 }
 
 /// The host's use of a buffer, from when it may begin until this is destroyed.
@@ -142,8 +145,8 @@ void buffer_impl::write_back() {
 }
 
 void buffer_impl::check_user(const queue_impl &user, std::uint32_t flags) const {
-  check_context<property::buffer::context_bound>(properties, user, "the buffer");
-  check_context<property::image::context_bound>(properties, user, "the image");
+  check_context<property::buffer::context_bound>(properties, user, "a buffer with context_bound");
+  check_context<property::image::context_bound>(properties, user, "an image with context_bound");
   if (offset == 0 || (flags & access_from_host) != 0) return;
   const std::size_t alignment =
       handle_of(user.where).get_info<info::device::mem_base_addr_align>() / CHAR_BIT;

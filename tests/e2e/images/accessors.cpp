@@ -153,18 +153,15 @@ void final_data_takes_the_texels() {
   CHECK(same(texels[1], int4(2)) && appended.size() == 32 && appended[16] == 2);
 }
 
-void misuse_is_refused(sycl::queue &queue) {
+void misuse_is_refused() {
   using plane = sycl::unsampled_image<2>;
   constexpr auto format = image_format::r8g8b8a8_unorm;
   CHECK_THROWS(errc::invalid, "at least 40", plane(format, {10, 2}, sycl::range<1>(36)));
   CHECK_THROWS(errc::invalid, "multiple of 4", plane(format, {10, 2}, sycl::range<1>(41)));
   CHECK_THROWS(errc::invalid, "side above", plane(format, {1UL << 32, 1}));
-  plane bound(format, {2, 2},
-              sycl::property::image::context_bound(sycl::context(queue.get_device())));
-  CHECK_THROWS(errc::invalid, "float4 or half4", bound.get_host_access<int4>());
-  CHECK_THROWS(errc::invalid, "no_init", bound.get_host_access<const float4>(sycl::no_init));
-  CHECK_THROWS(errc::invalid, "image is bound",
-               queue.submit([&](sycl::handler &group) { bound.get_access<const float4>(group); }));
+  plane image(format, {2, 2});
+  CHECK_THROWS(errc::invalid, "float4 or half4", image.get_host_access<int4>());
+  CHECK_THROWS(errc::invalid, "no_init", image.get_host_access<const float4>(sycl::no_init));
 }
 
 } // namespace
@@ -176,6 +173,6 @@ int main() {
   padding_survives(queue);
   sampling_agrees_everywhere(queue);
   final_data_takes_the_texels();
-  misuse_is_refused(queue);
+  misuse_is_refused();
   queue.wait_and_throw();
 }

@@ -269,9 +269,23 @@ void misuse_is_refused(sycl::queue &queue) {
   CHECK_EQ(misaligned.get_host_access().size(), 2);
   sycl::buffer<int> huge(1UL << 46);
   CHECK_THROWS(errc::memory_allocation, "no room", add(queue, huge, 1));
-  sycl::buffer<int> bound(8,
-                          sycl::property::buffer::context_bound(sycl::context(queue.get_device())));
-  CHECK_THROWS(errc::invalid, "another context", add(queue, bound, 1));
+}
+
+void a_bound_context_names_the_devices(sycl::queue &queue) {
+  const sycl::device whole = queue.get_device();
+  sycl::buffer<int> cells(8, sycl::property::buffer::context_bound(sycl::context(whole)));
+  add(queue, cells, 1).wait();
+
+  if (whole.get_info<sycl::info::device::partition_max_sub_devices>() < 2) return;
+  const sycl::context of_part(
+      whole.create_sub_devices<sycl::info::partition_property::partition_equally>(1)[0]);
+  sycl::buffer<int> bound(8, sycl::property::buffer::context_bound(of_part));
+  CHECK_THROWS(errc::invalid, "buffer with context_bound", add(queue, bound, 1));
+  sycl::unsampled_image<1> image(sycl::image_format::r8g8b8a8_sint, 8,
+                                 sycl::property::image::context_bound(of_part));
+  CHECK_THROWS(errc::invalid, "image with context_bound", queue.submit([&](sycl::handler &group) {
+    image.get_access<const sycl::int4>(group);
+  }));
 }
 
 } // namespace
@@ -291,5 +305,6 @@ int main() {
   update_host_reaches_the_users_memory(queue);
   threads_share_buffers(queue);
   misuse_is_refused(queue);
+  a_bound_context_names_the_devices(queue);
   queue.wait_and_throw();
 }
