@@ -14,6 +14,7 @@
 #include <sheaf/abi/ptx.hpp>
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
@@ -82,6 +83,15 @@ std::string cpu_symbol(StringRef kernel_name, unsigned level) {
   return symbol;
 }
 
+/// A single task does so only in its loops, and only if the machine code is optimised.
+bool gains_from_higher_levels(const Function &entry, const settings &how) {
+  if (kernel::read_properties(entry).kind != abi::kernel_kind::single_task) return true;
+  if (!how.optimises) return false;
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
+  FindFunctionBackedges(entry, back_edges);
+  return !back_edges.empty();
+}
+
 class embedder {
 public:
   embedder(GlobalVariable &descriptor, Module &kernel)
@@ -89,10 +99,13 @@ public:
         entry(kernel::entry_of(kernel)), facts(kernel::read_properties(entry)),
         naming(take_kernel_naming(entry)), constants(take_specialization_constants(kernel)) {}
 
-  void add_images(Module &kernel, const settings &how, const DISubprogram *place) {
+  void add_images(Module &kernel, const settings &how, const DISubprogram *place,
+                  cpu_code_table *earlier) {
     const bool has_lines = emits_debug_info(kernel);
     if (!has_lines && !context.getDiagHandlerPtr()->isAnyRemarkEnabled(remark_name))
       StripDebugInfo(kernel);
+    else
+      earlier = nullptr; // Debuggers and remarks tell kernels apart.
     features = kernel::features_used(entry);
     group_memory = std::min<std::uint64_t>(kernel::group_memory_bytes(entry), UINT32_MAX);
     private_memory = std::min<std::uint64_t>(kernel::private_memory_bytes(entry), UINT32_MAX);
@@ -106,7 +119,7 @@ public:
     if (double(x) * y * z > largest_group) return;
     const unsigned sub_group_size = facts.sub_group_size();
     if (is_contained({8U, 16U, 32U}, sub_group_size))
-      for (const unsigned level : how.cpu_levels) add_cpu_image(kernel, how, level, bitcode, place);
+      add_cpu_images(kernel, how, bitcode, place, earlier);
     if (sub_group_size == abi::ptx_sub_group_size)
       for (const unsigned architecture : how.cuda_architectures)
         add_ptx_image(kernel, {architecture, how.cuda_toolkit, has_lines}, place);
@@ -206,21 +219,50 @@ private:
     return false;
   }
 
-  void add_cpu_image(const Module &kernel, const settings &how, unsigned level,
-                     const std::string &bitcode, const DISubprogram *place) {
+  void add_cpu_images(const Module &kernel, const settings &how, const std::string &bitcode,
+                      const DISubprogram *place, cpu_code_table *earlier) {
+    cpu_code unshared;
+    cpu_code &code = earlier ? (*earlier)[fingerprint_of(kernel)] : unshared;
+    if (code.records.empty()) {
+      const unsigned top = gains_from_higher_levels(entry, how) ? *how.cpu_levels.rbegin() : 1;
+      for (const unsigned level : how.cpu_levels) {
+        if (level > top) {
+          code.records.push_back(code.records.back());
+          continue;
+        }
+        const lower::cpu::image image = lower_for_cpu(kernel, how, level);
+        if (level == top) remark(image, place);
+        add_cpu_record(image, level, code);
+      }
+      for (GlobalObject *part : code.parts) own(*part);
+    } else {
+      // The code must outlive its first descriptor, which the linker may discard.
+      for (GlobalObject *part : code.parts) part->setComdat(nullptr);
+    }
+    for (const auto &[level, each] : zip_equal(how.cpu_levels, code.records))
+      add_image(abi::image_format::cpu, level, each.address, sizeof(abi::cpu_image),
+                bitcode + utostr(level) + "," + utostr(each.lanes));
+  }
+
+  lower::cpu::image lower_for_cpu(const Module &kernel, const settings &how, unsigned level) {
     const TimeTraceScope timer("SheafLowerCpu", facts.name);
+    const errors_only quiet(context);
     lower::cpu::options options = how.cpu;
     options.level = level;
     options.entry_name = cpu_symbol(facts.name, level);
-    const lower::cpu::image image = (errors_only(context), lower::cpu::lower(kernel, options));
-    if (level == *how.cpu_levels.rbegin()) remark(image, place);
+    return lower::cpu::lower(kernel, options);
+  }
 
-    Function *code = image.module->getFunction(options.entry_name);
-    adopt(*image.module);
-    Constant *record =
-        ConstantStruct::getAnon({code, u32(image.lanes), u32(image.flags), u64(image.frame_bytes)});
-    add_image(abi::image_format::cpu, level, own(add_constant(host, record, "sheaf.cpu_image")),
-              sizeof(abi::cpu_image), bitcode + utostr(level) + "," + utostr(image.lanes));
+  void add_cpu_record(const lower::cpu::image &image, unsigned level, cpu_code &code) {
+    Function *start = image.module->getFunction(cpu_symbol(facts.name, level));
+    adopt(*image.module, code.parts);
+    GlobalVariable &record =
+        add_constant(host,
+                     ConstantStruct::getAnon(
+                         {start, u32(image.lanes), u32(image.flags), u64(image.frame_bytes)}),
+                     "sheaf.cpu_image");
+    code.parts.push_back(&record);
+    code.records.push_back({&record, image.lanes});
   }
 
   void remark(const lower::cpu::image &image, const DISubprogram *place) {
@@ -237,7 +279,7 @@ private:
 
   /// Moves a CPU image's contents into the host module. The two share a context, so this costs far
   /// less than linking would, and no module flags can clash.
-  void adopt(Module &image) {
+  void adopt(Module &image, std::vector<GlobalObject *> &parts) {
     if (emits_debug_info(host)) {
       DebugInfoFinder finder;
       finder.processModule(image);
@@ -251,7 +293,7 @@ private:
       constant.removeFromParent();
       host.insertGlobalVariable(&constant);
       exempt_from_sanitizers(constant);
-      own(constant);
+      parts.push_back(&constant);
     }
     for (Function &function : make_early_inc_range(image)) {
       Function *known = function.isDeclaration() ? host.getFunction(function.getName()) : nullptr;
@@ -263,17 +305,18 @@ private:
       }
       function.removeFromParent();
       host.getFunctionList().push_back(&function);
-      if (!function.isDeclaration()) settle_in_host(function);
+      if (function.isDeclaration()) continue;
+      settle_in_host(function);
+      parts.push_back(&function);
     }
   }
 
-  void settle_in_host(Function &function) {
+  static void settle_in_host(Function &function) {
     function.setLinkage(GlobalValue::InternalLinkage);
     function.setUWTableKind(UWTableKind::Default);
     function.addFnAttr(Attribute::DisableSanitizerInstrumentation);
     function.addFnAttr(Attribute::NoSanitizeCoverage);
     function.addFnAttr(Attribute::NoProfile);
-    own(function);
   }
 
   GlobalVariable &descriptor;
@@ -301,9 +344,9 @@ GlobalVariable &declare_descriptor(Module &host, const Twine &symbol) {
 }
 
 void embed(GlobalVariable &descriptor, Module &kernel, const settings &how,
-           const DISubprogram *place) {
+           const DISubprogram *place, cpu_code_table *earlier) {
   embedder writer(descriptor, kernel);
-  writer.add_images(kernel, how, place);
+  writer.add_images(kernel, how, place, earlier);
   writer.define_descriptor();
 }
 

@@ -2,16 +2,34 @@
 // the layout of <sheaf/abi/kernel.hpp>.
 #pragma once
 
+#include "compiler/extract/fingerprint.hpp"
 #include "compiler/extract/settings.hpp"
 
 #include <llvm/ADT/ArrayRef.h>
 
+#include <map>
+#include <vector>
+
 namespace llvm {
+class Constant;
 class DISubprogram;
+class GlobalObject;
 class GlobalVariable;
 } // namespace llvm
 
 namespace sheaf::extract {
+
+/// What a kernel's CPU images put into the host module. Kernels that are alike share it.
+struct cpu_code {
+  struct record {
+    llvm::Constant *address;
+    unsigned lanes;
+  };
+  /// One for each level.
+  std::vector<record> records;
+  std::vector<llvm::GlobalObject *> parts;
+};
+using cpu_code_table = std::map<fingerprint, cpu_code>;
 
 /// Hidden, so that each shared library runs its own kernels.
 llvm::GlobalVariable &declare_descriptor(llvm::Module &host, const llvm::Twine &symbol);
@@ -19,7 +37,7 @@ llvm::GlobalVariable &declare_descriptor(llvm::Module &host, const llvm::Twine &
 /// Defines `descriptor`, whose linkage and COMDAT must be final. `kernel` must keep the contract,
 /// and may lose its locations. `place` is where messages point, and may be null.
 void embed(llvm::GlobalVariable &descriptor, llvm::Module &kernel, const settings &how,
-           const llvm::DISubprogram *place);
+           const llvm::DISubprogram *place, cpu_code_table *earlier = nullptr);
 
 /// Defines `descriptor` with no images, for the device link to override.
 void embed_placeholder(llvm::GlobalVariable &descriptor, llvm::Module &kernel);

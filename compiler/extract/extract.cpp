@@ -207,7 +207,8 @@ private:
   DenseMap<std::tuple<Function *, Value *, Value *>, Constant *> descriptors;
 };
 
-void embed_kernel(GlobalVariable &descriptor, extracted_kernel &kernel, const settings &how) {
+void embed_kernel(GlobalVariable &descriptor, extracted_kernel &kernel, const settings &how,
+                  cpu_code_table *earlier) {
   Module &host = *descriptor.getParent();
   if (kernel.waits_for_link) {
     write_waiting_kernel(*kernel.module, {kernel.descriptor_symbol, how.words});
@@ -219,7 +220,7 @@ void embed_kernel(GlobalVariable &descriptor, extracted_kernel &kernel, const se
   descriptor.setLinkage(kernel.is_local ? GlobalValue::InternalLinkage
                                         : GlobalValue::LinkOnceODRLinkage);
   if (!kernel.is_local) descriptor.setComdat(host.getOrInsertComdat(descriptor.getName()));
-  embed(descriptor, *kernel.module, how, kernel.place);
+  embed(descriptor, *kernel.module, how, kernel.place, earlier);
 }
 
 } // namespace
@@ -258,10 +259,12 @@ PreservedAnalyses extract_pass::run(Module &host, ModuleAnalysisManager &analyse
 
 PreservedAnalyses embed_pass::run(Module &host, ModuleAnalysisManager &) {
   SmallVector<GlobalVariable *> descriptors;
+  cpu_code_table earlier;
+  const bool has_several = state->kernels.size() > 1;
   for (extracted_kernel &kernel : std::exchange(state->kernels, {})) {
     GlobalVariable *descriptor = host.getNamedGlobal(kernel.descriptor_symbol);
     if (!descriptor || descriptor->use_empty()) continue;
-    embed_kernel(*descriptor, kernel, state->how);
+    embed_kernel(*descriptor, kernel, state->how, has_several ? &earlier : nullptr);
     descriptors.push_back(descriptor);
   }
   embed_kernel_list(host, descriptors);

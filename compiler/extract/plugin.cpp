@@ -46,8 +46,10 @@ void register_passes(PassBuilder &builder) {
     passes.addPass(extract_pass(state));
   };
 
-  builder.registerPipelineStartEPCallback(
-      [=](ModulePassManager &passes, OptimizationLevel) { add_extraction(passes); });
+  builder.registerPipelineStartEPCallback([=](ModulePassManager &passes, OptimizationLevel level) {
+    add_extraction(passes);
+    if (level == OptimizationLevel::O0) state->setting_words.emplace_back("optimize=no");
+  });
   builder.registerOptimizerLastEPCallback(
       [=](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
         passes.addPass(embed_pass(state));

@@ -22,6 +22,8 @@ bool apply(StringRef key, StringRef value, settings &result) {
     result.cpu.vectorise = vectorise_mode::always;
   else if (key == "lanes" && is_contained({4U, 8U, 16U, 32U}, number))
     result.cpu.lanes = number;
+  else if (key == "optimize" && value == "no")
+    result.optimises = false;
   else if (key == "cuda-arch" && number != 0)
     result.cuda_architectures.insert(number);
   else if (key == "cuda-path")

@@ -18,6 +18,8 @@ struct settings {
   std::set<unsigned> cpu_levels{1};
   /// `vectorize=never|cost|always` and `lanes=N`.
   lower::cpu::options cpu;
+  /// `optimize=no`: the host module, and so the CPU images, will get unoptimised machine code.
+  bool optimises = true;
   /// `cuda-arch=N`, repeated.
   std::set<unsigned> cuda_architectures;
   /// `cuda-path=DIRECTORY`

@@ -1,0 +1,19 @@
+// Recognises kernels that differ only in names, as instances of one template often do. They can
+// share their machine code, which then is made once.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace sheaf::extract {
+
+using fingerprint = std::pair<std::uint64_t, std::uint64_t>;
+
+/// A hash of all but the names of the kernel, its types and its constants.
+fingerprint fingerprint_of(const llvm::Module &kernel);
+
+} // namespace sheaf::extract
