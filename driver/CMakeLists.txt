@@ -3,8 +3,8 @@ add_library(sheaf_driver STATIC
 target_compile_definitions(sheaf_driver PUBLIC
   SHEAF_VERSION="${PROJECT_VERSION}" SHEAF_LLVM_BIN="${SHEAF_LLVM_BIN}")
 
-add_executable(sheaf++ main.cpp)
-target_link_libraries(sheaf++ PRIVATE sheaf_driver)
+add_executable(sheaf++ main.cpp preamble.cpp precompiled.cpp)
+target_link_libraries(sheaf++ PRIVATE sheaf_driver sheaf_backend)
 install(TARGETS sheaf++ DESTINATION bin)
 
 add_executable(sheaf-ld linker.cpp)

@@ -2,6 +2,7 @@
 // process over to clang, so it adds about a millisecond to a compilation.
 
 #include "driver/clang_command.hpp"
+#include "driver/precompiled.hpp"
 #include "driver/process.hpp"
 
 #include <cstdio>
@@ -45,7 +46,7 @@ ignored. docs/compiler.md lists them.
 
 int main(int argc, char **argv) try {
   using namespace sheaf::driver;
-  const options asked = parse_options(expand_response_files({argv + 1, argv + argc}));
+  options asked = parse_options(expand_response_files({argv + 1, argv + argc}));
   if (asked.help) return std::fputs(help, stdout) < 0;
   if (asked.version) {
     std::puts("Sheaf " SHEAF_VERSION ", a SYCL 2020 compiler");
@@ -56,7 +57,9 @@ int main(int argc, char **argv) try {
     std::fprintf(stderr, "sheaf++: warning: %s\n", warning.c_str());
   for (const std::string &note : asked.notes)
     std::fprintf(stderr, "sheaf++: note: %s\n", note.c_str());
-  become(clang_command(asked, own_directory().parent_path()));
+  const std::filesystem::path root = own_directory().parent_path();
+  add_precompiled_header(asked, root);
+  become(clang_command(asked, root));
 } catch (const std::exception &failure) {
   std::fprintf(stderr, "sheaf++: error: %s\n", failure.what());
   return 1;

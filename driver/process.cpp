@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -49,11 +50,16 @@ void become(arguments command) {
   cannot_run(command.front(), errno);
 }
 
-int run(arguments command) {
+int run(arguments command, messages output) {
   const std::vector<char *> words = prepare(command);
   pid_t child = 0;
-  if (const int cause = posix_spawnp(&child, words[0], nullptr, nullptr, words.data(), environ))
-    cannot_run(command.front(), cause);
+  posix_spawn_file_actions_t setup;
+  posix_spawn_file_actions_init(&setup);
+  if (output == messages::discard)
+    posix_spawn_file_actions_addopen(&setup, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  const int cause = posix_spawnp(&child, words[0], &setup, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&setup);
+  if (cause != 0) cannot_run(command.front(), cause);
   int status = 0;
   while (waitpid(child, &status, 0) < 0)
     if (errno != EINTR) cannot_run(command.front(), errno);

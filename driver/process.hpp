@@ -13,7 +13,9 @@ std::filesystem::path own_directory();
 /// Replaces this process, so that signals and the exit status need no forwarding.
 [[noreturn]] void become(arguments command);
 
+enum class messages { show, discard };
+
 /// The exit status, in the shell's encoding.
-int run(arguments command);
+int run(arguments command, messages output = messages::show);
 
 } // namespace sheaf::driver
