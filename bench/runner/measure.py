@@ -113,6 +113,9 @@ def whole_program(toolchains: list[Toolchain], program: Path, count: int) -> lis
         return done.stderr
 
     def compile_time(toolchain: Toolchain) -> float:
+        return seconds_taken(lambda: toolchain.compile(program, use_cache=False))
+
+    def recompile_time(toolchain: Toolchain) -> float:
         return seconds_taken(lambda: toolchain.compile(program))
 
     def run_time(toolchain: Toolchain) -> float:
@@ -125,6 +128,7 @@ def whole_program(toolchains: list[Toolchain], program: Path, count: int) -> lis
     few = min(count, FEW_SAMPLES)
     return [
         Measurement("compile", "s", interleave(toolchains, few, compile_time)),
+        Measurement("compile_again", "s", interleave(toolchains, few, recompile_time)),
         Measurement("start_to_exit", "s", interleave(toolchains, count, run_time)),
         Measurement("peak_memory", "B", interleave(toolchains, few, peak_bytes)),
     ]

@@ -34,12 +34,13 @@ class Toolchain:
             del variables["ONEAPI_DEVICE_SELECTOR"]
         return variables
 
-    def compile(self, program: Path) -> None:
+    def compile(self, program: Path, use_cache: bool = True) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         command = [*self.command, "-std=c++17", f"-I{BENCH}", str(program / self.source_name),
                    "-o", str(self.binary(program))]
+        variables = None if use_cache else {**os.environ, "SHEAF_CACHE_SIZE": "0"}
         try:
-            done = subprocess.run(command, text=True, capture_output=True)
+            done = subprocess.run(command, text=True, capture_output=True, env=variables)
         except OSError as error:
             raise BenchError(f"cannot run {command[0]}: {error.strerror}") from error
         if done.returncode != 0:
