@@ -5,7 +5,6 @@
 
 struct launch_counter {
   static constexpr int group_size = 32;
-  static constexpr bench::work work = {1e3, "Mlaunch/s"};
 
   void check(const std::vector<int> &count) const {
     bench::expect_near("count", 0, count[0], launches, 0);

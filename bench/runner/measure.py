@@ -1,5 +1,6 @@
 """Takes samples from the contenders in turn, so that all of them meet the same noise."""
 import shutil
+import statistics
 import subprocess
 import time
 from collections.abc import Callable, Sequence
@@ -11,7 +12,7 @@ from typing import TypeVar
 from .programs import BenchError
 from .toolchains import Toolchain
 
-PROTOCOL_VERSION = "1"
+PROTOCOL_VERSION = "2"
 # Long enough for the threads of the program that ran last to stop spinning.
 SETTLE_SECONDS = 0.005
 # Compiling is slow, and peak memory hardly varies.
@@ -20,15 +21,40 @@ FEW_SAMPLES = 3
 Contender = TypeVar("Contender")
 
 
+@dataclass(frozen=True)
+class Work:
+    """What one step must do, as support/problem.hpp counts it, or what is done in a second."""
+    bytes: float = 0
+    operations: float = 0
+
+    def per_second(self, seconds: float) -> "Work":
+        return Work(self.bytes / seconds, self.operations / seconds)
+
+
 @dataclass
 class Measurement:
     name: str
     unit: str
     # One list for each toolchain, Sheaf's first. Less is better.
     samples: list[list[float]]
-    work: float = 0
-    rate_unit: str = ""
+    work: Work = Work()
     devices: Sequence[str] = ()
+
+    @property
+    def best(self) -> list[float]:
+        """Noise only ever adds time, so the best samples count."""
+        return [min(taken) for taken in self.samples]
+
+    @property
+    def ratio(self) -> float:
+        """How many times better Sheaf is than the peer."""
+        sheaf, peer = self.best
+        return peer / sheaf
+
+    @property
+    def noise(self) -> float:
+        """How far the median sample lies above the best, on the side where that is further."""
+        return max(statistics.median(taken) / min(taken) - 1 for taken in self.samples)
 
 
 def interleave(contenders: Sequence[Contender], count: int,
@@ -61,7 +87,7 @@ class Server:
         greeting = self.read_line().split(maxsplit=4)
         if greeting[:2] != ["ready", PROTOCOL_VERSION]:
             raise BenchError(f"{self.binary} does not speak protocol {PROTOCOL_VERSION}")
-        self.work, self.rate_unit, self.device = float(greeting[2]), greeting[3], greeting[4]
+        self.work, self.device = Work(float(greeting[2]), float(greeting[3])), greeting[4]
 
     def read_line(self) -> str:
         assert self.process.stdout
@@ -88,7 +114,7 @@ def step_time(toolchains: list[Toolchain], program: Path, count: int) -> Measure
         samples = interleave(servers, count, Server.sample)
         for server in servers:
             server.check_result()
-    return Measurement(program.name, "s", samples, servers[0].work, servers[0].rate_unit,
+    return Measurement(program.name, "s", samples, servers[0].work,
                        [server.device for server in servers])
 
 
@@ -99,7 +125,7 @@ def seconds_taken(action: Callable[[], object]) -> float:
 
 
 def whole_program(toolchains: list[Toolchain], program: Path, count: int) -> list[Measurement]:
-    """Compile time, time from start to exit, and peak memory, on the default device if it will do."""
+    """Compile time, time from start to exit, and peak memory, on the default device if possible."""
     # A child of this process would report Python's peak memory as its own.
     gnu_time = shutil.which("time")
     if not gnu_time:

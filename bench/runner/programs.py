@@ -1,17 +1,30 @@
 """Finds the benchmarks. Each is a folder that holds sycl.cpp and, for NVIDIA GPUs, cuda.cu."""
+import re
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent.parent
+LIMITS = sorted(source.parent for source in BENCH.glob("limits/*/sycl.cpp"))
 KERNELS = sorted(source.parent for source in BENCH.glob("kernels/*/sycl.cpp"))
-LAUNCHES = [BENCH / "overheads" / "launch", BENCH / "overheads" / "launch_and_wait"]
+LAUNCHES = [BENCH / "overheads" / name
+            for name in ("launch_and_wait", "launch", "chain_by_events", "chain_by_accessors")]
 ONE_KERNEL = BENCH / "overheads" / "one_kernel"
-ALL = [*KERNELS, *LAUNCHES, ONE_KERNEL]
+ALL = [*LIMITS, *KERNELS, *LAUNCHES, ONE_KERNEL]
 
 
 class BenchError(Exception):
     """A benchmark could not be built or run, or its result was wrong."""
 
 
-def inputs_of(program: Path) -> list[Path]:
-    """The files in bench/ that a program may include."""
-    return [*program.iterdir(), *program.parent.glob("*.hpp"), *(BENCH / "support").iterdir()]
+def with_includes(source: Path) -> set[Path]:
+    """A source, and every file in bench/ that it includes."""
+    files = {source}
+    for name in re.findall(r'^#include "(.*)"', source.read_text(), re.MULTILINE):
+        found = [path for path in (source.parent / name, BENCH / name) if path.exists()]
+        if found:
+            files |= with_includes(found[0])
+    return files
+
+
+def shape_of(kernel: Path) -> str:
+    """What a kernel stands for: the words before the colon that opens its problem.hpp."""
+    return (kernel / "problem.hpp").read_text().removeprefix("// ").split(":")[0]

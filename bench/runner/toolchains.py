@@ -1,4 +1,5 @@
 """How each compiler builds a benchmark, and the environment in which the result runs."""
+import functools
 import hashlib
 import os
 import shlex
@@ -6,10 +7,15 @@ import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .programs import BENCH, BenchError, inputs_of
+from .programs import BENCH, BenchError, with_includes
 
 INSTALL_DPCPP = ("micromamba create -y -p PREFIX -c conda-forge "
                  "dpcpp_linux-64=2025.3.2 intel-opencl-rt")
+
+
+@functools.cache
+def digest_of(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 @dataclass
@@ -47,9 +53,10 @@ class Toolchain:
             raise BenchError(f"{shlex.join(command)}\n{done.stdout}{done.stderr}")
 
     def build(self, program: Path) -> None:
-        """Compiles a program, unless the last build had the same command and inputs."""
-        inputs = sorted({*inputs_of(program), *self.own_files})
-        state = [self.command, [(str(path), path.stat().st_mtime_ns) for path in inputs]]
+        """Compiles a program, unless the last build had the same command and the same contents
+        of its inputs. So checkouts can share a folder of programs."""
+        inputs = {*with_includes(program / self.source_name), *self.own_files}
+        state = [self.command, sorted(digest_of(file) for file in inputs if file.is_file())]
         digest = hashlib.sha256(repr(state).encode()).hexdigest()
         stamp = self.folder / f"{program.name}.stamp"
         if self.binary(program).exists() and stamp.exists() and stamp.read_text() == digest:

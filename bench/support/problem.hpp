@@ -27,11 +27,15 @@ constexpr int groups_for(int items, int group_size) {
   return (items + group_size - 1) / group_size;
 }
 
-/// What one step does, in bytes or operations, and the name of 10^9 of them a second.
+/// The least that one step must do: each array is moved once, and a math function is one operation.
 struct work {
-  double amount;
-  const char *rate_unit;
+  double bytes = 0;
+  /// On 32 bits, in integer or floating point. A multiply-add is two.
+  double operations = 0;
 };
+
+/// A vector holds half as many doubles, so each operation on them counts twice.
+constexpr double in_double(double operations) { return 2 * operations; }
 
 /// Knuth's 64-bit congruential generator: quick enough for gigabytes, and the same everywhere.
 class random_source {
@@ -44,6 +48,8 @@ public:
     return low +
            (high - low) * static_cast<double>(static_cast<std::int64_t>(state >> 11)) * 0x1p-53;
   }
+
+  float single(double low, double high) { return static_cast<float>(between(low, high)); }
 
 private:
   std::uint64_t state;

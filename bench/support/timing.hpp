@@ -1,7 +1,7 @@
 // The timing loop of every benchmark, and its protocol with bench/run.
 //
 // Run alone, a program prints its best time. With --serve it prints
-//   ready <protocol version> <work per step> <rate unit> <device name>
+//   ready <protocol version> <bytes per step> <operations per step> <device name>
 // and then answers each line of its input with the seconds that a step took in one sample. That
 // lets bench/run alternate between two programs quickly enough for both to meet the same noise.
 #pragma once
@@ -52,11 +52,11 @@ public:
 
     if (!serving) {
       for (int i = 0; i < samples_when_alone; ++i) next_sample();
-      std::printf("%.3f us a step, %.4g %s, on %s\n", best * 1e6, per_step.amount / best * 1e-9,
-                  per_step.rate_unit, device.c_str());
+      std::printf("%.3f us a step, %.4g GB/s, %.4g GFLOP/s, on %s\n", best * 1e6,
+                  per_step.bytes / best * 1e-9, per_step.operations / best * 1e-9, device.c_str());
       return;
     }
-    std::printf("ready %d %.17g %s %s\n", protocol_version, per_step.amount, per_step.rate_unit,
+    std::printf("ready %d %.9g %.9g %s\n", protocol_version, per_step.bytes, per_step.operations,
                 device.c_str());
     std::fflush(stdout);
     while (std::getchar() == '\n') {
@@ -66,7 +66,7 @@ public:
   }
 
 private:
-  static constexpr int protocol_version = 1;
+  static constexpr int protocol_version = 2;
   static constexpr int calibration_samples = 3;
   static constexpr int samples_when_alone = 20;
   static constexpr double sample_seconds = 0.02;

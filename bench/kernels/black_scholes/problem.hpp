@@ -12,7 +12,7 @@ struct black_scholes {
         strike(bench::random_vector<float>(n, 1, 100, 2)),
         years(bench::random_vector<float>(n, 0.25, 10, 3)) {}
 
-  bench::work work() const { return {1.0 * n, "Goption/s"}; }
+  bench::work work() const { return {5.0 * n * sizeof(float), 28.0 * n}; }
 
   void check(const std::vector<float> &call, const std::vector<float> &put) const {
     const auto normal = [](double x) { return 0.5 * std::erfc(-x / std::sqrt(2.0)); };

@@ -1,4 +1,4 @@
-// Integer arithmetic on a private array: ChaCha's adds, xors and rotations, used as a hash.
+// Integer arithmetic: ChaCha's adds, xors and rotations on a private array, used as a hash.
 #pragma once
 
 #include "support/problem.hpp"
@@ -39,7 +39,7 @@ struct chacha {
     return folded;
   }
 
-  bench::work work() const { return {1.0 * n, "Ghash/s"}; }
+  bench::work work() const { return {2.0 * n * sizeof(std::uint32_t), (48.0 * rounds + 32) * n}; }
 
   void check(const std::vector<std::uint32_t> &hashes) const {
     bench::expect_all("hashes", hashes, 0, [&](std::size_t i) { return hash(keys[i], rounds); });

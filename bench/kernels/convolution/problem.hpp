@@ -1,4 +1,4 @@
-// Buffers, accessors and a plain 2D range: a 5 by 5 filter over an image, clamped at its edges.
+// Filter, on accessors: 5 by 5 taps over an image, clamped at its edges, on a plain 2D range.
 #pragma once
 
 #include "support/problem.hpp"
@@ -11,7 +11,7 @@ struct convolution {
         pixels(height * width), image(bench::random_vector<float>(pixels, 0, 1, 1)),
         filter(bench::random_vector<float>(taps * taps, -0.2, 0.2, 2)) {}
 
-  bench::work work() const { return {2.0 * taps * taps * pixels, "GFLOP/s"}; }
+  bench::work work() const { return {2.0 * pixels * sizeof(float), 2.0 * taps * taps * pixels}; }
 
   void check(const std::vector<float> &filtered) const {
     bench::expect_all("filtered", filtered, 1e-5, [&](int i) {

@@ -1,4 +1,4 @@
-// Reduction that the implementation arranges: a dot product through sycl::reduction.
+// Library reduction: a dot product through sycl::reduction.
 #pragma once
 
 #include "support/problem.hpp"
@@ -8,7 +8,7 @@ struct dot_product {
       : n(bench::pick(size, 1 << 23, 1 << 27)), a(bench::random_vector<double>(n, -2, 2, 1)),
         b(bench::random_vector<double>(n, -2, 2, 2)) {}
 
-  bench::work work() const { return {2.0 * n * sizeof(double), "GB/s"}; }
+  bench::work work() const { return {2.0 * n * sizeof(double), bench::in_double(2.0 * n)}; }
 
   void check(const std::vector<double> &sum) const {
     long double want = 0;

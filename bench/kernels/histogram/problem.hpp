@@ -17,7 +17,7 @@ struct histogram {
     }
   }
 
-  bench::work work() const { return {1.0 * n, "GB/s"}; }
+  bench::work work() const { return {1.0 * n, 1.0 * n}; }
 
   void check(const std::vector<unsigned> &counts) const {
     std::vector<unsigned> want(bins);

@@ -22,7 +22,8 @@ struct mandelbrot {
     return count;
   }
 
-  bench::work work() const { return {1.0 * pixels, "Gpixel/s"}; }
+  /// A pixel takes a quarter of the limit's iterations on average, of 8 operations each.
+  bench::work work() const { return {1.0 * pixels * sizeof(int), 2.0 * limit * pixels}; }
 
   /// Long orbits are chaotic, so fusing a multiply and an add changes a few counts. A short orbit
   /// can only be moved across the threshold, by one iteration.

@@ -6,12 +6,13 @@
 struct matmul {
   static constexpr int tile = 16;
 
-  explicit matmul(bench::scale size)
-      : n(bench::pick(size, 480, 2048)), elements(n * n),
-        a(bench::random_vector<float>(elements, -1, 1, 1)),
+  explicit matmul(bench::scale size) : matmul(bench::pick(size, 480, 2048)) {}
+
+  explicit matmul(int order)
+      : n(order), elements(n * n), a(bench::random_vector<float>(elements, -1, 1, 1)),
         b(bench::random_vector<float>(elements, -1, 1, 2)) {}
 
-  bench::work work() const { return {2.0 * n * elements, "GFLOP/s"}; }
+  bench::work work() const { return {3.0 * elements * sizeof(float), 2.0 * n * elements}; }
 
   /// Compares c x with a (b x) for a random x, which any wrong element of c disturbs.
   void check(const std::vector<float> &c) const {

@@ -17,14 +17,14 @@ struct nbody {
 
   explicit nbody(bench::scale size) : n(bench::pick(size, 4000, 100'000)), bodies(n) {
     bench::random_source random(1);
-    const auto next = [&](double low, double high) {
-      return static_cast<float>(random.between(low, high));
-    };
     for (body &each : bodies)
-      each = {next(-1, 1), next(-1, 1), next(-1, 1), next(1.0 / n, 2.0 / n)};
+      each = {random.single(-1, 1), random.single(-1, 1), random.single(-1, 1),
+              random.single(1.0 / n, 2.0 / n)};
   }
 
-  bench::work work() const { return {1.0 * n * n, "Gpair/s"}; }
+  bench::work work() const {
+    return {1.0 * n * (sizeof(body) + sizeof(acceleration)), 19.0 * n * n};
+  }
 
   void check(const std::vector<acceleration> &got) const {
     bench::for_sample(n, 4000, [&](std::size_t i) {

@@ -1,4 +1,4 @@
-// Prefix sum in three launches: scan each work-group, scan their totals, add the offsets.
+// Prefix sum: three launches scan each work-group, scan their totals, and add the offsets.
 #pragma once
 
 #include "support/problem.hpp"
@@ -10,7 +10,7 @@ struct scan {
       : n(bench::pick(size, 4'000'000, 60'000'000)), groups(bench::groups_for(n, group_size)),
         values(bench::random_vector<int>(n, 0, 16, 1)) {}
 
-  bench::work work() const { return {1.0 * n, "Gitem/s"}; }
+  bench::work work() const { return {2.0 * n * sizeof(int), 1.0 * n}; }
 
   void check(const std::vector<int> &sums) const {
     int running = 0;

@@ -10,7 +10,7 @@ struct softmax {
       : rows(bench::pick(size, 20'000, 500'000)), elements(rows * columns),
         scores(bench::random_vector<float>(elements, -4, 4, 1)) {}
 
-  bench::work work() const { return {2.0 * elements * sizeof(float), "GB/s"}; }
+  bench::work work() const { return {2.0 * elements * sizeof(float), 7.0 * elements}; }
 
   void check(const std::vector<float> &shares) const {
     std::vector<double> weights(columns);

@@ -24,7 +24,9 @@ struct spmv {
     entries = bench::random_vector<float>(columns.size(), -1, 1, 3);
   }
 
-  bench::work work() const { return {2.0 * row_start.back(), "GFLOP/s"}; }
+  bench::work work() const {
+    return {8.0 * row_start.back() + 12.0 * rows, 2.0 * row_start.back()};
+  }
 
   void check(const std::vector<float> &y) const {
     bench::expect_all("y", y, 1e-4, [&](std::size_t row) {

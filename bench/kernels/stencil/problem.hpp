@@ -11,7 +11,7 @@ struct stencil {
       : n(bench::pick(size, 192, 512)), cells(n * n * n),
         heat(bench::random_vector<float>(cells, 0, 1, 1)) {}
 
-  bench::work work() const { return {2.0 * cells * sizeof(float), "GB/s"}; }
+  bench::work work() const { return {2.0 * cells * sizeof(float), 8.0 * cells}; }
 
   void check(const std::vector<float> &next) const {
     bench::expect_all("next", next, 1e-6, [&](int i) {

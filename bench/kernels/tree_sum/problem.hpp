@@ -1,4 +1,4 @@
-// Reduction written by hand: each work-group sums in local memory, with a barrier at each level.
+// Tree reduction: each work-group sums in local memory, with a barrier at each level.
 #pragma once
 
 #include "support/problem.hpp"
@@ -13,7 +13,7 @@ struct tree_sum {
       : n(bench::pick(size, 4'000'000, 250'000'000)), groups(bench::groups_for(n, per_group)),
         values(bench::random_vector<float>(n, 1, 2, 1)) {}
 
-  bench::work work() const { return {1.0 * n * sizeof(float), "GB/s"}; }
+  bench::work work() const { return {1.0 * n * sizeof(float), 1.0 * n}; }
 
   void check(const std::vector<float> &sums) const {
     bench::expect_all("sums", sums, 1e-3, [&](int group) {

@@ -12,7 +12,7 @@ int main(int argc, char **argv) {
   launch_counter counter;
   int *count = session.upload(std::vector<int>{0});
 
-  session.measure(launch_counter::work, [&] {
+  session.measure({}, [&] {
     ++counter.launches;
     increment<<<1, launch_counter::group_size, 0, session.stream>>>(count);
     cudaStreamSynchronize(session.stream);

@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
   int *count = session.upload(std::vector<int>{0});
   const sycl::nd_range<1> one_group = bench::covering(1, launch_counter::group_size);
 
-  session.measure(launch_counter::work, [&] {
+  session.measure({}, [&] {
     ++counter.launches;
     session.queue.parallel_for(one_group, [=](sycl::nd_item<1> item) {
       if (item.get_global_id(0) == 0) ++*count;
