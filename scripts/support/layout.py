@@ -1,0 +1,98 @@
+"""layout.py FILE...: checks what C++ files include against the layout, for scripts/lint."""
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+ABI = ["include/sheaf/abi"]
+PUBLIC = [*ABI, "include/sheaf", "include/sycl"]
+KERNEL = [*ABI, "llvm", "compiler/kernel"]
+LOWER = [*KERNEL, "compiler/lower/common"]
+EXTRACT = [*LOWER, "compiler/lower/cpu", "compiler/lower/ptx", "compiler/lower/spirv",
+           "compiler/check", "compiler/variant", "compiler/extract"]
+BACKEND = [*ABI, "runtime/backend"]
+LOWERING = [*BACKEND, "runtime/lowering"]
+CORE = [*LOWERING, "runtime/core"]
+API = [*CORE, *PUBLIC, "runtime/check", "runtime/api"]
+DISK_CACHE = ["runtime/lowering/cache.hpp", "runtime/lowering/cache_folder.hpp",
+              "runtime/lowering/file.hpp"]
+
+# What each part may include besides itself. A file belongs to the longest name that it lies under.
+MAY_USE = {
+    "include/sheaf/abi": [],
+    "include/sheaf": PUBLIC,
+    "include/sycl": PUBLIC,
+    "include/CL": PUBLIC,
+    "include/syclcompat": PUBLIC,
+    "include/syclcompat.hpp": ["include/syclcompat"],
+    "devicelib": ABI,
+    "driver": [*ABI, *DISK_CACHE],
+    "compiler/frontend": [*ABI, "clang", "llvm"],
+    "compiler/kernel": KERNEL,
+    "compiler/spmd": KERNEL,
+    "compiler/lower/common": KERNEL,
+    "compiler/lower/cpu": [*LOWER, "compiler/spmd"],
+    "compiler/lower/ptx": LOWER,
+    "compiler/lower/spirv": LOWER,
+    "compiler/check": LOWER,
+    "compiler/variant": LOWER,
+    "compiler/extract": EXTRACT,
+    "compiler/link": EXTRACT,
+    "compiler/lowering": EXTRACT,
+    "runtime/backend": ABI,
+    "runtime/lowering": BACKEND,
+    "runtime/backends/cpu": LOWERING,
+    "runtime/backends/cuda": LOWERING,
+    "runtime/backends/spirv": LOWERING,
+    "runtime/backends/level_zero": [*LOWERING, "runtime/backends/spirv"],
+    "runtime/backends/opencl": [*LOWERING, "runtime/backends/spirv"],
+    "runtime/core": LOWERING,
+    "runtime/check": CORE,
+    "runtime/checker": CORE,
+    "runtime/api": API,
+    "runtime/api/backends.cpp": [*API, "runtime/backends"],
+    "runtime/compat": [*API, "include/syclcompat"],
+    "tools": [*PUBLIC, *DISK_CACHE],
+    "examples": [*PUBLIC, "include/syclcompat"],
+}
+FREE = ("bench", "scripts", "tests")
+
+
+def part_of(path: Path) -> str | None:
+    return max((part for part in MAY_USE if path.is_relative_to(part)), key=len, default=None)
+
+
+def locate(name: str, source: Path) -> Path | None:
+    """None for a header that no rule is about, such as the standard library's."""
+    if name.startswith(("llvm/", "clang/")):
+        return Path(name)
+    places = [(ROOT / folder / name).resolve() for folder in (source.parent, "", "include")]
+    return next((place.relative_to(ROOT) for place in places if place.is_file()), None)
+
+
+def allows(part: str, header: Path) -> bool:
+    owner = part_of(header)
+    # Naming a folder does not name a part that lies inside it, unless the folder is no part itself.
+    return owner == part or any(
+        name == owner if name in MAY_USE else header.is_relative_to(name) for name in MAY_USE[part])
+
+
+def faults_in(source: Path) -> list[str]:
+    if source.parts[0] in FREE:
+        return []
+    part = part_of(source)
+    if not part:
+        return [f"{source}: its folder has no rule in scripts/support/layout.py"]
+    faults = []
+    for number, line in enumerate((ROOT / source).read_text("utf-8").splitlines(), 1):
+        included = re.match(r'\s*#\s*include\s*[<"](.*?)[>"]', line)
+        header = locate(included[1], source) if included else None
+        if header and not allows(part, header):
+            faults.append(f"{source}:{number}: {part} may not use {header}")
+    return faults
+
+
+if __name__ == "__main__":
+    found = [fault for name in sys.argv[1:] for fault in faults_in(Path(name))]
+    sys.exit("\n".join(found) or None)
