@@ -62,6 +62,11 @@ def plan(build: Path, files: list[Path], scratch: Path) -> list[Job]:
                 jobs.append(Job(source, (*program_flags, f"-isystem{cuda[1]}")))
             else:
                 print(f"skipped {source.relative_to(ROOT)}: it needs the CUDA toolkit")
+        elif "#include <mpi.h>" in text:
+            if mpi := next(Path("/usr/lib").glob("*/openmpi/include"), None):
+                jobs.append(Job(source, (*program_flags, f"-isystem{mpi}")))
+            else:
+                print(f"skipped {source.relative_to(ROOT)}: it needs Open MPI")
         elif source.is_relative_to(ROOT / "devicelib"):
             jobs.append(Job(source, ("-std=c++20", "-fno-builtin", f"-I{ROOT}/include")))
         else:
