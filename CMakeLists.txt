@@ -1,9 +1,17 @@
 cmake_minimum_required(VERSION 3.25)
 
 include(cmake/FindClang22.cmake)
-project(Sheaf VERSION 0.1.0 LANGUAGES C CXX)
-
 option(SHEAF_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
+
+project(Sheaf VERSION 0.1.0 DESCRIPTION "SYCL 2020 on stock LLVM" LANGUAGES C CXX)
+# Changes only when a symbol in runtime/symbols.txt has to go.
+set(SHEAF_SOVERSION 1)
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -21,4 +29,4 @@ add_subdirectory(tools)
 add_subdirectory(tests)
 add_subdirectory(scripts/support)
 
-install(DIRECTORY include/ DESTINATION include)
+include(cmake/Packaging.cmake)

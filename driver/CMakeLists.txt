@@ -15,4 +15,4 @@ install(TARGETS sheaf-ld DESTINATION lib/sheaf)
 
 # Building sheaf++ alone gives a compiler that works.
 add_dependencies(sheaf++ sheaf-ld sheaf-device-link sheaf_devicelib sheaf_frontend sheaf_passes)
-add_dependencies(sheaf++ sheaf-lower)
+add_dependencies(sheaf++ sheaf sheaf-lower)

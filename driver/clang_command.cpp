@@ -40,7 +40,7 @@ arguments compile_flags(const options &asked, const fs::path &root) {
   append(flags, {"-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__=1", "-D__SHEAF__=1",
                  "-fplugin=" + (parts / "frontend.so").string(),
                  "-fpass-plugin=" + (parts / "passes.so").string()});
-  if (!asked.chooses_standard) flags.emplace_back("-std=c++17");
+  if (!asked.chooses_standard && !asked.is_c_driver) flags.emplace_back("-std=c++17");
   if (!asked.chooses_optimisation && !asked.debug_info) flags.emplace_back("-O2");
 
   arguments settings = asked.lowering;
@@ -67,8 +67,9 @@ arguments link_flags(const options &asked, const fs::path &root) {
     for_linker.emplace_back(device_only_flag);
   } else if (!asked.partial_link && !asked.static_link) {
     // Even without -fsycl, which build systems often leave out of the link step.
-    append(for_linker, {"--push-state", "--as-needed", libraries / "libsheaf.so", "--pop-state",
-                        "-rpath", libraries});
+    append(for_linker, {"--push-state", "--as-needed", libraries / "libsheaf.so", "--pop-state"});
+    if (root != "/usr") append(for_linker, {"-rpath", libraries});
+    if (asked.sycl && asked.is_c_driver) append(flags, {"-lstdc++", "-lm"});
   }
   // Given this way, the folder comes after all of clang's.
   if (const auto openmp = asked.openmp ? find_other_openmp() : std::nullopt)

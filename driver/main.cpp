@@ -46,7 +46,10 @@ ignored. docs/compiler.md lists them.
 
 int main(int argc, char **argv) try {
   using namespace sheaf::driver;
-  options asked = parse_options(expand_response_files({argv + 1, argv + argc}));
+  arguments given(argv + 1, argv + argc);
+  if (std::filesystem::path(argv[0]).filename() == "icx")
+    given.insert(given.begin(), "--driver-mode=gcc");
+  options asked = parse_options(expand_response_files(given));
   if (asked.help) return std::fputs(help, stdout) < 0;
   if (asked.version) {
     std::puts("Sheaf " SHEAF_VERSION ", a SYCL 2020 compiler");

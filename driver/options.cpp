@@ -34,6 +34,9 @@ constexpr string_view ignored_switches[] = {"sycl-unnamed-lambda",
                                             "sycl-optimize-non-user-code",
                                             "sycl-use-bitcode",
                                             "sycl-decompose-functor",
+                                            "sycl-embed-ir",
+                                            "sycl-disable-range-rounding",
+                                            "sycl-exp-range-rounding",
                                             "target-compile-fast",
                                             "target-export-symbols"};
 constexpr string_view ignored_words[] = {"--gcc-toolchain=",
@@ -50,12 +53,18 @@ constexpr string_view ignored_prefixes[] = {"-fsycl-max-parallel-link-jobs=",
                                             "-fno-sycl-device-lib=",
                                             "-fsycl-libspirv-path=",
                                             "-ftarget-register-alloc-mode=",
+                                            "-fsycl-range-rounding=",
+                                            "-diag-disable=",
+                                            "-fimf-precision=",
+                                            "-fp-speculation=",
                                             "-qopt-report",
                                             "-qopt-zmm-usage=",
                                             "--offload-compression-level="};
 
 constexpr std::pair<string_view, string_view> synonyms[] = {{"-qopenmp", "-fopenmp"},
                                                             {"-fiopenmp", "-fopenmp"},
+                                                            {"-qno-openmp", "-fno-openmp"},
+                                                            {"-no-fma", "-ffp-contract=off"},
                                                             {"-qopenmp-simd", "-fopenmp-simd"},
                                                             {"-xHost", "-march=native"},
                                                             {"-xhost", "-march=native"},
@@ -99,6 +108,8 @@ constexpr string_view takes_next[] = {"-o",
                                       "-Xassembler",
                                       "-Xpreprocessor",
                                       "-Xanalyzer",
+                                      "-Xarch_host",
+                                      "-Xarch_device",
                                       "--param",
                                       "-rpath",
                                       "--output",
@@ -280,6 +291,9 @@ private:
     // Clang has SYCL flags of its own, which start a kind of compilation that Sheaf does not use.
     if (after("-fsycl") || after("-fno-sycl") || after("-fsheaf-"))
       throw error("unsupported option " + in_quotes(flag) + "; 'sheaf++ --help' lists the options");
+    if (after("-fopenmp-targets="))
+      throw error("OpenMP offloading is not supported (" + in_quotes(flag) +
+                  "): OpenMP runs on the host only");
 
     const std::size_t first = next - 1;
     if (is_one_of(flag, takes_next)) {
@@ -325,6 +339,8 @@ private:
       old_standard = is_old ? flag : "";
     } else if (flag == "-fopenmp" || after("-fopenmp=") || flag == "-fno-openmp") {
       result.openmp = flag == "-fopenmp" || flag == "-fopenmp=libomp";
+    } else if (const auto mode = after("--driver-mode=")) {
+      result.is_c_driver = mode == "gcc";
     } else if (const auto flavour = after("-fuse-ld=")) {
       result.linker_flavour = *flavour;
     }

@@ -31,6 +31,8 @@ struct options {
   bool chooses_standard = false;
   bool debug_info = false;
   bool openmp = false;
+  /// --driver-mode=gcc, as the alias icx has it: a file ending in .c is C.
+  bool is_c_driver = false;
 
   /// From --ld-path=, -fuse-ld= and -B.
   std::string linker_path;

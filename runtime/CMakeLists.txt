@@ -63,7 +63,9 @@ add_subdirectory(compat)
 
 add_library(sheaf SHARED api/backends.cpp)
 target_link_libraries(sheaf PRIVATE sheaf_api sheaf_compat ${backends})
-set_target_properties(sheaf PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
+set_target_properties(sheaf PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SHEAF_SOVERSION}
+                      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+target_link_options(sheaf PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 # nodelete: its threads outlive a dlclose of the library that brought it in.
 target_link_options(sheaf PRIVATE LINKER:-z,nodelete,--gc-sections,-Bsymbolic-functions)
-install(TARGETS sheaf LIBRARY DESTINATION lib)
+install(TARGETS sheaf LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT compiler)

@@ -27,8 +27,9 @@ config.substitutions += [
     ("%root", config.sheaf_root),
     ("%python", sys.executable),
 ]
-if shutil.which("ptxas"):
-    config.available_features.add("ptxas")
+config.available_features.update(filter(shutil.which, [
+    "ccache", "clangd-22", "dpkg-shlibdeps", "file", "g++", "gdb", "git", "make", "mpicxx.openmpi",
+    "pkg-config", "ptxas"]))
 
 # Each installed driver is a feature. %opencl and %level_zero put a command on the first of its kind.
 import drivers  # noqa: E402

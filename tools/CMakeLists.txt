@@ -1,7 +1,7 @@
 add_executable(sycl-ls sycl-ls/main.cpp)
 target_link_libraries(sycl-ls PRIVATE sheaf)
-install(TARGETS sycl-ls RUNTIME DESTINATION bin)
+install(TARGETS sycl-ls RUNTIME DESTINATION bin COMPONENT runtime)
 
 add_executable(sheaf-cache sheaf-cache/main.cpp)
 target_link_libraries(sheaf-cache PRIVATE sheaf_backend)
-install(TARGETS sheaf-cache RUNTIME DESTINATION bin)
+install(TARGETS sheaf-cache RUNTIME DESTINATION bin COMPONENT runtime)

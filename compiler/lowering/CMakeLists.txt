@@ -6,4 +6,4 @@ target_link_options(sheaf-lower PRIVATE LINKER:--build-id=sha1)
 set_target_properties(sheaf-lower PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/sheaf" INSTALL_RPATH "$ORIGIN/.."
   INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
-install(TARGETS sheaf-lower DESTINATION lib/sheaf)
+install(TARGETS sheaf-lower DESTINATION lib/sheaf COMPONENT lowering)

@@ -7,7 +7,8 @@ function(add_hostile_runtime variant)
     hostile/device.cpp hostile/heap.cpp hostile/machine.cpp hostile/operations.cpp)
   # It has libsheaf's name, so LD_LIBRARY_PATH puts it under any program.
   set_target_properties(sheaf_${variant} PROPERTIES
-    OUTPUT_NAME sheaf SOVERSION 1 CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+    OUTPUT_NAME sheaf SOVERSION ${SHEAF_SOVERSION}
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${variant}")
   target_link_options(sheaf_${variant} PRIVATE LINKER:-z,nodelete)
 endfunction()
