@@ -31,14 +31,18 @@ config.available_features.update(filter(shutil.which, [
     "ccache", "clangd-22", "dpkg-shlibdeps", "file", "g++", "gdb", "git", "make", "mpicxx.openmpi",
     "pkg-config", "ptxas"]))
 
-# Each installed driver is a feature. %opencl and %level_zero put a command on the first of its kind.
+# Each installed driver is a feature, and %{its-name} puts a command on it.
 import drivers  # noqa: E402
 
 config.driver_targets = drivers.installed_targets(config.sheaf_root, config.backends_built)
 config.available_features.update(f"built-{name}" for name in config.backends_built)
 for target in config.driver_targets:
-    if target.backend not in config.available_features:
-        settings = {**target.variables, "ONEAPI_DEVICE_SELECTOR": target.selector}
-        prefix = shlex.join(["env", *(f"{name}={value}" for name, value in settings.items())])
-        config.substitutions.append((f"%{target.backend}", prefix))
-    config.available_features.update((target.name, target.backend))
+    settings = {**target.variables, "ONEAPI_DEVICE_SELECTOR": target.selector}
+    prefix = shlex.join(["env", *(f"{name}={value}" for name, value in settings.items())])
+    config.substitutions.append((f"%{{{target.name}}}", prefix))
+    config.available_features.add(target.name)
+
+model = os.path.join(config.test_exec_root, "stress", "real", "model")
+if os.path.exists(model):
+    config.available_features.add("model")
+    config.substitutions.append(("%model", model))

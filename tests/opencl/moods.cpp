@@ -1,9 +1,9 @@
 // The back end's defences, against a real driver that Inputs/moody_loader.cpp makes worse.
-// REQUIRES: opencl
+// REQUIRES: intel
 // RUN: rm -rf %t.cache
 // RUN: clang++ -std=c++17 -shared -fPIC %S/Inputs/moody_loader.cpp -lOpenCL -o %t.so
 // RUN: sheaf++ -fsycl -O1 %s -o %t
-// DEFINE: %{moody} = %opencl SHEAF_OPENCL_LOADER=%t.so SHEAF_CACHE_DIR=%t.cache
+// DEFINE: %{moody} = %{intel} SHEAF_OPENCL_LOADER=%t.so SHEAF_CACHE_DIR=%t.cache
 
 // RUN: %{moody} %t 2>&1 | FileCheck %s --check-prefixes=COLD,RIGHT
 // COLD: the driver compiles SPIR-V
@@ -13,6 +13,16 @@
 // A warm start compiles nothing, unless the driver refuses its own binaries.
 // RUN: %{moody} %t 2>&1 | FileCheck %s --check-prefix=RIGHT --implicit-check-not=compiles
 // RUN: %{moody} MOOD=stale %t 2>&1 | FileCheck %s --check-prefixes=COLD,RIGHT
+
+// 100 processes on an empty cache lower the kernel once, and have the driver compile it once.
+// RUN: rm -rf %t.cache %t.log
+// RUN: seq 100 | %{moody} SHEAF_LOWERING_LOG=%t.log xargs -P 100 -I {} %t > %t.out 2>&1
+// RUN: grep -c 'all is right' %t.out | grep -x 100 && grep -c lowered %t.log | grep -x 1
+// RUN: grep -c 'compiles SPIR-V' %t.out | grep -x 1 && grep -c 'compiles source' %t.out | grep -x 1
+
+// RUN: %{moody} SHEAF_LOWERING_PROGRAM=%t.absent %t | FileCheck %s --check-prefix=NO-IMAGE
+// NO-IMAGE: at once: {{.*}}absent is missing
+// NO-IMAGE: Compile with -fsycl-targets=spir64
 
 // RUN: %{moody} MOOD=lazy timeout 300 %t | FileCheck %s --check-prefix=RIGHT
 // RUN: %{moody} MOOD=coarse %t | FileCheck %s --check-prefix=COARSE

@@ -37,7 +37,8 @@ endfunction()
 
 function(add_stress_test name)
   add_test(NAME stress.${name} COMMAND ${ARGN})
-  set_tests_properties(stress.${name} PROPERTIES FIXTURES_REQUIRED stress_build)
+  set_tests_properties(stress.${name} PROPERTIES FIXTURES_REQUIRED stress_build
+    ENVIRONMENT_MODIFICATION ONEAPI_DEVICE_SELECTOR=unset:)
 endfunction()
 
 function(add_programs_on variant)
@@ -65,6 +66,14 @@ add_stress_test(hostile.model model_hostile run 1 3000)
 add_stress_test(hostile.verified model_hostile run 3001 300)
 set_tests_properties(stress.hostile.verified PROPERTIES ENVIRONMENT SHEAF_VERIFY=1)
 add_stress_test(hostile.faults model_hostile faults 1 8)
+
+# The same programs on the real library. lit runs them on each driver, as model.test.
+add_executable(model_real EXCLUDE_FROM_ALL model/no_control.cpp
+  "${CMAKE_CURRENT_BINARY_DIR}/hostile/commands.o" "${CMAKE_CURRENT_BINARY_DIR}/hostile/execute.o")
+set_target_properties(model_real PROPERTIES OUTPUT_NAME model RUNTIME_OUTPUT_DIRECTORY real)
+target_link_libraries(model_real PRIVATE sheaf_model sheaf)
+add_dependencies(model_real model_hostile)
+add_dependencies(stress_tests model_real)
 
 add_executable(rare_failures EXCLUDE_FROM_ALL rare_failures.cpp)
 set_target_properties(rare_failures PROPERTIES RUNTIME_OUTPUT_DIRECTORY hostile)

@@ -41,7 +41,7 @@ bool stream::copy_box(const backend::strided_copy &copy) {
   const bool is_pinned =
       to.kind == backend::memory_kind::host || from.kind == backend::memory_kind::host;
   if (rows <= few_rows || rows > most_rows || size.row_bytes >= long_row_bytes ||
-      (is_pinned && !m_owner.properties().host_allocations))
+      (is_pinned && !m_owner.properties().host_allocations) || !device::can_compile())
     return false;
 
   box work{to_native(to.first),

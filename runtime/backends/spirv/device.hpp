@@ -62,6 +62,8 @@ public:
     if (is_lost() || driver_has_stopped()) refuse();
   }
   bool driver_has_stopped() const { return m_shutdown.is_over(); }
+  /// False from some time during the program's exit.
+  static bool can_compile();
   /// No more work is accepted, and every wait throws.
   [[noreturn]] void lose(const std::string &why, int driver_code = 0);
   /// After the driver has called work complete. Throws if the device is lost, or a kernel has

@@ -8,6 +8,9 @@
 namespace sheaf::spirv {
 namespace {
 
+/// A driver's compiler makes static objects as it works, so it stops earlier than the driver.
+constinit shutdown_watch compilers;
+
 lowering::image image_of(const abi::kernel_descriptor &kernel, std::uint32_t variant) {
   lowering::image_request wanted{abi::image_format::spirv, variant};
   for (const abi::kernel_image &image : std::span(kernel.images, kernel.image_count))
@@ -18,14 +21,21 @@ lowering::image image_of(const abi::kernel_descriptor &kernel, std::uint32_t var
 
 } // namespace
 
+bool device::can_compile() { return !compilers.is_over(); }
+
 std::unique_ptr<function> device::compile_cached(const lowering::digest &content,
                                                  const std::function<function_ptr()> &compile,
                                                  const char *entry) {
+  if (!can_compile())
+    throw backend::error(backend::failure::build,
+                         "the driver's compiler has shut down, since the program is exiting. A "
+                         "static object's destructor can run only kernels that have run before");
   function_ptr code;
   lowering::load_or_build(
       lowering::cache_key(m_traits.api).add(content).add(m_traits.compiler_identity),
       [&](std::string_view binary) { return (code = restore(binary, entry)) != nullptr; },
       [&] { return (code = compile())->binary(); });
+  compilers.start();
   return code;
 }
 

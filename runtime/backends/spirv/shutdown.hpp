@@ -8,7 +8,7 @@ namespace sheaf::spirv {
 
 class shutdown_watch {
 public:
-  /// Once the driver is loaded. This object is never destroyed.
+  /// Whenever the driver may have made static objects. This object is never destroyed.
   void start();
   /// From then on nothing runs, and nothing is given back to the driver.
   bool is_over() const noexcept { return m_is_over.load(std::memory_order_relaxed); }

@@ -92,8 +92,10 @@ void check_device_facts() {
   namespace query = sycl::info::device;
   sc::device_ext &dev = sc::get_current_device();
   const sc::device_info info = dev.get_device_info();
-  CHECK_EQ(std::to_string(dev.get_major_version()) + "." + std::to_string(info.get_minor_version()),
-           dev.get_info<query::version>());
+  const std::string version = dev.get_info<query::version>(); // OpenCL's has words round it.
+  CHECK_EQ(version.find(std::to_string(dev.get_major_version()) + "." +
+                        std::to_string(info.get_minor_version())),
+           version.find_first_of("0123456789"));
   CHECK(dev.get_minor_version() == sc::get_minor_version(dev) &&
         info.get_major_version() == sc::get_major_version(dev));
   CHECK_EQ(dev.get_max_clock_frequency(), dev.get_info<query::max_clock_frequency>() * 1000);
@@ -106,7 +108,8 @@ void check_device_facts() {
   CHECK(info.get_max_work_items_per_compute_unit() >= info.get_max_work_group_size());
   CHECK(info.get_max_nd_range_size<int *>()[2] == INT_MAX);
   CHECK(info.get_host_unified_memory() == dev.is_cpu() && dev.get_integrated() == dev.is_cpu());
-  CHECK((dev.get_max_register_size_per_work_group() > 0) == dev.is_gpu());
+  CHECK((dev.get_max_register_size_per_work_group() > 0) ==
+        (dev.get_backend() == sycl::backend::ext_oneapi_cuda));
   CHECK(dev.is_native_host_atomic_supported() || !dev.is_cpu());
   sc::kernel_function_info kernel;
   sc::get_kernel_function_info(&kernel, nullptr);
@@ -114,8 +117,12 @@ void check_device_facts() {
 
   namespace intel = sycl::ext::intel::info::device;
   std::size_t available = 0, total = 0;
-  dev.get_memory_info(available, total);
-  CHECK(available > 0 && available <= total && total == dev.get_global_mem_size());
+  if (dev.has(sycl::aspect::ext_intel_free_memory)) {
+    dev.get_memory_info(available, total);
+    CHECK(available > 0 && available <= total && total == dev.get_global_mem_size());
+  } else {
+    CHECK_THROWS(errc::feature_not_supported, "free_memory", dev.get_memory_info(available, total));
+  }
   if (dev.has(sycl::aspect::ext_intel_memory_bus_width)) {
     CHECK(info.get_memory_bus_width() == dev.get_info<intel::memory_bus_width>());
     CHECK(info.get_memory_clock_rate() == dev.get_info<intel::memory_clock_rate>() * 1000);

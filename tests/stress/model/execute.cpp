@@ -8,9 +8,20 @@
 namespace model {
 namespace {
 
+/// A platform's only device stands for both.
+std::vector<sycl::device> choose_devices() {
+  std::vector<sycl::device> tested, cpu;
+  for (const sycl::platform &each : sycl::platform::get_platforms())
+    if (each.get_backend() == sycl::backend::ext_oneapi_native_cpu)
+      cpu = each.get_devices();
+    else if (tested.empty())
+      tested = each.get_devices();
+  if (tested.empty() || cpu.empty()) fail("the test needs native_cpu and one other back end");
+  return {tested.front(), tested.back(), cpu.front()};
+}
+
 const std::vector<sycl::device> &devices() {
-  static const std::vector<sycl::device> all = sycl::device::get_devices();
-  if (all.size() != cpu_device + 1) fail("the test needs both hostile devices and the CPU");
+  static const std::vector<sycl::device> all = choose_devices();
   return all;
 }
 

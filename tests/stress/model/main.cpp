@@ -134,7 +134,6 @@ extern "C" const char *__asan_default_options() { return "abort_on_error=1"; }
 
 int main(int count, char **arguments) {
   if (count != 3 && count != 4) model::reject_arguments();
-  unsetenv("ONEAPI_DEVICE_SELECTOR");
   return model::run(arguments[1], model::parse(arguments[2]),
                     count == 4 ? model::parse(arguments[3]) : 1);
 }

@@ -10,7 +10,7 @@ namespace model {
 
 using bytes = std::vector<std::uint8_t>;
 
-/// Devices 0 and 1 are hostile, and share a context.
+/// Devices 0 and 1 are the ones under test, and share a context.
 inline constexpr unsigned cpu_device = 2;
 
 enum class memory {
