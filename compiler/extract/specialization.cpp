@@ -86,6 +86,8 @@ void place_specialization_constants(Function &entry) {
         builder.CreateInBoundsPtrAdd(entry.getArg(0), builder.getInt64(place->second)));
     call->eraseFromParent();
   }
+  // As the size of any type is.
+  facts.closure_size = alignTo(facts.closure_size, facts.closure_alignment);
   kernel::write_properties(entry, facts);
 }
 

@@ -10,6 +10,7 @@
 #include <string>
 
 namespace llvm {
+class MachineModuleInfoWrapperPass;
 class PassBuilder;
 class TargetMachine;
 } // namespace llvm
@@ -45,8 +46,10 @@ public:
   /// the optimiser has left them.
   const std::string &errors() const { return m_errors; }
 
-  /// Runs the back end. The result is meaningless if that adds to `errors`.
-  std::string emit(llvm::Module &module, llvm::TargetMachine &target, llvm::CodeGenFileType form);
+  /// Runs the back end. The result is meaningless if that adds to `errors`. It takes over
+  /// `functions`, which may hold empty machine functions for it to fill.
+  std::string emit(llvm::Module &module, llvm::TargetMachine &target, llvm::CodeGenFileType form,
+                   llvm::MachineModuleInfoWrapperPass *functions = nullptr);
 
 private:
   std::string m_errors;

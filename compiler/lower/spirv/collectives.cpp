@@ -80,4 +80,15 @@ void lower_collectives(Function &entry) {
   }
 }
 
+// Intel's CPU runtime can take a variable that is reached only through pointers for one that
+// collectives never separate, and then gives a short sub-group one copy of it. A last look at the
+// variable itself shows that it lives on.
+void keep_variables_private(Function &entry) {
+  for (ReturnInst *end : instructions_of<ReturnInst>(entry))
+    for (AllocaInst *variable : instructions_of<AllocaInst>(entry)) {
+      IRBuilder<> build(end);
+      build.CreateLoad(build.getInt8Ty(), variable, /*isVolatile=*/true);
+    }
+}
+
 } // namespace sheaf::lower::spirv

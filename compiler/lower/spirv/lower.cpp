@@ -4,20 +4,17 @@
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/lower/common/math.hpp"
 #include "compiler/lower/common/pipeline.hpp"
+#include "compiler/lower/spirv/back_end.hpp"
 #include "compiler/lower/spirv/steps.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 
 #include <cstring>
-#include <mutex>
 
 using namespace llvm;
 
@@ -42,6 +39,7 @@ constexpr step steps[] = {
     {{}, "sheaf-spirv-moved-floats", move_floats_as_integers},
     {{}, "sheaf-spirv-address-spaces", assign_address_spaces},
     {{}, "sheaf-spirv-select-atomics", select_atomics},
+    {{}, "sheaf-spirv-casts", merge_casts},
     {{}, "sheaf-spirv-float-modes", settle_float_modes},
     {{}, "sheaf-spirv-check", check_legality},
 };
@@ -62,7 +60,8 @@ constexpr StringLiteral legalisation =
     "sheaf-spirv-intrinsics,sheaf-spirv-memory,sheaf-spirv-integers,fix-irreducible,instsimplify,"
     "adce,"
     "sheaf-spirv-moved-floats,instsimplify,sheaf-spirv-constants,sheaf-spirv-address-spaces,"
-    "sheaf-spirv-select-atomics,sheaf-spirv-float-modes,sheaf-spirv-check),globaldce";
+    "sheaf-spirv-select-atomics,sheaf-spirv-casts,sheaf-spirv-float-modes,sheaf-spirv-check),"
+    "globaldce";
 
 void register_own_passes(PassBuilder &builder) {
   register_steps(builder, steps);
@@ -81,30 +80,6 @@ void run(Module &module, StringRef pipeline) {
   run_pipeline(std::move(builder), module, pipeline);
 }
 
-void initialise_back_end() {
-  LLVMInitializeSPIRVTargetInfo();
-  LLVMInitializeSPIRVTarget();
-  LLVMInitializeSPIRVTargetMC();
-  LLVMInitializeSPIRVAsmPrinter();
-  // LLVM offers no other switch. A module declares only those that it uses.
-  if (cl::Option *option = cl::getRegisteredOptions().lookup("spirv-ext"))
-    option->addOccurrence(0, option->ArgStr,
-                          "+SPV_KHR_no_integer_wrap_decoration,+SPV_INTEL_subgroups,"
-                          "+SPV_EXT_shader_atomic_float_add");
-}
-
-/// Without optimisation, which would suit the code to a machine that is not the driver's.
-Expected<std::unique_ptr<TargetMachine>> make_target() {
-  static std::once_flag once;
-  std::call_once(once, initialise_back_end);
-  const Triple triple("spirv64v1.2-unknown-unknown");
-  std::string why;
-  const Target *target = TargetRegistry::lookupTarget(triple, why);
-  if (!target) return createStringError(why);
-  return std::unique_ptr<TargetMachine>(target->createTargetMachine(
-      triple, "", "", TargetOptions(), std::nullopt, std::nullopt, CodeGenOptLevel::None));
-}
-
 bool has_supported_size(const Function &neutral) {
   return is_contained({8U, 16U, 32U}, kernel::read_properties(neutral).sub_group_size());
 }
@@ -119,6 +94,8 @@ abi::spirv_header make_legal(Module &module, const TargetMachine &target, std::u
   if (variant & abi::spirv_emulated_float_atomics) emulate_float_atomics(kernel::entry_of(module));
   const abi::spirv_header header = build_entry(module, variant & abi::spirv_general);
   run(module, optimisation);
+  if (header.sub_group_size && (variant & abi::spirv_general))
+    keep_variables_private(*module.getFunction(abi::spirv_entry));
   run(module, legalisation);
   module.setDataLayout(target.createDataLayout());
   return header;
@@ -160,7 +137,7 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   std::string faults;
   if (raw_string_ostream out(faults); verifyModule(module, &out))
     return createStringError("a bug in Sheaf broke this kernel's SPIR-V: " + faults);
-  const std::string words = own.emit(module, **target, CodeGenFileType::ObjectFile);
+  const std::string words = emit(own, module, **target);
   if (!own.errors().empty()) return createStringError(own.errors());
   return std::string(reinterpret_cast<const char *>(&header), sizeof header) + words;
 }

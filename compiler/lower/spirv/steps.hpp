@@ -41,6 +41,9 @@ abi::spirv_header build_entry(llvm::Module &module, bool general);
 // On the entry, before optimisation.
 void lower_collectives(llvm::Function &entry);
 
+/// After optimisation, if the driver's sub-groups may be short.
+void keep_variables_private(llvm::Function &entry);
+
 // After optimisation. These leave only what the back end and drivers are known to get right.
 void lower_math(llvm::Function &entry);
 void expand_atomics(llvm::Function &entry);
@@ -53,6 +56,7 @@ void split_integers(llvm::Function &entry);
 void move_floats_as_integers(llvm::Function &entry);
 void assign_address_spaces(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
+void merge_casts(llvm::Function &entry);
 void settle_float_modes(llvm::Function &entry);
 void check_legality(llvm::Function &entry);
 

@@ -96,12 +96,11 @@ inline constexpr std::uint64_t spirv_max_padding = 1U << 16;
 /// The largest global size on an axis of a plain launch. With its padding, it fits an `int`.
 inline constexpr std::uint64_t spirv_plain_limit = (1ULL << 31) - spirv_max_padding;
 
-/// Whether the plain variant, which has `header`, can run a launch.
+/// Whether the plain variant, which has `header`, can run a launch. Its sub-groups must be full.
 constexpr bool spirv_is_plain(const spirv_header &header, const launch_geometry &shape) {
   for (unsigned axis = 0; axis < 3; ++axis)
     if (shape.global_offset[axis] != 0 || shape.global_size[axis] > spirv_plain_limit) return false;
-  return header.sub_group_size == 0 || shape.local_size[0] % header.sub_group_size == 0 ||
-         shape.local_size[1] * shape.local_size[2] == 1;
+  return header.sub_group_size == 0 || shape.local_size[0] % header.sub_group_size == 0;
 }
 
 /// The shape in which the driver must run an nd_range kernel's groups.

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <chrono>
+#include <cstdio>
 
 namespace sheaf::spirv {
 
@@ -114,6 +115,8 @@ void device::check_results() {
   for (const assertion_flag &each : m_assertions)
     if (std::atomic_ref(*each.on_host).load(std::memory_order_relaxed) != 0) {
       lock.unlock();
+      // Drivers print the message to standard output, and the program is likely to abort next.
+      std::fflush(stdout);
       lose("an assertion failed in kernel '" + each.kernel_name + "'");
     }
 }

@@ -404,7 +404,8 @@ int main(int argc, char **argv) {
   test::require(sycl::aspect::fp64);
   const bool is_cpu = sc::get_current_device().is_cpu();
   const std::string mode = argc > 1 ? argv[1] : "", program = "'" + std::string(argv[0]) + "'";
-  if (is_cpu && mode.empty()) {
+  if (sc::get_current_device().get_backend() == sycl::backend::ext_oneapi_native_cpu &&
+      mode.empty()) {
     // NOLINTBEGIN(bugprone-command-processor)
     // The baseline image is scalar, and has collectives of its own.
     CHECK_EQ(std::system(("SHEAF_CPU_LEVEL=1 " + program + " scalar").c_str()), 0);

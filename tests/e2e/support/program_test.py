@@ -2,6 +2,7 @@
 
 It is built once for each `// BUILD: flags` line (default: -O2), and run on every device present and
 every driver that drivers.py finds. A line `// BACKENDS: names` keeps it to those back ends.
+Each SPIR-V module that is made on the way must pass spirv-val.
 Exit status 77 means that the device lacks something, which the last line of output must name.
 
 With `-D on=NAME,NAME`, programs run only on those devices and drivers, such as native_cpu:0,pocl.
@@ -12,9 +13,11 @@ import os
 import re
 import shlex
 import subprocess
+import time
 
 import lit.formats
 import lit.Test
+import spirv_modules
 from drivers import Target
 
 COMMON_FLAGS = ["-fsycl", "-Wall", "-Wextra", "-Werror", "-I", os.path.dirname(__file__)]
@@ -118,6 +121,7 @@ class ProgramTest(lit.formats.FileBasedTest):
 
         os.makedirs(os.path.dirname(test.getExecPath()), exist_ok=True)
         log, ran, failed, skips = "", False, [], set()
+        start = time.time()
         for number, command in enumerate(compile_commands(test, flags)):
             program = f"{test.getExecPath()}.{number}.{runtime or 'exe'}"
             status, output = run([*command, "-o", program], environment)
@@ -135,6 +139,8 @@ class ProgramTest(lit.formats.FileBasedTest):
                     failed.append(target.name)
                 ran = ran or status == 0
         note_skips(test, skips)
+        if faults := spirv_modules.faults_in(environment["SHEAF_CACHE_DIR"], since=start):
+            return lit.Test.Result(lit.Test.FAIL, log + faults)
         if failed:
             return lit.Test.Result(lit.Test.FAIL, f"{log}failed on {', '.join(failed)}\n")
         return lit.Test.Result(lit.Test.PASS if ran else lit.Test.UNSUPPORTED, log)

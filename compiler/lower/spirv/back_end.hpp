@@ -1,0 +1,13 @@
+// LLVM's SPIR-V back end, made safe to use many times in one process.
+#pragma once
+
+#include "compiler/lower/common/pipeline.hpp"
+
+namespace sheaf::lower::spirv {
+
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>> make_target();
+
+/// As `workspace::emit`, for a module whose only function is the entry.
+std::string emit(workspace &own, llvm::Module &module, llvm::TargetMachine &target);
+
+} // namespace sheaf::lower::spirv
