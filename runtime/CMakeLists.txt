@@ -39,7 +39,8 @@ endif()
 add_library(sheaf_core STATIC
   core/buffer.cpp core/command.cpp core/device.cpp core/host_threads.cpp core/lane.cpp
   core/mailbox.cpp core/memory_operations.cpp core/outstanding.cpp core/queue.cpp
-  core/reclaimer.cpp core/scheduler.cpp core/shutdown.cpp core/usm.cpp core/verification.cpp)
+  core/reclaimer.cpp core/schedule.cpp core/scheduler.cpp core/shutdown.cpp core/usm.cpp
+  core/verification.cpp)
 target_link_libraries(sheaf_core PUBLIC sheaf_backend)
 
 add_library(sheaf_check STATIC check/trace.cpp check/trace_writer.cpp)

@@ -114,6 +114,7 @@ buffer_impl::buffer_impl(std::shared_ptr<buffer_impl> whole, std::size_t offset,
 }
 
 buffer_impl::~buffer_impl() {
+  if (core::is_forked_child) return; // Its users never end here, and the parent writes it back.
   try {
     if (needs_write_back()) write_back();
   } catch (const sheaf::backend::error &) {
@@ -253,6 +254,7 @@ std::shared_ptr<void> acquire_on_host(const buffer_access &access) {
     std::shared_ptr<buffer_impl> buffer;
     host_lease lease;
   };
+  refuse_after_fork();
   return translating([&] {
     void *const first = access.buffer->memory_in(nullptr).first;
     return std::shared_ptr<void>(std::make_shared<accessor_state>(access), first);

@@ -4,6 +4,7 @@
 #include "runtime/api/device_filter.hpp"
 #include "runtime/backend/settings.hpp"
 #include "runtime/check/trace.hpp"
+#include "runtime/core/schedule.hpp"
 
 #include <list>
 
@@ -14,6 +15,8 @@ const sheaf::settings &apply_settings() {
   try {
     const sheaf::settings &chosen = sheaf::settings::current();
     if (!chosen.trace.empty()) sheaf::check::start_trace(chosen.trace);
+    if (chosen.schedule && !core::schedule::current)
+      core::schedule::current = new core::schedule(*chosen.schedule);
     return chosen;
   } catch (const std::invalid_argument &problem) {
     fail(errc::invalid, problem.what());

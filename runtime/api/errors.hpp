@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/backend/error.hpp"
+#include "runtime/core/shutdown.hpp"
 
 #include <sycl/exception.hpp>
 
@@ -9,6 +10,13 @@ namespace sycl::detail {
 
 [[noreturn]] inline void fail(errc code, const std::string &message) {
   throw exception(code, message);
+}
+
+/// For a call that submits work or waits for it.
+inline void refuse_after_fork() {
+  if (sheaf::core::is_forked_child)
+    fail(errc::runtime, "this process was forked from one that had made a queue, so it cannot run "
+                        "or wait for commands. Fork before the first queue, or exec in the child");
 }
 
 exception translate(const sheaf::backend::error &problem);

@@ -8,10 +8,16 @@ namespace {
 namespace core = sheaf::core;
 using detail::event_access;
 
+void require_progress(const core::command &subject) {
+  if (!subject.is_known_complete() || subject.has(core::command::has_user_objects))
+    detail::refuse_after_fork();
+}
+
 const core::command_times &times_of(const core::command *subject) {
   if (!subject || !subject->times)
     detail::fail(errc::invalid, "get_profiling_info: the event does not come from a queue that has "
                                 "property::queue::enable_profiling");
+  require_progress(*subject);
   return *subject->times;
 }
 
@@ -92,6 +98,7 @@ std::vector<event> event::get_wait_list() const {
 
 void event::wait() const {
   if (!m_impl) return;
+  require_progress(*m_impl);
   const core::observed_wait traced("event::wait", m_impl->stamp.number);
   core::wait_for(*m_impl);
 }
@@ -117,7 +124,8 @@ void event::wait_and_throw(const std::vector<event> &events) {
 
 SHEAF_GET_INFO(event, event::command_execution_status) {
   using enum info::event_command_status;
-  if (!m_impl || m_impl->poll()) return complete;
+  if (m_impl) require_progress(*m_impl);
+  if (!m_impl || m_impl->answer_query()) return complete;
   return m_impl->has(core::command::running) ? running : submitted;
 }
 

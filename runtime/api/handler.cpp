@@ -1,5 +1,7 @@
 #include "runtime/api/handler.hpp"
 
+#include "runtime/core/schedule.hpp"
+
 #include <algorithm>
 
 namespace sycl {
@@ -84,6 +86,7 @@ namespace core = sheaf::core;
 
 handler::handler(detail::queue_impl &owner) {
   static_assert(sizeof(handler_impl) <= sizeof m_storage);
+  detail::refuse_after_fork();
   new (m_storage) handler_impl(owner);
 }
 
@@ -133,6 +136,7 @@ event handler::submit() {
     return core::buffer_storage::admit(target, group.work, uses, group.dependencies, group.barrier);
   });
   target.start(admitted);
+  if (core::schedule::current) core::schedule::current->after_submission();
   return detail::event_access::make(std::move(admitted), std::move(group.dependencies));
 }
 

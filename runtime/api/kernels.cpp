@@ -4,6 +4,7 @@
 #include "runtime/api/bundles.hpp"
 #include "runtime/api/closure.hpp"
 #include "runtime/api/handler.hpp"
+#include "runtime/core/recycled.hpp"
 
 #include <algorithm>
 
@@ -87,7 +88,7 @@ void check_local_memory(const kernel_launch &launch,
                                       std::to_string(device.local_memory_bytes));
 }
 
-class kernel_operation final : public core::operation {
+class kernel_operation final : public core::operation, public core::recycled<kernel_operation> {
 public:
   explicit kernel_operation(const sheaf::backend::kernel &code)
       : body(code.descriptor->closure_size, code.descriptor->closure_alignment) {

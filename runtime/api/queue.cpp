@@ -28,6 +28,7 @@ std::shared_ptr<core::queue> make_work_queue(const queue_impl &owner, const asyn
   if (is_profiling && properties.has_property<hint::discard_events>())
     fail(errc::invalid, "a queue cannot have both discard_events and enable_profiling");
 
+  refuse_after_fork();
   core::finish_work_at_exit();
   auto errors = std::make_shared<core::mailbox>(
       [chosen = on_error ? on_error : outer.on_error](std::vector<std::exception_ptr> list) {
@@ -44,6 +45,7 @@ std::shared_ptr<core::queue> make_work_queue(const queue_impl &owner, const asyn
 }
 
 core::queue &in_order_work(const char *what, const queue &subject) {
+  refuse_after_fork();
   if (!subject.is_in_order()) fail(errc::invalid, what + std::string(" needs an in-order queue"));
   return *impl_access::get(subject)->work;
 }
@@ -77,13 +79,19 @@ context queue::get_context() const { return m_impl->within; }
 device queue::get_device() const { return detail::handle_of(m_impl->where); }
 const property_list &queue::properties() const noexcept { return m_impl->properties; }
 
-void queue::wait() const { m_impl->work->wait(); }
+void queue::wait() const {
+  detail::refuse_after_fork();
+  m_impl->work->wait();
+}
 void queue::throw_asynchronous() const { m_impl->work->errors->deliver(); }
 void queue::wait_and_throw() const {
   wait();
   throw_asynchronous();
 }
-bool queue::khr_empty() const { return m_impl->work->is_empty(); }
+bool queue::khr_empty() const {
+  detail::refuse_after_fork();
+  return m_impl->work->is_empty();
+}
 
 std::optional<event> queue::ext_oneapi_get_last_event() const {
   core::command_ref last = detail::translating(

@@ -14,6 +14,7 @@ namespace sheaf {
 namespace {
 
 constexpr unsigned most_threads = 4096;
+constexpr unsigned most_patience_ms = 3'600'000;
 constexpr const char *selector_name = "ONEAPI_DEVICE_SELECTOR";
 
 struct variable {
@@ -57,6 +58,17 @@ struct variable {
     return here.get() + ('/' + std::string(value));
   }
 };
+
+settings::schedule_choice parse_schedule(const variable &order, const variable &patience) {
+  constexpr std::string_view prefix = "random:";
+  settings::schedule_choice chosen{{}, patience ? patience.number(1, most_patience_ms) : 1000};
+  if (const std::string text = lower_case(trimmed(order.value)); text.starts_with(prefix))
+    chosen.seed =
+        whole_number<std::uint64_t>(trimmed(std::string_view(text).substr(prefix.size())));
+  if (!chosen.seed && !order.is("lazy"))
+    order.reject("normal, lazy, or random:SEED with a seed from 0 to 2^64 - 1");
+  return chosen;
+}
 
 } // namespace
 
@@ -106,6 +118,8 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
     result.specialise = mode.is("off") ? specialising::off : specialising::eager;
   }
 
+  if (const auto order = read("SHEAF_SCHEDULE"); order && !order.is("normal"))
+    result.schedule = parse_schedule(order, read("SHEAF_SCHEDULE_PATIENCE"));
   result.trace = read("SHEAF_TRACE").value;
   if (const auto verify = read("SHEAF_VERIFY")) result.verify = verify.number(0, 1) == 1;
   return result;

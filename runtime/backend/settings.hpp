@@ -38,6 +38,14 @@ struct settings {
   std::vector<std::string> lowering_environment;
   /// SHEAF_SPECIALIZE.
   enum class specialising { off, on, eager } specialise = specialising::on;
+  /// SHEAF_SCHEDULE, unless it is `normal`.
+  struct schedule_choice {
+    /// Empty for `lazy`.
+    std::optional<std::uint64_t> seed;
+    /// SHEAF_SCHEDULE_PATIENCE.
+    unsigned patience_ms;
+  };
+  std::optional<schedule_choice> schedule;
   /// SHEAF_TRACE: the file to write, or empty.
   std::string trace;
   /// SHEAF_VERIFY=1.

@@ -1,5 +1,7 @@
 #include "runtime/core/command.hpp"
 
+#include "runtime/core/schedule.hpp"
+
 #include <algorithm>
 
 namespace sheaf::core {
@@ -20,6 +22,12 @@ bool command::poll() noexcept {
   return (bits & done) != 0 || ((bits & issued) != 0 && end.poll());
 }
 
+bool command::answer_query() noexcept {
+  if (poll()) return true;
+  if (schedule::current) schedule::current->after_query(*this);
+  return false;
+}
+
 fault command::failure() const {
   const std::uint32_t bits = state();
   if ((bits & done) != 0) return own_failure;
@@ -35,10 +43,12 @@ template <class Condition> void command::wait_until(const Condition &holds) noex
 }
 
 void command::wait_while_held() noexcept {
+  if (schedule::current) schedule::current->before_wait(*this);
   wait_until([](std::uint32_t state) { return (state & (issued | done)) != 0; });
 }
 
 void command::wait_until_started() noexcept {
+  if (schedule::current) schedule::current->before_wait(*this);
   wait_until([](std::uint32_t state) { return (state & (running | issued | done)) != 0; });
 }
 

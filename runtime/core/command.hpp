@@ -11,6 +11,7 @@
 #include "runtime/backend/futex.hpp"
 #include "runtime/core/lane.hpp"
 #include "runtime/core/operation.hpp"
+#include "runtime/core/recycled.hpp"
 
 #include <utility>
 
@@ -90,7 +91,7 @@ struct command_stamp {
   std::uint32_t thread = 0;
 };
 
-class command {
+class command final : public recycled<command> {
 public:
   enum state_bit : std::uint32_t {
     running = 1U << 0,
@@ -111,6 +112,8 @@ public:
   bool is_known_complete() const noexcept;
   /// Whether its results are visible, or it has failed. Never blocks.
   bool poll() noexcept;
+  /// As `poll`, when it is the program that asks.
+  bool answer_query() noexcept;
   void wait_while_held() noexcept;
   /// Only for a command that has `times`.
   void wait_until_started() noexcept;

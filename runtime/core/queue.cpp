@@ -3,6 +3,7 @@
 #include "runtime/core/observer.hpp"
 #include "runtime/core/outstanding.hpp"
 #include "runtime/core/reclaimer.hpp"
+#include "runtime/core/schedule.hpp"
 #include "runtime/core/scheduler.hpp"
 
 #include <algorithm>
@@ -168,7 +169,7 @@ command_ref queue::admit(std::unique_ptr<operation> &work, const dependency_list
   if (!joined.empty()) joined.insert(joined.end(), dependencies.begin(), dependencies.end());
   const dependency_list &all = joined.empty() ? dependencies : joined;
 
-  const bool is_issued = is_on_stream && can_issue_after(all);
+  const bool is_issued = is_on_stream && !schedule::current && can_issue_after(all);
   std::unique_ptr<backlog> pending;
   if (!is_issued || work->has_user_objects) pending = std::make_unique<backlog>();
   if (is_issued) {
@@ -204,11 +205,13 @@ command_ref queue::admit(std::unique_ptr<operation> &work, const dependency_list
 }
 
 void queue::start(const command_ref &admitted) {
-  if (!admitted->is_held()) {
-    if (admitted->has(command::has_user_objects)) clean_up_when_complete(admitted);
-    return;
+  if (!schedule::current) {
+    if (!admitted->is_held()) {
+      if (admitted->has(command::has_user_objects)) clean_up_when_complete(admitted);
+      return;
+    }
+    advance(admitted);
   }
-  advance(admitted);
   // The user's next native call must come after it, and the stream alone cannot see to that.
   if (m_in_order && m_is_exposed.load() && !admitted->is_up_to_user) admitted->wait_while_held();
 }
@@ -226,6 +229,8 @@ void queue::track(const command_ref &subject, std::unique_ptr<backlog> pending) 
   m_tracked.emplace_hint(m_tracked.end(), pending->serial, subject);
   subject->pending = std::move(pending);
   m_tracks_any.store(true);
+  // Under the lock, so that a thread that finds it here also finds it there.
+  if (schedule::current) schedule::current->hold_back(subject);
 }
 
 void queue::forget(std::uint64_t serial) {
@@ -266,7 +271,7 @@ void queue::wait() {
 
 bool queue::is_empty() {
   for (std::uint64_t serial = after_all; const command_ref next = newest_tracked_before(serial);)
-    if (next->is_held()) return false;
+    if (next->is_held() && !next->answer_query()) return false;
   return std::ranges::all_of(lanes(), [&](lane *own) {
     return (own->is_known_idle() && !m_is_exposed.load()) || own->poll();
   });

@@ -1,6 +1,7 @@
 #include "runtime/core/reclaimer.hpp"
 
 #include "runtime/core/outstanding.hpp"
+#include "runtime/core/shutdown.hpp"
 
 #include <algorithm>
 #include <condition_variable>
@@ -67,6 +68,7 @@ public:
 
   /// False if there is none that can be waited for, here or in another thread's hands.
   bool release_one_waiting() {
+    if (is_forked_child) return false;
     std::list<deferred> taken;
     {
       std::unique_lock lock(m_mutex);

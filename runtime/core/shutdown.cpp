@@ -2,12 +2,15 @@
 
 #include "runtime/core/host_threads.hpp"
 #include "runtime/core/outstanding.hpp"
+#include "runtime/core/schedule.hpp"
 #include "runtime/lowering/background.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <cstdlib>
 #include <thread>
 
+#include <pthread.h>
 #include <unistd.h>
 
 namespace sheaf::core {
@@ -16,17 +19,22 @@ namespace {
 constexpr std::chrono::seconds longest_delay{5};
 constexpr std::chrono::microseconds poll_interval{200};
 
-/// A forked child has none of the threads that would finish the work.
-std::atomic<pid_t> process_with_work;
+/// Work that never ends delays the exit only once.
+std::atomic<bool> has_given_up;
+
+bool has_work() {
+  if (schedule::current) schedule::current->release_all();
+  // Host threads come first: they are what puts held commands on lanes.
+  return host_threads_are_busy() || !work_in_flight(nullptr).poll();
+}
 
 /// Polls, because waits cannot give up.
 void finish_work() {
-  if (process_with_work.load() != getpid()) return;
+  if (is_forked_child || has_given_up) return;
   lowering::announce_exit();
   const auto deadline = std::chrono::steady_clock::now() + longest_delay;
-  // Host threads come first: they are what puts held commands on lanes.
-  while (host_threads_are_busy() || !work_in_flight(nullptr).poll()) {
-    if (std::chrono::steady_clock::now() > deadline) return process_with_work.store(0);
+  while (has_work()) {
+    if (std::chrono::steady_clock::now() > deadline) return has_given_up.store(true);
     std::this_thread::sleep_for(poll_interval);
   }
 }
@@ -53,7 +61,7 @@ struct last_actions {
   }
 
   void run() {
-    if (process_with_work.load() != getpid()) return;
+    if (is_forked_child || has_given_up) return;
     const std::lock_guard lock(mutex);
     for (const auto &action : waiting) try {
         action();
@@ -78,7 +86,7 @@ before_drivers_stop::~before_drivers_stop() {
 
 void finish_work_at_exit() {
   [[maybe_unused]] static const bool is_registered = [] {
-    process_with_work.store(getpid());
+    pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });
     return std::atexit(finish_work) == 0;
   }();
   [[maybe_unused]] thread_local const main_thread_guard guard;

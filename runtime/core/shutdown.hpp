@@ -5,6 +5,10 @@
 
 namespace sheaf::core {
 
+/// Set in a process that was forked after a queue had been made. It has none of the threads that
+/// would finish the work, and drivers do not work there either.
+inline bool is_forked_child = false;
+
 /// Makes `exit` let submitted work finish before it destroys static objects, which that work may
 /// use. Work that never ends delays the exit by a few seconds.
 void finish_work_at_exit();

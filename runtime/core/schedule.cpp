@@ -1,0 +1,141 @@
+#include "runtime/core/schedule.hpp"
+
+#include "runtime/core/scheduler.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include <pthread.h>
+
+namespace sheaf::core {
+namespace {
+
+/// A program that never waits must not fill the memory with commands.
+constexpr std::size_t most_held = 1024;
+constexpr std::chrono::microseconds eager_polling{200}, poll_interval{100};
+
+/// Its dependencies are complete, so it will start at once.
+bool is_ready(const command &subject) {
+  return std::ranges::all_of(subject.pending->dependencies,
+                             [](const dependency &earlier) { return earlier.on->poll(); });
+}
+
+} // namespace
+
+schedule::schedule(const settings::schedule_choice &chosen)
+    : m_is_random(chosen.seed.has_value()), m_patience(chosen.patience_ms),
+      m_dice(chosen.seed.value_or(0)) {
+  std::thread(&schedule::watch_for_stalls, this).detach();
+}
+
+void schedule::hold_back(const command_ref &admitted) {
+  const lock held(m_mutex);
+  m_positions.emplace(admitted.get(),
+                      m_held.emplace_hint(m_held.end(), m_next_number++, entry{admitted}));
+}
+
+void schedule::after_submission() {
+  lock held(m_mutex);
+  if (m_held.size() > most_held) run(m_held.begin(), held);
+  // Fewer run than are submitted, so that there is a choice at the next wait.
+  while (m_is_random && m_dice() % 3 == 0 && run_random_one(held)) {
+  }
+}
+
+void schedule::before_wait(const command &awaited) {
+  lock held(m_mutex);
+  for (position wanted; (wanted = find(awaited)) != m_held.end();)
+    if (!m_is_random || m_dice() % 4 == 0 || !run_random_one(held))
+      run(first_needed_by(wanted), held);
+}
+
+void schedule::after_query(const command &asked_about) {
+  lock held(m_mutex);
+  if (const position wanted = find(asked_about);
+      wanted != m_held.end() && std::exchange(wanted->second.was_asked_about, true))
+    run_if_ready(first_needed_by(wanted), held);
+}
+
+void schedule::release_all() {
+  for (lock held(m_mutex); !m_held.empty(); held.lock()) {
+    command_ref oldest = take(m_held.begin());
+    held.unlock();
+    advance(std::move(oldest));
+  }
+}
+
+schedule::position schedule::find(const command &subject) {
+  const auto found = m_positions.find(&subject);
+  return found == m_positions.end() ? m_held.end() : found->second;
+}
+
+/// One that depends on nothing that is held back. `lazy` prefers the newest, because a forgotten
+/// dependency is always on an older command.
+schedule::position schedule::first_needed_by(position wanted) {
+  for (;;) {
+    position chosen = m_held.end();
+    std::uint64_t candidates = 0;
+    for (const dependency &earlier : wanted->second.subject->pending->dependencies) {
+      const position each = find(*earlier.on);
+      if (each == m_held.end()) continue;
+      if (++candidates == 1 ||
+          (m_is_random ? m_dice() % candidates == 0 : each->first > chosen->first))
+        chosen = each;
+    }
+    if (candidates == 0) return wanted;
+    wanted = chosen;
+  }
+}
+
+bool schedule::run_if_ready(position chosen, lock &held) {
+  if (!is_ready(*chosen->second.subject)) return false;
+  run(chosen, held);
+  return true;
+}
+
+/// If false, the lock was held throughout.
+bool schedule::run_random_one(lock &held) {
+  if (m_held.empty()) return false;
+  const auto steps = static_cast<std::ptrdiff_t>(m_dice() % m_held.size());
+  return run_if_ready(first_needed_by(std::next(m_held.begin(), steps)), held);
+}
+
+command_ref schedule::take(position chosen) {
+  command_ref subject = std::move(chosen->second.subject);
+  m_positions.erase(subject.get());
+  m_held.erase(chosen);
+  return subject;
+}
+
+/// One that is not ready follows a host accessor or a command that outlasted the patience. It will
+/// start when that ends.
+void schedule::run(position chosen, lock &held) {
+  {
+    const command_ref subject = take(chosen);
+    held.unlock();
+    const bool starts = is_ready(*subject);
+    advance(subject);
+    const auto start = std::chrono::steady_clock::now();
+    // Polls, because waits cannot give up.
+    for (auto now = start; starts && !subject->poll() && now - start < m_patience;
+         now = std::chrono::steady_clock::now())
+      if (now - start < eager_polling)
+        std::this_thread::yield();
+      else
+        std::this_thread::sleep_for(poll_interval);
+  }
+  held.lock();
+}
+
+void schedule::watch_for_stalls() {
+  pthread_setname_np(pthread_self(), "sheaf-schedule");
+  for (lock held(m_mutex);;) {
+    const std::uint64_t end = m_next_number;
+    held.unlock();
+    std::this_thread::sleep_for(m_patience);
+    held.lock();
+    while (!m_held.empty() && m_held.begin()->first < end) run(m_held.begin(), held);
+  }
+}
+
+} // namespace sheaf::core
