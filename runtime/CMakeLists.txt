@@ -57,7 +57,7 @@ add_library(sheaf_api OBJECT
   api/queue.cpp api/filter_selector.cpp api/peer_access.cpp api/sub_devices.cpp api/usm.cpp)
 target_sources(sheaf_api PRIVATE
   api/bundle_selection.cpp api/bundle_steps.cpp api/bundles.cpp api/constants.cpp
-  api/kernel_ids.cpp api/kernel_info.cpp api/native_kernels.cpp)
+  api/device_globals.cpp api/kernel_ids.cpp api/kernel_info.cpp api/native_kernels.cpp)
 target_link_libraries(sheaf_api PUBLIC sheaf_check sheaf_core)
 
 add_subdirectory(compat)

@@ -78,7 +78,8 @@ complaint about_global(const GlobalVariable &global) {
     return {"use the constant " + name + ": this file does not define it",
             "define it in a header, as inline constexpr"};
   return {"use the global variable " + name + ": it is mutable, or initialised at run time",
-          "make it constexpr, or copy it to a local variable that the kernel captures"};
+          "make it constexpr or a device_global, or copy it to a local variable that the kernel "
+          "captures"};
 }
 
 complaint about(const violation &found) {

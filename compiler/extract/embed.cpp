@@ -1,5 +1,6 @@
 #include "compiler/extract/embed.hpp"
 
+#include "compiler/extract/device_globals.hpp"
 #include "compiler/extract/diagnose.hpp"
 #include "compiler/extract/identity.hpp"
 #include "compiler/extract/import.hpp"
@@ -35,8 +36,8 @@ constexpr const char *remark_name = "sheaf-vectorize";
 constexpr unsigned largest_group = abi::cpu_max_group_size;
 
 // The structures below are written out field by field.
-static_assert(sizeof(abi::kernel_descriptor) == 128 && sizeof(abi::kernel_image) == 40 &&
-              sizeof(abi::constant_slot) == 32 && sizeof(abi::cpu_image) == 24);
+static_assert(sizeof(abi::kernel_descriptor) == 144 && sizeof(abi::kernel_image) == 40 &&
+              sizeof(abi::constant_slot) == 32 && sizeof(abi::global_slot) == 24 && sizeof(abi::cpu_image) == 24);
 
 /// While it lives, only errors reach the user. The remarks and warnings of a lowering's own
 /// optimiser would come once for each image, about code that the user did not write.
@@ -97,7 +98,8 @@ public:
   embedder(GlobalVariable &descriptor, Module &kernel)
       : descriptor(descriptor), host(*descriptor.getParent()), context(host.getContext()),
         entry(kernel::entry_of(kernel)), facts(kernel::read_properties(entry)),
-        naming(take_kernel_naming(entry)), constants(take_specialization_constants(kernel)) {}
+        naming(take_kernel_naming(entry)), constants(take_specialization_constants(kernel)),
+        globals(take_device_globals(kernel)) {}
 
   void add_images(Module &kernel, const settings &how, const DISubprogram *place,
                   cpu_code_table *earlier) {
@@ -115,6 +117,10 @@ public:
 
     // A kernel that asks for a size that a target lacks gets no image there. Programs often build
     // variants that they never launch, so the refusal is left to the launch.
+    SmallVector<Constant *> global_slots;
+    for (const device_global &each : globals)
+      global_slots.push_back(ConstantStruct::getAnon(
+          {host_variable(each.symbol), u64(each.size), u32(each.alignment), u32(each.offset)}));
     const auto [x, y, z] = facts.required_group_size;
     if (double(x) * y * z > largest_group) return;
     const unsigned sub_group_size = facts.sub_group_size();
@@ -163,7 +169,9 @@ public:
          u32(hint[0]),
          u32(hint[1]),
          u32(hint[2]),
-         u32(naming.is_inline ? std::uint32_t{abi::kernel_is_inline} : 0)}));
+         u32(naming.is_inline ? std::uint32_t{abi::kernel_is_inline} : 0),
+         add_table(global_slots, "sheaf.globals"),
+         u64(global_slots.size())}));
     exempt_from_sanitizers(descriptor);
   }
 
@@ -175,6 +183,11 @@ private:
   Constant *own(GlobalObject &part) {
     part.setComdat(descriptor.getComdat());
     return &part;
+  }
+
+  Constant *host_variable(StringRef symbol) {
+    if (GlobalValue *known = host.getNamedValue(symbol)) return known;
+    return host.getOrInsertGlobal(symbol, Type::getInt8Ty(context));
   }
 
   Constant *add_table(ArrayRef<Constant *> rows, StringRef name) {
@@ -326,6 +339,7 @@ private:
   kernel::properties facts;
   kernel_naming naming;
   std::vector<specialization_constant> constants;
+  std::vector<device_global> globals;
   std::uint32_t features = 0;
   std::uint32_t group_memory = 0;
   std::uint32_t private_memory = 0;

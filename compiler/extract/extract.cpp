@@ -1,6 +1,7 @@
 #include "compiler/extract/extract.hpp"
 
 #include "compiler/extract/attributes.hpp"
+#include "compiler/extract/device_globals.hpp"
 #include "compiler/extract/diagnose.hpp"
 #include "compiler/extract/embed.hpp"
 #include "compiler/extract/finish.hpp"
@@ -130,6 +131,7 @@ public:
   void extract_external_functions(ArrayRef<Function *> functions) {
     if (functions.empty()) return;
     state.external_functions = flat.isolate(functions);
+    export_variables(*state.external_functions, host, identify);
     // Callers ask for a constructor or destructor by a name that is only an alias here.
     for (const GlobalAlias &alias : host.aliases()) {
       const GlobalObject *target = alias.getAliaseeObject();
@@ -171,6 +173,8 @@ private:
     kernel::write_properties(copy, facts);
     if (name) write_kernel_naming(copy, {identify(*name), !result.is_local});
 
+    retain_variables(*unfinished, host);
+
     // Finishing needs the whole kernel, so the link starts again from the unfinished one. What is
     // wrong with this file's part is still reported now.
     result.module = calls_external_function(*unfinished) ? CloneModule(*unfinished)
@@ -186,6 +190,7 @@ private:
     result.waits_for_link = unfinished && calls_external_function(*result.module);
     if (result.waits_for_link) {
       result.module = std::move(unfinished);
+      export_variables(*result.module, host, identify);
       // The link must be able to name the descriptor, even if two files use one name for it.
       if (result.is_local)
         symbol +=

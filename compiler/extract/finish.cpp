@@ -3,6 +3,7 @@
 #include "compiler/extract/address_spaces.hpp"
 #include "compiler/extract/alignment.hpp"
 #include "compiler/extract/atomics.hpp"
+#include "compiler/extract/device_globals.hpp"
 #include "compiler/extract/hierarchy.hpp"
 #include "compiler/extract/import.hpp"
 #include "compiler/extract/simplify.hpp"
@@ -228,6 +229,7 @@ void finish(Module &kernel) {
   simplify_fully();
 
   place_specialization_constants(entry);
+  place_device_globals(entry);
   apply_alignment_promises(entry);
   lower_atomic_builtins(entry);
   settle_calls(entry);

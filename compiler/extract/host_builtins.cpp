@@ -2,6 +2,7 @@
 
 #include "compiler/extract/address_spaces.hpp"
 #include "compiler/extract/atomics.hpp"
+#include "compiler/extract/device_globals.hpp"
 #include "compiler/extract/hierarchy.hpp"
 #include "compiler/extract/host_habits.hpp"
 #include "compiler/extract/specialization.hpp"
@@ -48,6 +49,7 @@ void lower_builtins_for_host(Module &host) {
     else if (kernel::builtin_declared_by(function) || is_atomic_builtin(function) ||
              function.getName() == specialization_constant_name || is_hierarchy_builtin(function) ||
              function.getName() == address_space_query_name ||
+             function.getName() == device_global_name ||
              function.getName().starts_with(image_function_prefix))
       define_as_error(function);
   }

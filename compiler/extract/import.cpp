@@ -124,6 +124,10 @@ Function *importer::import_function(Function &source) {
 }
 
 GlobalVariable *importer::import_variable(GlobalVariable &source) {
+  // At the device link, several files may name one variable.
+  if (GlobalVariable *known = destination.getNamedGlobal(source.getName());
+      known && !known->isConstant() && !source.isConstant())
+    return known;
   auto *copy = new GlobalVariable(destination, source.getValueType(), source.isConstant(),
                                   GlobalValue::ExternalLinkage, nullptr, source.getName(), nullptr,
                                   source.getThreadLocalMode(), source.getAddressSpace());

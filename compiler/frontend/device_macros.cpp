@@ -9,10 +9,13 @@ using namespace clang;
 namespace sheaf::frontend {
 namespace {
 
-constexpr llvm::StringLiteral device_macros[] = {"__SYCL_DEVICE_ONLY__", "__NVPTX__", "__SPIR__"};
+constexpr llvm::StringLiteral device_macros[] = {"__SYCL_DEVICE_ONLY__", "__NVPTX__", "__SPIR__", "__SPIRV__", "__SYCL_CUDA_ARCH__"};
 
 /// A plugin cannot add a -W flag, so this macro stands in for one.
 constexpr llvm::StringLiteral silencer = "SHEAF_NO_DEVICE_MACRO_WARNING";
+
+/// oneDPL's branches for the host are right for kernels too, and its users cannot change it.
+constexpr llvm::StringLiteral portable_library = "oneapi/dpl/";
 
 class watcher : public PPCallbacks {
 public:
@@ -53,6 +56,7 @@ private:
   void check(StringRef name, SourceLocation place) {
     const SourceManager &sources = preprocessor.getSourceManager();
     if (!llvm::is_contained(device_macros, name) || sources.isInSystemHeader(place) ||
+        sources.getFilename(sources.getFileLoc(place)).contains(portable_library) ||
         preprocessor.isMacroDefined(name) || preprocessor.isMacroDefined(silencer) ||
         !told.insert(name).second)
       return;

@@ -4,6 +4,7 @@
 #include "compiler/frontend/attributes.hpp"
 #include "compiler/frontend/captures.hpp"
 #include "compiler/frontend/device_macros.hpp"
+#include "compiler/frontend/missing_headers.hpp"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -29,6 +30,7 @@ class action : public PluginASTAction {
     translate_kernel_attributes(compiler.getPreprocessor(),
                                 compiler.getFrontendOpts().DashX.isPreprocessed());
     warn_about_device_macros(compiler.getPreprocessor());
+    explain_missing_headers(compiler.getPreprocessor());
     return make_capture_checker();
   }
 };

@@ -11,7 +11,7 @@ enum class target {
   constant_buffer,
   local,
   host_buffer,
-  // SYCL 1.2.1 had accessors for these. Programs still name them.
+  // SYCL 1.2.1's images.
   image,
   host_image,
   image_array,
@@ -28,7 +28,9 @@ enum class address_space {
   local_space,
   constant_space,
   private_space,
-  generic_space
+  generic_space,
+  ext_intel_global_device_space,
+  ext_intel_global_host_space
 };
 enum class decorated { no, yes, legacy };
 enum class placeholder { false_t, true_t };

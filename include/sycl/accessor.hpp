@@ -18,7 +18,7 @@ class accessor : public detail::buffer_accessor_base<DataT, Dimensions, AccessMo
   static_assert(AccessMode == access_mode::read || !std::is_const_v<DataT>,
                 "an accessor to const elements must have access_mode::read");
   static_assert(AccessTarget < target::image,
-                "SYCL 1.2.1's images are not supported: use unsampled_image or sampled_image");
+                "target::image_array is not supported, and the other images need sycl/sycl.hpp");
 
 public:
   template <access::decorated Form>

@@ -49,7 +49,20 @@ enum class aspect {
   ext_oneapi_cubemap,
   ext_oneapi_cubemap_seamless_filtering,
   ext_oneapi_external_memory_import,
-  ext_oneapi_external_semaphore_import
+  ext_oneapi_external_semaphore_import,
+  ext_oneapi_ballot_group,
+  ext_oneapi_fixed_size_group,
+  ext_oneapi_opportunistic_group,
+  ext_oneapi_chunk,
+  ext_oneapi_fragment,
+  ext_intel_legacy_image,
+  ext_oneapi_clock_sub_group,
+  ext_oneapi_clock_work_group,
+  ext_oneapi_clock_device,
+  ext_oneapi_tangle_group,
+  ext_oneapi_graph,
+  ext_oneapi_limited_graph,
+  ext_intel_matrix
 };
 
 // A binary may meet any device, so only what no back end has can be ruled out when it is compiled.
@@ -59,7 +72,7 @@ struct any_device_has
                          Aspect != aspect::ext_oneapi_cubemap &&
                          Aspect != aspect::ext_oneapi_cubemap_seamless_filtering &&
                          Aspect != aspect::ext_oneapi_external_memory_import &&
-                         Aspect != aspect::ext_oneapi_external_semaphore_import> {};
+                         Aspect != aspect::ext_oneapi_external_semaphore_import && Aspect != aspect::ext_oneapi_tangle_group && Aspect != aspect::ext_oneapi_graph && Aspect != aspect::ext_oneapi_limited_graph && Aspect != aspect::ext_intel_matrix> {};
 template <aspect> struct all_devices_have : std::false_type {};
 template <aspect Aspect> inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;
 template <aspect Aspect> inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;

@@ -25,9 +25,11 @@ template <class Group, class Visit> void share_indices(Group g, std::size_t coun
 } // namespace detail
 
 template <class Group, class T, class Op>
-detail::if_group<Group, T> reduce_over_group(Group, T x, Op op) {
+detail::if_group<Group, T> reduce_over_group([[maybe_unused]] Group g, T x, Op op) {
   if constexpr (detail::is_sub_group_v<Group>)
     return detail::sub_group_reduce(x, op);
+  else if constexpr (detail::is_sub_group_part_v<Group>)
+    return reduce_in(g, x, op);
   else
     return detail::work_group_reduce(x, op);
 }
@@ -38,9 +40,11 @@ detail::if_group<Group, T> reduce_over_group(Group g, V x, T init, Op op) {
 }
 
 template <class Group, class T, class Op>
-detail::if_group<Group, T> inclusive_scan_over_group(Group, T x, Op op) {
+detail::if_group<Group, T> inclusive_scan_over_group([[maybe_unused]] Group g, T x, Op op) {
   if constexpr (detail::is_sub_group_v<Group>)
     return detail::sub_group_inclusive_scan(x, op);
+  else if constexpr (detail::is_sub_group_part_v<Group>)
+    return scan_in(g, x, op);
   else
     return detail::work_group_scan<true>(x, op);
 }
@@ -55,6 +59,8 @@ detail::if_group<Group, T> exclusive_scan_over_group(Group g, V x, T init, Op op
   T prefix = static_cast<T>(x);
   if constexpr (detail::is_sub_group_v<Group>)
     prefix = detail::from_previous_lane(detail::sub_group_inclusive_scan(prefix, op));
+  else if constexpr (detail::is_sub_group_part_v<Group>)
+    prefix = shuffle_in(g, scan_in(g, prefix, op), g.get_local_linear_id() - 1);
   else
     prefix = detail::work_group_scan<false>(prefix, op);
   return g.leader() ? init : static_cast<T>(op(init, prefix));
@@ -67,11 +73,11 @@ detail::if_group<Group, T> exclusive_scan_over_group(Group g, T x, Op op) {
   return sycl::exclusive_scan_over_group(g, x, known_identity_v<Op, T>, op);
 }
 
-template <class Group> detail::if_group<Group, bool> any_of_group(Group, bool vote) {
+template <class Group> detail::if_group<Group, bool> any_of_group([[maybe_unused]] Group g, bool vote) {
   if constexpr (detail::is_sub_group_v<Group>)
     return __sheaf_ballot(vote) != 0;
   else
-    return detail::work_group_reduce(vote, logical_or<bool>());
+    return sycl::reduce_over_group(g, vote, logical_or<bool>());
 }
 template <class Group> detail::if_group<Group, bool> all_of_group(Group g, bool vote) {
   return !sycl::any_of_group(g, !vote);

@@ -1,6 +1,7 @@
 // Barriers, and the functions that move values between the work-items of a group.
 #pragma once
 
+#include <sycl/detail/sub_group_part.hpp>
 #include <sycl/detail/work_group_collectives.hpp>
 #include <sycl/group.hpp>
 
@@ -23,9 +24,11 @@ using if_sub_group = std::enable_if_t<is_sub_group_v<Group>, Result>;
 } // namespace detail
 
 template <class Group>
-detail::if_group<Group, void> group_barrier(Group, memory_scope fence = Group::fence_scope) {
+detail::if_group<Group, void> group_barrier([[maybe_unused]] Group g, memory_scope fence = Group::fence_scope) {
   if constexpr (detail::is_sub_group_v<Group>)
     __sheaf_sub_group_barrier(detail::to_abi(fence));
+  else if constexpr (detail::is_sub_group_part_v<Group>)
+    barrier_in(g, fence);
   else
     __sheaf_group_barrier(detail::to_abi(fence));
 }
@@ -35,6 +38,8 @@ detail::if_group<Group, T> group_broadcast([[maybe_unused]] Group g, T x,
                                            typename Group::linear_id_type source = 0) {
   if constexpr (detail::is_sub_group_v<Group>)
     return detail::shuffle(x, source);
+  else if constexpr (detail::is_sub_group_part_v<Group>)
+    return shuffle_in(g, x, source);
   else
     return detail::work_group_broadcast(x, g.get_local_linear_id() == source);
 }

@@ -6,6 +6,7 @@
 #include <sycl/device.hpp>
 #include <sycl/device_copyable.hpp>
 #include <sycl/event.hpp>
+#include <sycl/ext/oneapi/device_global/device_global.hpp>
 #include <sycl/interop_handle.hpp>
 #include <sycl/kernel_bundle_enums.hpp>
 #include <sycl/nd_range.hpp>
@@ -23,6 +24,8 @@ namespace detail {
 
 struct handler_access;
 struct handler_impl;
+
+using ext::oneapi::experimental::device_global;
 
 // Defined in sycl/reduction.hpp. The arguments are the reductions, then the kernel.
 template <class Name, int Dimensions, class... Arguments>
@@ -185,6 +188,29 @@ public:
   }
   void prefetch(const void *first, std::size_t bytes);
   void mem_advise(const void *first, std::size_t bytes, int advice);
+
+  template <class T, class P>
+  void memcpy(detail::device_global<T, P> &destination, const void *source,
+              std::size_t bytes = sizeof(T), std::size_t offset = 0) {
+    detail::copy_to_global(*this, destination.part_from(offset), source, bytes);
+  }
+  template <class T, class P>
+  void memcpy(void *destination, const detail::device_global<T, P> &source,
+              std::size_t bytes = sizeof(T), std::size_t offset = 0) {
+    detail::copy_from_global(*this, destination, source.part_from(offset), bytes);
+  }
+  template <class T, class P>
+  void copy(const detail::global_element<T> *source, detail::device_global<T, P> &destination,
+            std::size_t count = detail::global_count<T>, std::size_t first = 0) {
+    memcpy(destination, source, detail::bytes_of(count, sizeof *source),
+           detail::bytes_of(first, sizeof *source));
+  }
+  template <class T, class P>
+  void copy(const detail::device_global<T, P> &source, detail::global_element<T> *destination,
+            std::size_t count = detail::global_count<T>, std::size_t first = 0) {
+    memcpy(destination, source, detail::bytes_of(count, sizeof *destination),
+           detail::bytes_of(first, sizeof *destination));
+  }
 
   void ext_oneapi_memcpy2d(void *destination, std::size_t destination_pitch, const void *source,
                            std::size_t source_pitch, std::size_t width, std::size_t height);

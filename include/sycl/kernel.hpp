@@ -36,6 +36,11 @@ public:
   template <class Param> typename Param::return_type get_backend_info() const {
     return detail::backend_info(get_context().get_devices().front(), Param());
   }
+  /// The arguments are a queue, and what else the descriptor needs to know of the launch.
+  template <class Param, class... Launch>
+  typename Param::return_type ext_oneapi_get_info(const Launch &...launch) const {
+    return Param::sheaf_answer(*this, launch...);
+  }
 
 private:
   friend detail::impl_access;

@@ -34,8 +34,10 @@ constexpr access::address_space space_of(target where) {
 }
 
 constexpr bool space_holds(access::address_space outer, access::address_space inner) {
-  return outer == inner || (outer == access::address_space::generic_space &&
-                            inner != access::address_space::constant_space);
+  using space = access::address_space;
+  if (outer == space::generic_space) return inner != space::constant_space;
+  return outer == inner ||
+         (outer == space::global_space && inner >= space::ext_intel_global_device_space);
 }
 
 /// Whether a pointer converts by gaining const, by becoming void, or not changing at all.

@@ -24,7 +24,9 @@ enum class property_id : unsigned {
   priority_low,
   priority_normal,
   priority_high,
-  discard_events
+  discard_events,
+  immediate_command_list,
+  no_immediate_command_list
 };
 
 /// The base of every property.

@@ -32,6 +32,9 @@ SHEAF_QUEUE_PROPERTY(ext::oneapi::property, priority_normal)
 SHEAF_QUEUE_PROPERTY(ext::oneapi::property, priority_high)
 // Such a queue's events stay usable: one that is dropped costs nothing anyway.
 SHEAF_QUEUE_PROPERTY(ext::oneapi::property, discard_events)
+// Hints that change nothing: no back end batches commands.
+SHEAF_QUEUE_PROPERTY(ext::intel::property, immediate_command_list)
+SHEAF_QUEUE_PROPERTY(ext::intel::property, no_immediate_command_list)
 #undef SHEAF_QUEUE_PROPERTY
 
 namespace detail {
@@ -218,6 +221,31 @@ public:
     return submit_after(after, [&](handler &group) { group.mem_advise(first, bytes, advice); });
   }
 
+  template <class T, class P>
+  event memcpy(detail::device_global<T, P> &destination, const void *source,
+               std::size_t bytes = sizeof(T), std::size_t offset = 0,
+               detail::dependencies after = {}) {
+    return submit_after(after,
+                        [&](auto &group) { group.memcpy(destination, source, bytes, offset); });
+  }
+  template <class T, class P>
+  event memcpy(void *destination, const detail::device_global<T, P> &source,
+               std::size_t bytes = sizeof(T), std::size_t offset = 0,
+               detail::dependencies after = {}) {
+    return submit_after(after,
+                        [&](auto &group) { group.memcpy(destination, source, bytes, offset); });
+  }
+  template <class T, class P>
+  event copy(const detail::global_element<T> *source, detail::device_global<T, P> &destination,
+             std::size_t count, std::size_t first = 0, detail::dependencies after = {}) {
+    return submit_after(after, [&](auto &group) { group.copy(source, destination, count, first); });
+  }
+  template <class T, class P>
+  event copy(const detail::device_global<T, P> &source, detail::global_element<T> *destination,
+             std::size_t count, std::size_t first = 0, detail::dependencies after = {}) {
+    return submit_after(after, [&](auto &group) { group.copy(source, destination, count, first); });
+  }
+
   event ext_oneapi_memcpy2d(void *destination, std::size_t destination_pitch, const void *source,
                             std::size_t source_pitch, std::size_t width, std::size_t height,
                             detail::dependencies after = {}) {
@@ -255,7 +283,7 @@ public:
     return submit_after({}, [&](handler &group) { group.ext_oneapi_barrier(events); });
   }
 
-  // The forms of `handler::copy` that take placeholder accessors.
+  // The forms of `handler::copy` that take placeholder accessors, or a whole `device_global`.
   template <class Source, class Destination>
   event copy(const Source &source, Destination &&destination) {
     return submit([&](handler &group) { group.copy(source, destination); });

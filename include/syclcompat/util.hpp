@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/ext/oneapi/experimental/launch_queries.hpp>
+#include <sycl/kernel_bundle.hpp>
 #include <syclcompat/detail/args_selector.hpp>
 #include <syclcompat/detail/cooperative_groups.hpp>
 #include <syclcompat/detail/warps.hpp>
@@ -30,6 +32,24 @@ inline int get_sycl_language_version() { return 202012; }
 /// 0, 1 and 2 are CUDA's names for default streams.
 inline queue_ptr int_as_queue_ptr(std::uintptr_t handle) {
   return handle <= 2 ? get_current_device().default_queue() : sycl::bit_cast<queue_ptr>(handle);
+}
+
+/// How many such groups of the kernel one compute unit runs at once.
+template <class KernelName, int Dimensions>
+std::size_t max_active_work_groups_per_cu(sycl::range<Dimensions> group, std::size_t local_bytes,
+                                          const sycl::queue &queue = get_default_queue()) {
+  using sycl::ext::oneapi::experimental::info::kernel_queue_specific::max_num_work_groups;
+  const sycl::device device = queue.get_device();
+  const auto bundle = sycl::get_kernel_bundle<KernelName, sycl::bundle_state::executable>(
+      queue.get_context(), {device});
+  return bundle.template get_kernel<KernelName>().template ext_oneapi_get_info<max_num_work_groups>(
+             queue, group, local_bytes) /
+         device.get_info<sycl::info::device::max_compute_units>();
+}
+template <class KernelName>
+std::size_t max_active_work_groups_per_cu(dim3 group, std::size_t local_bytes,
+                                          const sycl::queue &queue = get_default_queue()) {
+  return max_active_work_groups_per_cu<KernelName>(sycl::range<3>(group), local_bytes, queue);
 }
 
 // Occupancy on the current device. It counts work-items and local memory, but not registers. The

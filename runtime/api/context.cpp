@@ -1,3 +1,4 @@
+#include "runtime/api/device_globals.hpp"
 #include "runtime/api/objects.hpp"
 
 #include <algorithm>
@@ -16,7 +17,7 @@ std::uint64_t next_context_number() {
 context_impl::context_impl(std::vector<device> members, async_handler on_error,
                            property_list properties)
     : devices(std::move(members)), on_error(std::move(on_error)), properties(std::move(properties)),
-      number(next_context_number()) {
+      number(next_context_number()), globals(std::make_shared<device_globals>()) {
   if (devices.empty()) fail(errc::invalid, "a context needs at least one device");
   for (const device &each : devices)
     if (each.get_platform() != devices[0].get_platform())

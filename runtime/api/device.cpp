@@ -16,7 +16,7 @@ bool device_impl::has(aspect wanted) const {
   namespace abi = sheaf::abi;
   switch (wanted) {
   case aspect::cpu: return type() == info::device_type::cpu;
-  case aspect::gpu: return type() == info::device_type::gpu;
+  case aspect::gpu: return type() == info::device_type::gpu || poses_as_gpu;
   case aspect::accelerator: return type() == info::device_type::accelerator;
   case aspect::host_debuggable: return owner.id == backend::ext_oneapi_native_cpu;
   case aspect::fp16: return (properties.features & abi::feature_fp16) != 0;
@@ -39,6 +39,12 @@ bool device_impl::has(aspect wanted) const {
   case aspect::ext_oneapi_mipmap_anisotropy:
   case aspect::ext_oneapi_mipmap_level_reference:
   case aspect::ext_oneapi_unique_addressing_per_dim:
+  case aspect::ext_oneapi_ballot_group:
+  case aspect::ext_oneapi_fixed_size_group:
+  case aspect::ext_oneapi_opportunistic_group:
+  case aspect::ext_oneapi_chunk:
+  case aspect::ext_oneapi_fragment:
+  case aspect::ext_intel_legacy_image:
   case aspect::online_compiler:
   case aspect::online_linker:
   case aspect::queue_profiling:
@@ -49,6 +55,10 @@ bool device_impl::has(aspect wanted) const {
   case aspect::usm_shared_allocations: return properties.shared_allocations;
   case aspect::usm_atomic_shared_allocations: return properties.atomic_shared_allocations;
   case aspect::usm_system_allocations: return properties.shares_host_memory;
+  case aspect::ext_oneapi_clock_sub_group:
+  case aspect::ext_oneapi_clock_work_group:
+  case aspect::ext_oneapi_clock_device:
+    return owner.id == backend::ext_oneapi_native_cpu || owner.id == backend::ext_oneapi_cuda;
   case aspect::ext_intel_device_info_uuid: return properties.uuid.has_value();
   case aspect::ext_intel_free_memory: return properties.tells_free_memory;
   case aspect::ext_intel_memory_clock_rate: return properties.memory_clock_mhz != 0;
@@ -105,6 +115,19 @@ const char *name_of(aspect subject) noexcept {
     SHEAF_ASPECT(ext_oneapi_cubemap_seamless_filtering)
     SHEAF_ASPECT(ext_oneapi_external_memory_import)
     SHEAF_ASPECT(ext_oneapi_external_semaphore_import)
+    SHEAF_ASPECT(ext_oneapi_ballot_group)
+    SHEAF_ASPECT(ext_oneapi_fixed_size_group)
+    SHEAF_ASPECT(ext_oneapi_opportunistic_group)
+    SHEAF_ASPECT(ext_oneapi_chunk)
+    SHEAF_ASPECT(ext_oneapi_fragment)
+    SHEAF_ASPECT(ext_intel_legacy_image)
+    SHEAF_ASPECT(ext_oneapi_clock_sub_group)
+    SHEAF_ASPECT(ext_oneapi_clock_work_group)
+    SHEAF_ASPECT(ext_oneapi_clock_device)
+    SHEAF_ASPECT(ext_oneapi_tangle_group)
+    SHEAF_ASPECT(ext_oneapi_graph)
+    SHEAF_ASPECT(ext_oneapi_limited_graph)
+    SHEAF_ASPECT(ext_intel_matrix)
 #undef SHEAF_ASPECT
   }
   return nullptr;

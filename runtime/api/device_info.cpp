@@ -81,7 +81,7 @@ std::uint64_t largest_allocation(const facts &device) {
     return __VA_ARGS__;                                                                            \
   }
 
-SHEAF_DEVICE_INFO(device_type, m_impl->type())
+SHEAF_DEVICE_INFO(device_type, is_gpu() ? info::device_type::gpu : m_impl->type())
 SHEAF_DEVICE_INFO(platform, get_platform())
 SHEAF_DEVICE_INFO(name, is.name)
 SHEAF_DEVICE_INFO(vendor, is.vendor)

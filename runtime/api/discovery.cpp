@@ -39,6 +39,8 @@ public:
       text += "\n  " + describe(handle_of(each));
       if (!admits(each)) text += " (hidden by ONEAPI_DEVICE_SELECTOR=" + m_selector + ")";
     }
+    if (const device_impl *const cpu = stand_in(); cpu && !cpu->poses_as_gpu)
+      text += "\nIf the program asks for a GPU, set SHEAF_CPU_AS_GPU=1 to let the CPU stand in.";
     return text + "\nChoose one with a selector such as sycl::default_selector_v, or with "
                   "ONEAPI_DEVICE_SELECTOR=backend:number. 'sycl-ls --verbose' says why a back end "
                   "has no device.";
@@ -69,6 +71,8 @@ private:
     }
     for (device_impl &each : m_devices)
       if (admits(each)) each.owner.devices.push_back(handle_of(each));
+    if (device_impl *const cpu = stand_in())
+      cpu->poses_as_gpu = sheaf::settings::current().cpu_as_gpu;
     for (platform_impl &each : m_platforms) {
       if (each.devices.empty()) continue;
       each.default_context =
@@ -79,6 +83,17 @@ private:
 
   bool admits(const device_impl &subject) const {
     return m_filter.admits(subject.owner.id, subject.type(), subject.index);
+  }
+
+  /// The native CPU, if the program sees it and no GPU.
+  device_impl *stand_in() {
+    device_impl *cpu = nullptr;
+    for (device_impl &each : m_devices) {
+      if (!admits(each)) continue;
+      if (each.type() == info::device_type::gpu) return nullptr;
+      if (each.owner.id == backend::ext_oneapi_native_cpu) cpu = &each;
+    }
+    return cpu;
   }
 
   void open(const backend_entry &entry) try {

@@ -1,7 +1,8 @@
-// Checks the arguments of SYCL 2020's images, and works out where their texels lie.
+// Checks the arguments of SYCL's own images, and works out where their texels lie.
 #include "runtime/api/images.hpp"
 
 #include <sycl/image.hpp>
+#include <sycl/legacy_image.hpp>
 
 namespace sycl::detail {
 namespace {
@@ -11,7 +12,7 @@ namespace abi = sheaf::abi;
 /// The sampler computes with 32-bit indices, some way beyond the edges.
 constexpr std::size_t longest_side = std::size_t{1} << 30;
 
-abi::texel_format format_of(image_format format) {
+abi::texel_format texels_of(image_format format) {
   using enum abi::channel_encoding;
   switch (format) {
   case image_format::r8g8b8a8_unorm:
@@ -47,7 +48,7 @@ abi::plain_image describe_image(image_format format, int dimensions, const std::
     fail(errc::invalid, "an image of " + text_of(extent) + " texels has a side above 2^30");
 
   abi::plain_image image{};
-  image.format = format_of(format);
+  image.format = texels_of(format);
   image.has_blue_first = format == image_format::b8g8r8a8_unorm;
   const std::size_t row = checked_pitch("row", pitch_bytes[0], extent.x * image.format.bytes());
   image.texels = {nullptr,
@@ -62,6 +63,29 @@ abi::plain_image describe_image(image_format format, int dimensions, const std::
                                          sampler->filtering, image.format, dimensions);
   }
   return image;
+}
+
+image_format format_of(image_channel_order order, image_channel_type type) {
+  using enum image_channel_type;
+  using enum image_format;
+  if (order == image_channel_order::bgra && type == unorm_int8) return b8g8r8a8_unorm;
+  constexpr std::pair<image_channel_type, image_format> rgba_formats[] = {
+      {unorm_int8, r8g8b8a8_unorm},        {unorm_int16, r16g16b16a16_unorm},
+      {signed_int8, r8g8b8a8_sint},        {signed_int16, r16g16b16a16_sint},
+      {signed_int32, r32b32g32a32_sint},   {unsigned_int8, r8g8b8a8_uint},
+      {unsigned_int16, r16g16b16a16_uint}, {unsigned_int32, r32b32g32a32_uint},
+      {fp16, r16b16g16a16_sfloat},         {fp32, r32g32b32a32_sfloat}};
+  for (const auto &[channels, format] : rgba_formats)
+    if (order == image_channel_order::rgba && type == channels) return format;
+  fail(errc::feature_not_supported,
+       "a sycl::image must be rgba with unorm, integer or floating-point channels, or bgra with "
+       "unorm_int8. Bindless images have more formats");
+}
+
+abi::image_sampler describe_sampler(const image_sampler &given) {
+  const addressing_mode mode = given.addressing;
+  return single_level_sampler({mode, mode, mode}, given.coordinate, given.filtering,
+                              texels_of(image_format::r32g32b32a32_sfloat), 3);
 }
 
 void check_colour_type(const abi::plain_image &image, bool is_real) {

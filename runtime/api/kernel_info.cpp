@@ -1,7 +1,10 @@
 // The members of sycl::kernel.
 #include "runtime/api/bundles.hpp"
 #include "runtime/api/kernels.hpp"
+#include "runtime/backend/occupancy.hpp"
 #include "runtime/backend/rounding.hpp"
+
+#include <sycl/ext/oneapi/experimental/launch_queries.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -17,6 +20,8 @@ struct kernel_facts : sheaf::backend::native_kernel_limits {
   unsigned dimensions = 3;
   std::uint32_t required_sub_group_size = 0;
   std::uint32_t sub_group_size = 1;
+  std::size_t resident_items = SIZE_MAX;
+  std::size_t group_memory_bytes = 0;
 };
 
 kernel_facts facts_of(const kernel_impl &subject, const device &where) {
@@ -32,12 +37,14 @@ kernel_facts facts_of(const kernel_impl &subject, const device &where) {
     const abi::kernel_descriptor &first = variants.front().facts;
     facts.dimensions = first.dimensions;
     facts.private_bytes = first.private_bytes;
+    facts.group_memory_bytes = first.group_memory_bytes;
     facts.required_sub_group_size = first.required_sub_group_size;
     std::ranges::copy(first.required_group_size, facts.required_group_size.begin());
     facts.max_group_size = target.properties.max_group_size;
     for (const kernel_variant &each : variants) {
       const sheaf::backend::kernel &code = load_kernel(*each.descriptor, target);
       facts.max_group_size = std::min(facts.max_group_size, code.max_group_size);
+      facts.resident_items = std::min(facts.resident_items, code.resident_items);
       facts.preferred_group_multiple = code.preferred_group_multiple;
     }
   }
@@ -79,7 +86,29 @@ std::string attributes_of(const abi::kernel_descriptor &kernel) {
   return text;
 }
 
+void require_items(std::size_t group_size) {
+  if (group_size == 0) fail(errc::invalid, "kernel::ext_oneapi_get_info: the work-group is empty");
+}
+
 } // namespace
+
+std::size_t resident_groups(const kernel &subject, const queue &target, std::size_t group_size,
+                            std::size_t local_bytes) {
+  require_items(group_size);
+  const kernel_facts facts = facts_of(*impl_access::get(subject), target.get_device());
+  const sheaf::backend::device_properties &is = impl_of(target.get_device()).properties;
+  if (group_size > facts.max_group_size || local_bytes > is.local_memory_bytes) return 0;
+  const std::size_t items = std::clamp(facts.resident_items, group_size, items_per_unit(is));
+  return is.compute_units *
+         groups_per_unit(is, items, group_size, local_bytes + facts.group_memory_bytes);
+}
+
+std::uint32_t sub_groups_of(const kernel &subject, const queue &target, std::size_t group_size) {
+  require_items(group_size);
+  return sheaf::divide_rounding_up(
+      group_size, facts_of(*impl_access::get(subject), target.get_device()).sub_group_size);
+}
+
 } // namespace detail
 
 backend kernel::get_backend() const noexcept { return m_impl->bundle->within.get_backend(); }

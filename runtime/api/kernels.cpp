@@ -3,10 +3,13 @@
 
 #include "runtime/api/bundles.hpp"
 #include "runtime/api/closure.hpp"
+#include "runtime/api/device_globals.hpp"
 #include "runtime/api/handler.hpp"
 #include "runtime/core/recycled.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <span>
 
 namespace sycl {
 namespace detail {
@@ -103,7 +106,19 @@ public:
   closure body;
   kernel_launch launch;
   bool has_work_items = false;
+  /// Null unless the kernel uses any.
+  std::shared_ptr<device_globals> globals;
 };
+
+void bind_globals(handler &group, kernel_operation &work) {
+  const abi::kernel_descriptor &kernel = *work.launch.code->descriptor;
+  work.globals = impl_access::get(handler_impl::of(group).owner.within)->globals;
+  for (const abi::global_slot &slot : std::span(kernel.globals, kernel.global_count)) {
+    const void *const address = work.globals->require(group, slot);
+    std::memcpy(static_cast<std::byte *>(work.body.get()) + slot.offset,
+                static_cast<const void *>(&address), sizeof address);
+  }
+}
 
 /// Checks the kernel against the group's bundle, and writes its specialisation constants.
 void apply_settings(const handler_impl &group, kernel_operation &work) {
@@ -245,6 +260,7 @@ void *handler::begin_kernel(sheaf::abi::kernel_descriptor &descriptor,
                   scratch_bytes};
   work->has_work_items = detail::check_launch(work->launch, group.owner.where.properties);
   if (group.settings || descriptor.constant_count != 0) detail::apply_settings(group, *work);
+  if (descriptor.global_count != 0) detail::bind_globals(*this, *work);
 
   void *const storage = work->body.get();
   group.set_work(std::move(work));

@@ -10,6 +10,8 @@ namespace sycl::detail {
 
 namespace core = sheaf::core;
 
+class device_globals;
+
 /// Never destroyed, like its devices.
 class platform_impl {
 public:
@@ -35,6 +37,8 @@ public:
   const std::size_t index;
   /// Differs for a twin: the same device, in a context that the user has brought.
   device_impl *shown_as = this;
+  /// A CPU that stands in for a missing GPU. It is then both.
+  bool poses_as_gpu = false;
   /// Both null unless it is a sub-device.
   device_impl *parent = nullptr;
   const sheaf::backend::partition_request *made_by = nullptr;
@@ -56,6 +60,7 @@ public:
   const property_list properties;
   /// Never used again, unlike its address.
   const std::uint64_t number;
+  const std::shared_ptr<device_globals> globals;
 
   // Only for a context that was made from a native one.
   std::vector<device_impl *> twins;

@@ -11,7 +11,9 @@ std::vector<device> platform::get_devices(info::device_type type) const {
   if (type == info::device_type::automatic)
     return {std::ranges::max(found, {}, default_selector_v)};
   if (type != info::device_type::all)
-    std::erase_if(found, [&](const device &each) { return detail::impl_of(each).type() != type; });
+    std::erase_if(found, [&](const device &each) {
+      return type == info::device_type::gpu ? !each.is_gpu() : detail::impl_of(each).type() != type;
+    });
   return found;
 }
 

@@ -86,6 +86,7 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
 
   settings result;
   if (const auto selector = read(selector_name)) result.device_selector = selector.value;
+  if (const auto posing = read("SHEAF_CPU_AS_GPU")) result.cpu_as_gpu = posing.number(0, 1) == 1;
   if (const auto level = read("SHEAF_CPU_LEVEL")) result.cpu_level = level.number(1, 4);
   if (const auto threads = read("SHEAF_CPU_THREADS"))
     result.cpu_threads = threads.number(1, most_threads);

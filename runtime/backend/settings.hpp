@@ -12,6 +12,8 @@ namespace sheaf {
 struct settings {
   /// ONEAPI_DEVICE_SELECTOR, unparsed.
   std::optional<std::string> device_selector;
+  /// SHEAF_CPU_AS_GPU=1.
+  bool cpu_as_gpu = false;
   /// SHEAF_CPU_LEVEL: the highest x86-64 level whose kernel images may run.
   unsigned cpu_level = 4;
   /// SHEAF_CPU_THREADS; zero means as many as affinity and cgroup limits allow.

@@ -1,5 +1,6 @@
 // What a device is and how much it can run at once, in CUDA's terms.
 #include "runtime/api/objects.hpp"
+#include "runtime/backend/occupancy.hpp"
 
 #include <syclcompat/util.hpp>
 
@@ -13,16 +14,9 @@ using facts = sheaf::backend::device_properties;
 
 const facts &facts_of(const sycl::device &dev) { return sycl::detail::impl_of(dev).properties; }
 
-std::size_t items_per_unit(const facts &is) { return std::max(is.unit.items, is.max_group_size); }
-
 int groups_per_unit(const facts &is, std::size_t group_size, std::size_t local_bytes) {
-  if (local_bytes > is.local_memory_bytes) return 0;
-  const std::size_t sub_group = is.sub_group_sizes.back();
-  const std::size_t occupied = (group_size + sub_group - 1) / sub_group * sub_group;
-  const std::size_t groups = std::min(is.unit.groups, items_per_unit(is) / occupied);
-  if (local_bytes == 0) return saturated_int(groups);
-  const std::size_t room = std::max(is.unit.local_bytes, is.local_memory_bytes);
-  return saturated_int(std::min(groups, room / (local_bytes + is.unit.reserved_local_bytes)));
+  return saturated_int(
+      sheaf::backend::groups_per_unit(is, items_per_unit(is), group_size, local_bytes));
 }
 
 void require_sizes(int group_size, int local_bytes) {

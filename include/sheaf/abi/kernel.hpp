@@ -54,6 +54,22 @@ struct constant_slot {
   std::uint32_t size;
 };
 
+/// The start of every `device_global`.
+struct global_header {
+  /// Starts as zero, and belongs to the runtime, which numbers the variables. Their addresses would
+  /// not do, since libraries are unloaded.
+  std::uint64_t number;
+};
+
+/// A `device_global` that a kernel uses. The runtime copies the host's variable to the device once,
+/// and writes that copy's address into the closure.
+struct global_slot {
+  global_header *variable;
+  std::uint64_t size;
+  std::uint32_t alignment;
+  std::uint32_t offset;
+};
+
 enum kernel_flag : std::uint32_t {
   /// Other files may define the same kernel, and the linker keeps any one of them.
   kernel_is_inline = 1U << 0
@@ -63,7 +79,7 @@ struct kernel_descriptor {
   std::uint32_t version;
   kernel_kind kind;
   std::uint32_t dimensions;
-  /// The kernel object, and behind it the specialisation constants.
+  /// The kernel object, and behind it the constants' and globals' slots.
   std::uint32_t closure_size;
   std::uint32_t closure_alignment;
   std::uint32_t features;
@@ -91,6 +107,8 @@ struct kernel_descriptor {
   /// By axis. All zero if the kernel gives none.
   std::uint32_t group_size_hint[3];
   std::uint32_t flags;
+  const global_slot *globals;
+  std::uint64_t global_count;
 };
 
 /// The shape of one launch, by axis. Unused axes have size 1 and offset 0.
@@ -120,3 +138,6 @@ extern "C" const void *__sheaf_specialization_constant(std::uint64_t name, std::
                                                        const void *default_value,
                                                        std::uint32_t size,
                                                        std::uint32_t alignment) noexcept;
+
+/// In a kernel, the device's copy of a `device_global`. `size` is constant.
+extern "C" void *__sheaf_device_global(const void *variable, std::uint64_t size) noexcept;

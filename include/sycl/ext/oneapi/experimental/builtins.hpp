@@ -1,6 +1,10 @@
+// printf for kernels, and sycl_ext_oneapi_native_math.
 #pragma once
 
+#include <sycl/builtins.hpp>
 #include <sycl/half_type.hpp>
+
+#define SYCL_EXT_ONEAPI_NATIVE_MATH 1
 
 namespace sycl::ext::oneapi::experimental {
 
@@ -14,5 +18,10 @@ template <class Char, class... Arguments> int printf(const Char *format, Argumen
                   arguments)...);
 #pragma GCC diagnostic pop
 }
+
+namespace native {
+using sycl::tanh;
+using sycl::native::exp2;
+} // namespace native
 
 } // namespace sycl::ext::oneapi::experimental

@@ -39,21 +39,12 @@ template <class Key, class T, T Size> struct size_property {
 
 namespace sycl::ext::oneapi::experimental {
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define SHEAF_PROPERTY(name, T)                                                                    \
-  struct name##_key : sycl::detail::property_key<sycl::detail::property_key_id::name> {            \
-    template <T... Values>                                                                         \
-    using value_t = property_value<name##_key, std::integral_constant<T, Values>...>;              \
-  };                                                                                               \
-  template <T... Values> inline constexpr name##_key::value_t<Values...> name{};
-// NOLINTEND(bugprone-macro-parentheses)
 SHEAF_PROPERTY(work_group_size, std::size_t)
 SHEAF_PROPERTY(work_group_size_hint, std::size_t)
 SHEAF_PROPERTY(sub_group_size, std::uint32_t)
 SHEAF_PROPERTY(device_has, aspect)
 SHEAF_PROPERTY(max_work_group_size, std::size_t)
 SHEAF_PROPERTY(max_linear_work_group_size, std::size_t)
-#undef SHEAF_PROPERTY
 
 template <std::size_t... Sizes>
 struct property_value<work_group_size_key, std::integral_constant<std::size_t, Sizes>...>

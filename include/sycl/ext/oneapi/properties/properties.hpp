@@ -20,7 +20,13 @@ enum class property_key_id {
   max_work_group_size,
   max_linear_work_group_size,
   work_group_scratch_size,
-  cache_config
+  cache_config,
+  device_image_scope,
+  host_access,
+  data_placement,
+  contiguous_memory,
+  full_group,
+  alignment
 };
 
 struct any_property_key {};
@@ -29,6 +35,13 @@ template <property_key_id Id> struct property_key : any_property_key {
 };
 template <class Self, property_key_id Id> struct run_time_property : property_key<Id> {
   using key_t = Self;
+};
+
+template <class Key, class... Parameters> struct property_parameters {};
+template <class Key, class T, T Value>
+struct property_parameters<Key, std::integral_constant<T, Value>> {
+  using value_t = T;
+  static constexpr T value = Value;
 };
 
 template <class... Values> struct property_values {};
@@ -65,8 +78,26 @@ constexpr auto with_key(const First &first, const Rest &...rest) {
 
 namespace sycl::ext::oneapi::experimental {
 
-/// Each compile-time property specialises this.
-template <class Key, class... Parameters> struct property_value;
+template <class Key, class... Parameters>
+struct property_value : sycl::detail::property_parameters<Key, Parameters...> {
+  using key_t = Key;
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+/// Declares a compile-time property that is there or not.
+#define SHEAF_FLAG_PROPERTY(name)                                                                  \
+  struct name##_key : sycl::detail::property_key<sycl::detail::property_key_id::name> {            \
+    using value_t = property_value<name##_key>;                                                    \
+  };                                                                                               \
+  inline constexpr name##_key::value_t name{};
+/// Declares a compile-time property whose parameters are values of `T`.
+#define SHEAF_PROPERTY(name, T)                                                                    \
+  struct name##_key : sycl::detail::property_key<sycl::detail::property_key_id::name> {            \
+    template <T... Values>                                                                         \
+    using value_t = property_value<name##_key, std::integral_constant<T, Values>...>;              \
+  };                                                                                               \
+  template <T... Values> inline constexpr name##_key::value_t<Values...> name{};
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <class T> struct is_property_key : std::is_base_of<sycl::detail::any_property_key, T> {};
 template <class T> inline constexpr bool is_property_key_v = is_property_key<T>::value;

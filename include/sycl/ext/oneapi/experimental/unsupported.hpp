@@ -1,0 +1,29 @@
+// The names by which programs start to use an extension that Sheaf lacks, so that the first error
+// says so. Their feature macros are not defined.
+#pragma once
+
+#if __has_attribute(unavailable)
+#define SHEAF_UNSUPPORTED(what) __attribute__((unavailable("Sheaf does not support " what)))
+
+namespace sycl::ext::oneapi::experimental {
+
+template <auto...> class SHEAF_UNSUPPORTED("graphs (sycl_ext_oneapi_graph)") command_graph {
+public:
+  template <class... Arguments> command_graph(const Arguments &...);
+};
+
+namespace matrix {
+template <class, class, auto...>
+struct SHEAF_UNSUPPORTED("joint matrices (sycl_ext_oneapi_matrix)") joint_matrix {};
+enum class use { a, b, accumulator };
+enum class layout { row_major, col_major, dynamic };
+} // namespace matrix
+
+template <class Group>
+SHEAF_UNSUPPORTED("tangles: use binary_partition or get_ballot_group")
+Group get_tangle_group(Group);
+
+} // namespace sycl::ext::oneapi::experimental
+
+#undef SHEAF_UNSUPPORTED
+#endif

@@ -1,0 +1,28 @@
+// A program that asks for a GPU, on a machine without one.
+// RUN: sheaf++ -fsycl %s -o %t
+// DEFINE: %{on_cpu} = env ONEAPI_DEVICE_SELECTOR=native_cpu:0
+// RUN: %{on_cpu} SHEAF_CPU_AS_GPU=0 not %t | FileCheck %s --check-prefix=REFUSED
+// REFUSED: no device matches the selector
+// REFUSED: set SHEAF_CPU_AS_GPU=1
+// RUN: %{on_cpu} SHEAF_CPU_AS_GPU=1 %t | FileCheck %s
+// CHECK: gpus 1, cpus 1, is a gpu 1, answer 42
+// RUN: %{on_cpu} SHEAF_CPU_AS_GPU=yes not %t | FileCheck %s --check-prefix=MALFORMED
+// MALFORMED: SHEAF_CPU_AS_GPU is 'yes'
+#include <sycl/usm.hpp>
+
+#include <cstdio>
+
+int main() try {
+  using type = sycl::info::device_type;
+  sycl::queue queue(sycl::gpu_selector_v);
+  int *const answer = sycl::malloc_shared<int>(1, queue);
+  queue.single_task([=] { *answer = 42; }).wait();
+  std::printf("gpus %zu, cpus %zu, is a gpu %d, answer %d\n",
+              sycl::device::get_devices(type::gpu).size(),
+              sycl::device::get_devices(type::cpu).size(),
+              queue.get_device().get_info<sycl::info::device::device_type>() == type::gpu, *answer);
+  sycl::free(answer, queue);
+} catch (const sycl::exception &error) {
+  std::puts(error.what());
+  return 1;
+}
