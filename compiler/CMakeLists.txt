@@ -1,5 +1,6 @@
 add_subdirectory(kernel)
 add_subdirectory(variant)
+add_subdirectory(check)
 add_subdirectory(spmd)
 add_subdirectory(lower/common)
 add_subdirectory(lower/cpu)

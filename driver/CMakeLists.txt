@@ -7,7 +7,7 @@ add_executable(sheaf++ main.cpp preamble.cpp precompiled.cpp)
 target_link_libraries(sheaf++ PRIVATE sheaf_driver sheaf_backend)
 install(TARGETS sheaf++ DESTINATION bin)
 
-add_executable(sheaf-ld linker.cpp)
+add_executable(sheaf-ld checked_link.cpp linker.cpp)
 target_link_libraries(sheaf-ld PRIVATE sheaf_driver)
 set_target_properties(sheaf-ld PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/sheaf")

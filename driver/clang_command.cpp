@@ -34,16 +34,23 @@ arguments compile_flags(const options &asked, const fs::path &root) {
   if (const auto openmp = asked.openmp ? find_other_openmp() : std::nullopt)
     append(flags, {"-idirafter", root / "include" / "sheaf" / "openmp",
                    "-D__SHEAF_OMP_HEADER=\"" + openmp->header.string() + '"'});
-  if (!asked.sycl) return flags;
+  if (!asked.sycl && !asked.checks) return flags;
 
   const fs::path parts = root / "lib" / "sheaf";
-  append(flags, {"-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__=1", "-D__SHEAF__=1", "-D__SYCL_UNNAMED_LAMBDA__=1",
-                 "-fplugin=" + (parts / "frontend.so").string(),
+  append(flags, {"-fplugin=" + (parts / "frontend.so").string(),
                  "-fpass-plugin=" + (parts / "passes.so").string()});
-  if (!asked.chooses_standard && !asked.is_c_driver) flags.emplace_back("-std=c++17");
-  if (!asked.chooses_optimisation && !asked.debug_info) flags.emplace_back("-O2");
+  if (asked.sycl) {
+    append(flags,
+           {"-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__=1", "-D__SHEAF__=1", "-D__SYCL_UNNAMED_LAMBDA__=1"});
+    if (!asked.chooses_standard && !asked.is_c_driver) flags.emplace_back("-std=c++17");
+    if (!asked.chooses_optimisation && !asked.debug_info) flags.emplace_back("-O2");
+  }
 
   arguments settings = asked.lowering;
+  if (asked.checks) {
+    append(flags, {"-D__SHEAF_CHECK__=1", "-gline-tables-only"});
+    settings.push_back("check=" + (root / "include" / "").string());
+  }
   settings.push_back("devicelib=" + (parts / "devicelib.bc").string());
   for (const unsigned architecture : asked.devices.cuda_architectures())
     settings.push_back("cuda-arch=" + std::to_string(architecture));
@@ -66,6 +73,7 @@ arguments link_flags(const options &asked, const fs::path &root) {
     flags.emplace_back("-r");
     for_linker.emplace_back(device_only_flag);
   } else if (!asked.partial_link && !asked.static_link) {
+    if (asked.checks) for_linker.emplace_back(checks_flag);
     // Even without -fsycl, which build systems often leave out of the link step.
     append(for_linker, {"--push-state", "--as-needed", libraries / "libsheaf.so", "--pop-state"});
     if (root != "/usr") append(for_linker, {"-rpath", libraries});

@@ -7,6 +7,7 @@
 
 #include "driver/linker.hpp"
 
+#include "driver/checked_link.hpp"
 #include "driver/elf.hpp"
 #include "driver/error.hpp"
 #include "driver/process.hpp"
@@ -51,10 +52,12 @@ int link_again_with_kernels(arguments command, const std::string &output) {
 int link(const arguments &given) {
   arguments command{"ld"};
   std::string output = "a.out";
-  bool device_only = false, partial = false;
+  bool device_only = false, partial = false, checks = false;
   for (const std::string &word : expand_response_files(given)) {
     if (word.starts_with(real_linker_flag)) {
       command.front() = word.substr(real_linker_flag.size());
+    } else if (word == checks_flag) {
+      checks = true;
     } else if (word == device_only_flag) {
       device_only = true;
     } else {
@@ -64,6 +67,7 @@ int link(const arguments &given) {
     }
   }
 
+  if (!partial) add_checker(command, checks);
   int status = run(command);
   if (status != 0 || !fs::is_regular_file(output)) return status;
   if (device_only)

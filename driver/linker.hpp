@@ -10,5 +10,6 @@ inline constexpr std::string_view real_linker_flag = "--sheaf-linker=";
 
 /// The output is to be the device link's object alone.
 inline constexpr std::string_view device_only_flag = "--sheaf-device-only";
+inline constexpr std::string_view checks_flag = "--sheaf-checks";
 
 } // namespace sheaf::driver

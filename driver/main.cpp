@@ -22,6 +22,7 @@ SYCL
                            The oldest NVIDIA architecture to run on
   --cuda-path=DIRECTORY    The CUDA toolkit to take libdevice from
   -ffp-model=MODEL         precise (the default), fast or strict. Also spelt -fp-model
+  -fsanitize=sycl          Find races and other faults as the program runs, on the CPU
   -fsycl-link              Do only the device link, and write an object for another linker
 
 CPU code

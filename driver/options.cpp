@@ -121,6 +121,10 @@ constexpr string_view stops_early[] = {
 
 constexpr string_view header_endings[] = {".h", ".H", ".hh", ".hpp", ".hxx"};
 
+// These replace `free`, as the checker does.
+constexpr string_view sanitizers_with_shadow[] = {"address", "hwaddress", "leak", "memory",
+                                                  "thread"};
+
 constexpr string_view old_standards[] = {"98", "03", "0x", "11", "1y", "14"};
 
 bool is_one_of(string_view word, std::span<const string_view> list) {
@@ -146,11 +150,14 @@ public:
   options run() && {
     while (next < given.size()) {
       flag = given[next++];
-      if (!take_mode() && !take_target() && !take_tuning() && !take_synonym() && !take_ignored())
+      if (!take_mode() && !take_sanitizers() && !take_target() && !take_tuning() &&
+          !take_synonym() && !take_ignored())
         forward();
     }
     if (result.sycl && !old_standard.empty())
       throw error("SYCL 2020 needs C++17 or later, not " + in_quotes(old_standard));
+    if (result.checks && !rival_sanitizer.empty())
+      throw error("'-fsanitize=sycl' cannot be combined with '-fsanitize=" + rival_sanitizer + "'");
     if (const std::string &target = result.devices.taken_as_spirv(); !target.empty() && !silent)
       result.notes.push_back(
           "the target " + in_quotes(target) +
@@ -198,6 +205,22 @@ private:
       result.device_link_only = true;
     else
       return false;
+    return true;
+  }
+
+  /// Takes `sycl` out of a list of sanitizers, and leaves the others to clang.
+  bool take_sanitizers() {
+    const bool enables = flag.starts_with("-fsanitize=");
+    const auto list = after(enables ? "-fsanitize=" : "-fno-sanitize=");
+    if (!list) return false;
+    std::string others;
+    for (const std::string &name : split_list(*list)) {
+      if (name == "sycl" || (name == "all" && !enables)) result.checks = enables;
+      if (name != "sycl") others += (others.empty() ? "" : ",") + name;
+      if (is_one_of(name, sanitizers_with_shadow)) rival_sanitizer = enables ? name : "";
+    }
+    if (*list != "sycl")
+      result.forwarded.push_back((enables ? "-fsanitize=" : "-fno-sanitize=") + others);
     return true;
   }
 
@@ -353,6 +376,7 @@ private:
   std::size_t next = 0;
   string_view flag;
   string_view old_standard;
+  std::string rival_sanitizer;
   string_view input_language = "none";
   bool silent = false;
   options result;

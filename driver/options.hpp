@@ -11,6 +11,8 @@ struct options {
   bool help = false;
   bool version = false;
   bool sycl = false;
+  /// -fsanitize=sycl
+  bool checks = false;
   /// -fsycl-link: the output is an object with the kernels that waited for the device link.
   bool device_link_only = false;
 

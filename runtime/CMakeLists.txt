@@ -56,7 +56,7 @@ add_library(sheaf_api OBJECT
   api/stream.cpp api/stream_text.cpp
   api/queue.cpp api/filter_selector.cpp api/peer_access.cpp api/sub_devices.cpp api/usm.cpp)
 target_sources(sheaf_api PRIVATE
-  api/bundle_selection.cpp api/bundle_steps.cpp api/bundles.cpp api/constants.cpp
+  api/bundle_selection.cpp api/bundle_steps.cpp api/bundles.cpp api/checking.cpp api/constants.cpp
   api/device_globals.cpp api/kernel_ids.cpp api/kernel_info.cpp api/native_kernels.cpp)
 target_link_libraries(sheaf_api PUBLIC sheaf_check sheaf_core)
 
@@ -70,3 +70,5 @@ target_link_options(sheaf PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURC
 # nodelete: its threads outlive a dlclose of the library that brought it in.
 target_link_options(sheaf PRIVATE LINKER:-z,nodelete,--gc-sections,-Bsymbolic-functions)
 install(TARGETS sheaf LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT compiler)
+
+add_subdirectory(checker)

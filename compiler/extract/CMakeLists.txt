@@ -3,7 +3,7 @@ sheaf_compiler_library(sheaf_extract
           finish.cpp flatten.cpp fingerprint.cpp group_effects.cpp group_variables.cpp hierarchy.cpp
           host_habits.cpp identity.cpp import.cpp link_record.cpp names.cpp settings.cpp
           simplify.cpp specialization.cpp device_globals.cpp
-  DEPENDS sheaf_kernel sheaf_lower_cpu sheaf_lower_ptx sheaf_lower_spirv)
+  DEPENDS sheaf_instrument sheaf_kernel sheaf_lower_cpu sheaf_lower_ptx sheaf_lower_spirv)
 
 add_library(sheaf_passes MODULE attributes.cpp extract.cpp host_builtins.cpp plugin.cpp)
 target_link_libraries(sheaf_passes PRIVATE sheaf_extract sheaf_variant)

@@ -1,5 +1,6 @@
 #include "compiler/extract/embed.hpp"
 
+#include "compiler/check/kernel.hpp"
 #include "compiler/extract/device_globals.hpp"
 #include "compiler/extract/diagnose.hpp"
 #include "compiler/extract/identity.hpp"
@@ -113,19 +114,20 @@ public:
     private_memory = std::min<std::uint64_t>(kernel::private_memory_bytes(entry), UINT32_MAX);
 
     const std::string bitcode = to_bitcode(kernel);
-    add_image(abi::image_format::neutral, 0, bitcode);
+    // The checker runs on the CPU, so a checked kernel has no other images.
+    if (how.check)
+      check::instrument_kernel(kernel, *how.check);
+    else
+      add_image(abi::image_format::neutral, 0, bitcode);
 
     // A kernel that asks for a size that a target lacks gets no image there. Programs often build
     // variants that they never launch, so the refusal is left to the launch.
-    SmallVector<Constant *> global_slots;
-    for (const device_global &each : globals)
-      global_slots.push_back(ConstantStruct::getAnon(
-          {host_variable(each.symbol), u64(each.size), u32(each.alignment), u32(each.offset)}));
     const auto [x, y, z] = facts.required_group_size;
     if (double(x) * y * z > largest_group) return;
     const unsigned sub_group_size = facts.sub_group_size();
     if (is_contained({8U, 16U, 32U}, sub_group_size))
       add_cpu_images(kernel, how, bitcode, place, earlier);
+    if (how.check) return;
     if (sub_group_size == abi::ptx_sub_group_size)
       for (const unsigned architecture : how.cuda_architectures)
         add_ptx_image(kernel, {architecture, how.cuda_toolkit, has_lines}, place);
@@ -142,6 +144,10 @@ public:
           ConstantStruct::getAnon({u64(each.id.name), u64(each.id.file),
                                    own(add_bytes(host, each.default_value, "sheaf.default")),
                                    u32(each.offset), u32(each.default_value.size())}));
+    SmallVector<Constant *> global_slots;
+    for (const device_global &each : globals)
+      global_slots.push_back(ConstantStruct::getAnon(
+          {host_variable(each.symbol), u64(each.size), u32(each.alignment), u32(each.offset)}));
     const auto [x, y, z] = facts.required_group_size;
     const auto &hint = facts.group_size_hint;
     descriptor.replaceInitializer(ConstantStruct::getAnon(
@@ -263,7 +269,12 @@ private:
     lower::cpu::options options = how.cpu;
     options.level = level;
     options.entry_name = cpu_symbol(facts.name, level);
-    return lower::cpu::lower(kernel, options);
+    // Checking a batch costs little more than checking one work-item.
+    if (how.check && options.vectorise == lower::cpu::vectorise_mode::by_cost)
+      options.vectorise = lower::cpu::vectorise_mode::always;
+    lower::cpu::image image = lower::cpu::lower(kernel, options);
+    if (how.check) image.flags |= abi::cpu_checked;
+    return image;
   }
 
   void add_cpu_record(const lower::cpu::image &image, unsigned level, cpu_code &code) {

@@ -1,5 +1,6 @@
 #include "compiler/extract/extract.hpp"
 
+#include "compiler/check/host.hpp"
 #include "compiler/extract/attributes.hpp"
 #include "compiler/extract/device_globals.hpp"
 #include "compiler/extract/diagnose.hpp"
@@ -257,12 +258,14 @@ PreservedAnalyses extract_pass::run(Module &host, ModuleAnalysisManager &analyse
   // The entries are dead now. Even at -O0 they must go: they mention functions that need not exist
   // on the host, and compiling them would take time.
   lower_builtins_for_host(host);
+  if (state->how.check) check::prepare_host(host);
   analyses.invalidate(host, PreservedAnalyses::none());
   GlobalDCEPass().run(host, analyses);
   return PreservedAnalyses::none();
 }
 
 PreservedAnalyses embed_pass::run(Module &host, ModuleAnalysisManager &) {
+  if (state->how.check) check::instrument_host(host, *state->how.check);
   SmallVector<GlobalVariable *> descriptors;
   cpu_code_table earlier;
   const bool has_several = state->kernels.size() > 1;

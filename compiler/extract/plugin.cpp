@@ -1,5 +1,6 @@
 // The entry of lib/sheaf/passes.so, for clang's -fpass-plugin and opt's -load-pass-plugin.
 
+#include "compiler/check/kernel.hpp"
 #include "compiler/extract/extract.hpp"
 #include "compiler/kernel/verify.hpp"
 #include "compiler/lower/ptx/lower.hpp"
@@ -28,11 +29,14 @@ struct verify_pass : PassInfoMixin<verify_pass> {
   static bool isRequired() { return true; }
 };
 
-/// Prints the neutral kernels that `extract_pass` has made.
+/// Prints the neutral kernels that `extract_pass` has made, as the lowerings would get them.
 struct print_pass : PassInfoMixin<print_pass> {
   explicit print_pass(std::shared_ptr<extraction> state) : state(std::move(state)) {}
   PreservedAnalyses run(Module &, ModuleAnalysisManager &) {
-    for (const extracted_kernel &kernel : state->kernels) outs() << *kernel.module;
+    for (const extracted_kernel &kernel : state->kernels) {
+      if (state->how.check) check::instrument_kernel(*kernel.module, *state->how.check);
+      outs() << *kernel.module;
+    }
     return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }

@@ -30,6 +30,8 @@ bool apply(StringRef key, StringRef value, settings &result) {
     result.cuda_toolkit = value;
   else if (key == "target" && value == "spirv")
     result.spirv = true;
+  else if (key == "check")
+    result.check = value;
   else if (key == "devicelib")
     result.device_library = value;
   else

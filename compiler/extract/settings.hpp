@@ -7,6 +7,7 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/Error.h>
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -28,6 +29,8 @@ struct settings {
   bool spirv = false;
   /// `devicelib=FILE`: bitcode with the C library functions that kernels may call.
   std::string device_library;
+  /// `check=DIRECTORY`: instrument for -fsanitize=sycl. Sheaf's own headers lie there.
+  std::optional<std::string> check;
 
   /// The words that give these settings on any machine.
   std::vector<std::string> words;

@@ -1,5 +1,6 @@
 #include "compiler/kernel/verify.hpp"
 
+#include "compiler/kernel/batched.hpp"
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
 
@@ -155,7 +156,7 @@ private:
     else if (is_math_function(*callee))
       require(callee->onlyAccessesArgMemory(), "math functions must not set errno", callee);
     else if (!callee->isIntrinsic() && callee->getName() != "printf" &&
-             callee->getName() != "__assert_fail")
+             callee->getName() != "__assert_fail" && callee->getName() != index_claim_name)
       report(fault::forbidden_call, "the function is not one that kernels may call", callee);
   }
 

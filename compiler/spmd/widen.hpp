@@ -34,6 +34,10 @@ lane_value widen_collective(lane_builder &builder, llvm::CallInst &call);
 
 llvm::Value *widen_math(lane_builder &builder, llvm::CallInst &call, const vector_function &form);
 
+/// Whether it is a call with `kernel::batched_attribute` that one call can do for all lanes.
+bool is_batched(const llvm::CallInst &call, const shape_analysis &shapes);
+void widen_batched(lane_builder &builder, llvm::CallInst &call);
+
 /// The last resort: runs the instruction once for each active lane, lowest first.
 llvm::Value *replicate(lane_builder &builder, llvm::Instruction &instruction);
 

@@ -136,6 +136,10 @@ lane_value widen_instruction(lane_builder &b, Instruction &instruction) {
   }
   if (auto *call = dyn_cast<CallInst>(&instruction)) {
     if (kernel::builtin_called_by(*call)) return widen_collective(b, *call);
+    if (is_batched(*call, b.shapes)) {
+      widen_batched(b, *call);
+      return {};
+    }
     if (const std::optional<vector_function> form = b.processor.vector_math(*call, b.lanes))
       return {.vector = widen_math(b, *call, *form)};
   }

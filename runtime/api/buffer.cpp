@@ -87,7 +87,7 @@ public:
       : m_command(core::buffer_storage::acquire(use)) {}
   host_lease(const host_lease &) = delete;
   host_lease &operator=(const host_lease &) = delete;
-  ~host_lease() { core::advance(std::move(m_command)); }
+  ~host_lease() { core::buffer_storage::release(std::move(m_command)); }
 
 private:
   core::command_ref m_command;

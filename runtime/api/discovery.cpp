@@ -31,6 +31,10 @@ public:
   }
 
   std::string explain() {
+    if (core::checker::current)
+      return "This program was built with -fsanitize=sycl, and checking runs on the CPU, so that "
+             "is the only device. Choose it with sycl::default_selector_v, and let "
+             "ONEAPI_DEVICE_SELECTOR admit native_cpu.";
     const std::lock_guard lock(m_mutex);
     for (const backend_entry *const entry : std::exchange(m_unopened, {})) open(*entry);
 
@@ -64,6 +68,7 @@ public:
 private:
   inventory() : m_selector(apply_settings().device_selector.value_or("")), m_filter(m_selector) {
     for (const backend_entry &entry : built_backends()) {
+      if (core::checker::current && entry.id != backend::ext_oneapi_native_cpu) continue;
       if (m_filter.may_admit(entry.id))
         open(entry);
       else

@@ -21,6 +21,11 @@ const core::command_times &times_of(const core::command *subject) {
   return *subject->times;
 }
 
+/// The calling thread may now rely on the command's results.
+void note_completion(const core::command &subject) {
+  if (core::checker::current) core::checker::current->saw_command(subject.checked);
+}
+
 struct interval {
   std::uint64_t start_ns;
   std::uint64_t end_ns;
@@ -29,6 +34,7 @@ struct interval {
 interval execution_of(core::command *subject) {
   const core::command_times &times = times_of(subject);
   subject->wait_for_results();
+  note_completion(*subject);
   if (const core::fault cause = subject->failure())
     detail::fail(errc::profiling,
                  std::string("get_profiling_info: the command failed: ") + cause->what());
@@ -101,6 +107,7 @@ void event::wait() const {
   require_progress(*m_impl);
   const core::observed_wait traced("event::wait", m_impl->stamp.number);
   core::wait_for(*m_impl);
+  note_completion(*m_impl);
 }
 
 void event::wait_and_throw() const {
@@ -124,9 +131,11 @@ void event::wait_and_throw(const std::vector<event> &events) {
 
 SHEAF_GET_INFO(event, event::command_execution_status) {
   using enum info::event_command_status;
-  if (m_impl) require_progress(*m_impl);
-  if (!m_impl || m_impl->answer_query()) return complete;
-  return m_impl->has(core::command::running) ? running : submitted;
+  if (!m_impl) return complete;
+  require_progress(*m_impl);
+  if (!m_impl->answer_query()) return m_impl->has(core::command::running) ? running : submitted;
+  note_completion(*m_impl);
+  return complete;
 }
 
 #define SHEAF_PROFILING_INFO(name)                                                                 \

@@ -1,5 +1,6 @@
 #include "runtime/api/handler.hpp"
 
+#include "runtime/api/checking.hpp"
 #include "runtime/core/schedule.hpp"
 
 #include <algorithm>
@@ -39,6 +40,17 @@ void handler_impl::set_work(std::unique_ptr<core::operation> command) {
     fail(errc::runtime, "a command group can hold only one command, and this one has " +
                             work->describe() + " already");
   work = std::move(command);
+  if (core::checker::current) core::checker::current->note_command(checked_part_of(*this));
+}
+
+core::command_ref handler_impl::admit() {
+  if (wrap_work) wrap_work(work);
+  if (requirements.empty()) return owner.work->admit(work, dependencies, barrier);
+  std::vector<core::buffer_use> uses;
+  uses.reserve(requirements.size());
+  for (const requirement &each : requirements)
+    uses.push_back(each.buffer->use(each.space, each.flags));
+  return core::buffer_storage::admit(*owner.work, work, uses, dependencies, barrier);
 }
 
 void handler_impl::begin_closure() noexcept {
@@ -101,7 +113,7 @@ void handler::depends_on(const event &dependency) {
   core::command_ref earlier = detail::event_access::command_of(dependency);
   if (!earlier) return;
   handler_impl &group = handler_impl::of(*this);
-  if (earlier->is_known_complete() && !earlier->failure())
+  if (earlier->is_known_complete() && !earlier->failure() && !core::checker::current)
     group.owner.work->share_errors_of(*earlier);
   else
     group.dependencies.push_back({std::move(earlier)});
@@ -124,17 +136,8 @@ event handler::submit() {
   handler_impl &group = handler_impl::of(*this);
   core::queue &target = *group.owner.work;
   if (!group.work) group.work = std::make_unique<core::no_operation>();
-  if (group.wrap_work) group.wrap_work(group.work);
-
-  core::command_ref admitted = detail::translating([&] {
-    if (group.requirements.empty())
-      return target.admit(group.work, group.dependencies, group.barrier);
-    std::vector<core::buffer_use> uses;
-    uses.reserve(group.requirements.size());
-    for (const handler_impl::requirement &each : group.requirements)
-      uses.push_back(each.buffer->use(each.space, each.flags));
-    return core::buffer_storage::admit(target, group.work, uses, group.dependencies, group.barrier);
-  });
+  core::command_ref admitted = detail::translating(
+      [&] { return core::checker::current ? detail::admit_checked(group) : group.admit(); });
   target.start(admitted);
   if (core::schedule::current) core::schedule::current->after_submission();
   return detail::event_access::make(std::move(admitted), std::move(group.dependencies));

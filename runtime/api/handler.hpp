@@ -32,6 +32,9 @@ struct handler_impl {
 
   kernel_settings &make_settings();
 
+  /// As `core::queue::admit`.
+  core::command_ref admit();
+
   // The accessors that are copied between these two are those that the closure holds.
   void begin_closure() noexcept;
   /// Throws, and drops the command, if the closure holds one that it cannot use.
@@ -45,6 +48,8 @@ struct handler_impl {
   std::shared_ptr<kernel_settings> settings;
   /// Set by a sycl::stream, whose output is part of the command.
   std::function<void(std::unique_ptr<core::operation> &)> wrap_work;
+  /// Null unless the checker watches.
+  std::unique_ptr<core::checked_group> checked;
   core::barrier barrier = core::barrier::none;
   std::size_t local_bytes = 0;
   bool holds_unbound_accessor = false;

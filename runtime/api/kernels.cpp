@@ -2,6 +2,7 @@
 #include "runtime/api/kernels.hpp"
 
 #include "runtime/api/bundles.hpp"
+#include "runtime/api/checking.hpp"
 #include "runtime/api/closure.hpp"
 #include "runtime/api/device_globals.hpp"
 #include "runtime/api/handler.hpp"
@@ -204,6 +205,9 @@ std::size_t reserve_local_memory(handler &group, std::size_t bytes, std::size_t 
   std::size_t &used = handler_impl::of(group).local_bytes;
   const std::size_t offset = (used + alignment - 1) / alignment * alignment;
   used = std::min(offset + std::min(bytes, too_large), too_large);
+  if (core::checker::current)
+    return core::checker::current->reserve_local_array(checked_part_of(handler_impl::of(group)),
+                                                       std::min(bytes, too_large));
   return offset;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/api/errors.hpp"
+#include "runtime/core/checker.hpp"
 #include "runtime/core/queue.hpp"
 
 #include <sycl/queue.hpp>
@@ -81,6 +82,7 @@ public:
   device_impl &where;
   const property_list properties;
   const std::shared_ptr<core::queue> work;
+  core::checker_note checked;
 };
 
 struct event_access {

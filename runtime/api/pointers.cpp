@@ -70,9 +70,11 @@ strided_memory locate(const char *what, const core::device &user, pitched_pointe
   const auto found = core::find_usm(memory.first);
   if (!found) return result;
   const std::size_t offset = result.first - found->first;
-  if (bytes > found->bytes - offset)
+  if (bytes > found->bytes - offset) {
+    if (core::checker::current) core::checker::current->overran_usm(memory.first, bytes);
     reject(what, "needs " + std::to_string(bytes) + " bytes from offset " + std::to_string(offset) +
                      " of a USM allocation of " + std::to_string(found->bytes) + " bytes");
+  }
   if (&found->owner->family == &user.family) {
     result.kind = found->kind;
     result.owner = &found->owner->driver;

@@ -81,7 +81,11 @@ const property_list &queue::properties() const noexcept { return m_impl->propert
 
 void queue::wait() const {
   detail::refuse_after_fork();
-  m_impl->work->wait();
+  if (!core::checker::current) return m_impl->work->wait();
+  core::checker::current->watch_queue(m_impl->checked, [&] {
+    m_impl->work->wait();
+    return true;
+  });
 }
 void queue::throw_asynchronous() const { m_impl->work->errors->deliver(); }
 void queue::wait_and_throw() const {
@@ -90,13 +94,17 @@ void queue::wait_and_throw() const {
 }
 bool queue::khr_empty() const {
   detail::refuse_after_fork();
-  return m_impl->work->is_empty();
+  const auto is_empty = [&] { return m_impl->work->is_empty(); };
+  return core::checker::current ? core::checker::current->watch_queue(m_impl->checked, is_empty)
+                                : is_empty();
 }
 
 std::optional<event> queue::ext_oneapi_get_last_event() const {
   core::command_ref last = detail::translating(
       [&] { return detail::in_order_work("ext_oneapi_get_last_event", *this).last(); });
   if (!last) return std::nullopt;
+  // The checker knows only commands that were submitted.
+  if (core::checker::current) return queue(*this).submit([](handler &) {});
   return detail::event_access::make(std::move(last));
 }
 
@@ -104,7 +112,11 @@ void queue::ext_oneapi_set_external_event(const event &external) {
   core::command_ref command = detail::event_access::command_of(external);
   if (!command)
     detail::fail(errc::invalid, "ext_oneapi_set_external_event: the event has been moved from");
-  detail::in_order_work("ext_oneapi_set_external_event", *this).follow_next(std::move(command));
+  core::queue &work = detail::in_order_work("ext_oneapi_set_external_event", *this);
+  if (core::checker::current)
+    submit([&](handler &group) { group.depends_on(external); });
+  else
+    work.follow_next(std::move(command));
 }
 
 SHEAF_GET_INFO(queue, queue::context) { return get_context(); }

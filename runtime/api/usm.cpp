@@ -45,13 +45,20 @@ void *detail::usm_allocate(std::size_t count, std::size_t element_bytes, std::si
   if (__builtin_mul_overflow(count, element_bytes, &bytes) || bytes == 0 ||
       (alignment != 0 && !std::has_single_bit(alignment)))
     return nullptr;
-  return translating([&] {
+  void *const first = translating([&] {
     return core::allocate_usm(where, memory, bytes, std::max(alignment, element_alignment),
                               within.number);
   });
+  if (first && core::checker::current)
+    core::checker::current->allocated_usm(first, memory, within.number);
+  return first;
 }
 
-void free(void *allocation, const context &) {
+void free(void *allocation, const context &within) {
+  if (sheaf::core::checker *const checker = sheaf::core::checker::current;
+      allocation && checker &&
+      !checker->free_usm(allocation, detail::impl_access::get(within)->number))
+    return;
   if (allocation && !sheaf::core::free_usm(allocation))
     detail::fail(errc::invalid, "sycl::free: " + detail::address_text(allocation) +
                                     " is not the start of a USM allocation, or was freed already");

@@ -58,12 +58,14 @@ std::size_t host_memory_bytes() noexcept {
 void *allocate_host_memory(std::size_t bytes, std::size_t alignment) noexcept {
   if (bytes >= address_space_bytes || alignment >= address_space_bytes) return nullptr;
   alignment = std::max(alignment, least_alignment);
+  if (host_allocator::replacement) return host_allocator::replacement->allocate(bytes, alignment);
   if (bytes >= huge_page_bytes) return map_huge_pages(bytes, alignment);
   void *first = nullptr;
   return posix_memalign(&first, alignment, std::max<std::size_t>(bytes, 1)) == 0 ? first : nullptr;
 }
 
 void free_host_memory(void *first, std::size_t bytes) noexcept {
+  if (host_allocator::replacement) return host_allocator::replacement->deallocate(first);
   if (bytes < huge_page_bytes) return std::free(first);
   const std::size_t stagger = offset_in(huge_page_bytes, first);
   munmap(static_cast<char *>(first) - stagger, stagger + bytes);

@@ -8,6 +8,18 @@ namespace sheaf::backend {
 /// The machine's physical memory.
 std::size_t host_memory_bytes() noexcept;
 
+/// Provides all such memory instead, if it is set before any has been allocated.
+class host_allocator {
+public:
+  static inline host_allocator *replacement = nullptr;
+
+  virtual void *allocate(std::size_t bytes, std::size_t alignment) noexcept = 0;
+  virtual void deallocate(void *first) noexcept = 0;
+
+protected:
+  ~host_allocator() = default;
+};
+
 /// Null if memory is short. `alignment` is a power of two; the result has at least 128.
 void *allocate_host_memory(std::size_t bytes, std::size_t alignment) noexcept;
 void free_host_memory(void *first, std::size_t bytes) noexcept;

@@ -123,6 +123,9 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
     result.schedule = parse_schedule(order, read("SHEAF_SCHEDULE_PATIENCE"));
   result.trace = read("SHEAF_TRACE").value;
   if (const auto verify = read("SHEAF_VERIFY")) result.verify = verify.number(0, 1) == 1;
+  if (const auto halt = read("SHEAF_CHECK_HALT")) result.check_halts = halt.number(0, 1) == 1;
+  result.check_suppressions = read("SHEAF_CHECK_SUPPRESSIONS").path();
+  result.check_sarif = read("SHEAF_CHECK_SARIF").path();
   return result;
 }
 

@@ -52,6 +52,11 @@ struct settings {
   std::string trace;
   /// SHEAF_VERIFY=1.
   bool verify = false;
+  /// SHEAF_CHECK_HALT=1.
+  bool check_halts = false;
+  /// SHEAF_CHECK_SUPPRESSIONS and SHEAF_CHECK_SARIF. Absolute, or empty.
+  std::string check_suppressions;
+  std::string check_sarif;
 
   /// Throws std::invalid_argument, naming the variable and the values it may have.
   static settings parse(const std::function<const char *(const char *name)> &lookup);

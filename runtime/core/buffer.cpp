@@ -57,6 +57,7 @@ buffer_storage::buffer_storage(options chosen)
 }
 
 buffer_storage::~buffer_storage() {
+  if (checker::current) checker::current->forget_buffer(this);
   m_rescuer.reset();
   if (m_own_host_memory) m_device_memory.emplace_back(nullptr, std::move(m_own_host_memory));
   for (auto &[space, memory] : m_device_memory)
@@ -179,6 +180,7 @@ void buffer_storage::wait_for_users() {
   lock.unlock();
   const observed_wait traced("buffer destructor");
   for (const command_ref &user : all) user->wait_for_results();
+  if (checker::current) checker::current->saw_buffer_idle(this);
 }
 
 /// Returns the index of the segment that starts there.
@@ -278,11 +280,17 @@ command_ref buffer_storage::acquire(const buffer_use &use) {
   lease->is_up_to_user = true;
   lease->pending = std::make_unique<backlog>();
   dependency_list &before = lease->pending->dependencies;
-  {
+  const auto admit = [&](checker_note note) {
+    lease->checked = std::move(note);
     const std::lock_guard lock(use.storage->m_mutex);
     use.storage->prepare(use, before);
     use.storage->record(use, lease);
-  }
+  };
+  if (checker::current)
+    checker::current->request_host_access(
+        as_checked(use, use.storage->memory_in(nullptr).first + use.first), admit);
+  else
+    admit(nullptr);
 
   if (observer::current) observer::current->admitted(*lease, nullptr, 0, before);
 
@@ -297,7 +305,13 @@ command_ref buffer_storage::acquire(const buffer_use &use) {
     }
   }
   before.clear();
+  if (checker::current) checker::current->begin_host_access(lease->checked);
   return lease;
+}
+
+void buffer_storage::release(command_ref lease) {
+  if (checker::current) checker::current->end_host_access(lease->checked);
+  advance(std::move(lease));
 }
 
 } // namespace sheaf::core

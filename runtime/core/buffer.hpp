@@ -5,6 +5,7 @@
 #pragma once
 
 #include "runtime/backend/regions.hpp"
+#include "runtime/core/checker.hpp"
 #include "runtime/core/queue.hpp"
 #include "runtime/core/shutdown.hpp"
 
@@ -24,6 +25,11 @@ struct buffer_use {
   /// It does not need the old contents.
   bool discards;
 };
+
+/// `first` is where the used part lies.
+inline checked_buffer_use as_checked(const buffer_use &use, const std::byte *first) {
+  return {use.storage, use.first, first, use.last - use.first, use.writes};
+}
 
 /// The memory that kernels on `where` use.
 inline device *space_of(device &where) {
@@ -73,8 +79,9 @@ public:
                            dependency_list &dependencies, barrier kind);
 
   /// Blocks until the host may make this use, and throws if the data was lost to a failure. The
-  /// use lasts until the result is passed to `advance`.
+  /// use lasts until the result is passed to `release`.
   static command_ref acquire(const buffer_use &use);
+  static void release(command_ref lease);
 
 private:
   struct replica {

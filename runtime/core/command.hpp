@@ -138,6 +138,8 @@ public:
   /// Null if nobody is told of its failure.
   const std::shared_ptr<mailbox> errors;
   command_stamp stamp;
+  /// A `checker_note`.
+  std::shared_ptr<void> checked;
   milestone end;
   std::unique_ptr<backlog> pending;
   std::unique_ptr<command_times> times;

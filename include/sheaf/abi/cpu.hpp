@@ -25,7 +25,9 @@ using cpu_entry = void(const void *closure, const cpu_launch *launch, std::uint6
 
 enum cpu_image_flag : std::uint32_t {
   /// Valid only if size plus offset is below 2^31 on every axis. Level 1 images never set it.
-  cpu_needs_int_ids = 1U << 0
+  cpu_needs_int_ids = 1U << 0,
+  /// It calls what <sheaf/abi/check.hpp> declares, so only the checker can run it.
+  cpu_checked = 1U << 1
 };
 
 struct cpu_image {

@@ -8,6 +8,10 @@
 #include <sycl/detail/window_iterator.hpp>
 #include <sycl/multi_ptr.hpp>
 
+#ifdef __SHEAF_CHECK__
+#include <sycl/detail/checked_subscript.hpp>
+#endif
+
 #include <iterator>
 #include <limits>
 
@@ -107,6 +111,22 @@ public:
 
   operator scalar() const { return elements::at(static_cast<Value *>(this->first())); }
 
+#ifdef __SHEAF_CHECK__
+  // The tag keeps these apart from those of files that are not checked.
+  [[gnu::abi_tag("checked")]] decltype(auto) operator[](id<rank> index) const {
+    static_assert(Dimensions > 0, "a 0-dimensional accessor has no subscript");
+    return checked_subscript<Value, rank, elements, View::space>{
+        static_cast<Value *>(this->first()), this->whole(), this->m_window, index}
+        .element();
+  }
+  template <class Index, std::enable_if_t<is_subscript<Index>, int> = 0>
+  [[gnu::abi_tag("checked")]] decltype(auto) operator[](Index subscript) const {
+    static_assert(Dimensions > 0, "a 0-dimensional accessor has no subscript");
+    return checked_subscript<Value, rank, elements, View::space>{
+        static_cast<Value *>(this->first()), this->whole(), this->m_window, {
+        }}[static_cast<std::size_t>(subscript)];
+  }
+#else
   decltype(auto) operator[](id<rank> index) const {
     static_assert(Dimensions > 0, "a 0-dimensional accessor has no subscript");
     return elements::at(static_cast<Value *>(this->first()) + linear_index(index, this->whole()));
@@ -124,6 +144,7 @@ public:
       return partial_subscript<Value, rank - 1, elements>{first + index * stride, whole[rank - 1]};
     }
   }
+#endif
 
   iterator begin() const noexcept {
     if constexpr (rank == 1)

@@ -8,6 +8,7 @@ Exit status 77 means that the device lacks something, which the last line of out
 With `-D on=NAME,NAME`, programs run only on those devices and drivers, such as native_cpu:0,pocl.
 With `-D pack=FOLDER`, and perhaps `-D pack_flags=FLAGS`, lit only builds, for another machine.
 With `-D runtime=hostile`, `thread` or `address`, programs run on that library of tests/stress.
+With `-D checker`, they are built with -fsanitize=sycl, unless a line `// FAULTY: why` excuses them.
 """
 import os
 import re
@@ -72,6 +73,8 @@ def choose_targets(test, devices, parameters):
     # The libraries of tests/stress have neither OpenCL nor Level Zero.
     if "runtime" not in parameters:
         targets += test.config.driver_targets
+    if "checker" in parameters:
+        targets = [each for each in targets if each.backend == "native_cpu"]
     if "on" in parameters:
         targets = [each for each in targets if each.name in parameters["on"].split(",")]
     elif test.path_in_suite[1] not in FOLDERS_FOR_VARIANTS:
@@ -118,6 +121,10 @@ class ProgramTest(lit.formats.FileBasedTest):
         flags = ["-fsycl-targets=nvptx64-nvidia-cuda"] if has_cuda else []
         if runtime in SANITIZERS:
             flags += [f"-fsanitize={runtime}", "-gline-tables-only"]
+        if "checker" in lit_config.params:
+            if excuses := directives(test, "FAULTY"):
+                return lit.Test.Result(lit.Test.UNSUPPORTED, excuses[0])
+            flags += ["-fsanitize=sycl"]
 
         os.makedirs(os.path.dirname(test.getExecPath()), exist_ok=True)
         log, ran, failed, skips = "", False, [], set()

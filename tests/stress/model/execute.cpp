@@ -1,4 +1,3 @@
-#include "tests/stress/hostile/control.hpp"
 #include "tests/stress/model/commands.hpp"
 
 #include <atomic>
@@ -8,7 +7,7 @@
 namespace model {
 namespace {
 
-/// A platform's only device stands for both.
+/// The CPU comes last. A platform's only device stands for both that are under test.
 std::vector<sycl::device> choose_devices() {
   std::vector<sycl::device> tested, cpu;
   for (const sycl::platform &each : sycl::platform::get_platforms())
@@ -16,17 +15,19 @@ std::vector<sycl::device> choose_devices() {
       cpu = each.get_devices();
     else if (tested.empty())
       tested = each.get_devices();
-  if (tested.empty() || cpu.empty()) fail("the test needs native_cpu and one other back end");
+  if (cpu.empty()) fail("the test needs native_cpu");
+  if (tested.empty()) return cpu;
   return {tested.front(), tested.back(), cpu.front()};
 }
 
-const std::vector<sycl::device> &devices() {
+const sycl::device &device_at(unsigned number) {
   static const std::vector<sycl::device> all = choose_devices();
-  return all;
+  if (all.size() + number <= cpu_device) fail("the test needs a back end besides native_cpu");
+  return all[all.size() + number - cpu_device - 1];
 }
 
 sycl::context context_of(unsigned device) {
-  return devices()[device].get_platform().khr_get_default_context();
+  return device_at(device).get_platform().khr_get_default_context();
 }
 
 /// The watchdog ends a poll that never succeeds.
@@ -119,7 +120,7 @@ private:
           note({error.what(), error.code() == sycl::errc::memory_allocation, number, m_deliveries});
         }
     };
-    m_queues[number].emplace(devices()[device], on_error, choices[is_in_order][has_profiling]);
+    m_queues[number].emplace(device_at(device), on_error, choices[is_in_order][has_profiling]);
   }
 
   void create_store(const step_context &context, const window &all) {
@@ -131,7 +132,7 @@ private:
       return;
     }
     if (plan.kind == memory::image) {
-      const sycl::device &owner = devices()[plan.device];
+      const sycl::device &owner = device_at(plan.device);
       const bindless::image_descriptor layout = image_of_bytes(plan.row_bytes, plan.rows);
       made.handle =
           bindless::create_image(made.image.emplace(layout, owner, context_of(plan.device)), layout,
@@ -146,7 +147,7 @@ private:
       const auto kind = plan.kind == memory::host_usm     ? sycl::usm::alloc::host
                         : plan.kind == memory::shared_usm ? sycl::usm::alloc::shared
                                                           : sycl::usm::alloc::device;
-      made.first = sycl::malloc<std::uint8_t>(plan.size(), devices()[plan.device],
+      made.first = sycl::malloc<std::uint8_t>(plan.size(), device_at(plan.device),
                                               context_of(plan.device), kind);
       if (!made.first) return note({"there is no room for USM", true});
     }
@@ -173,7 +174,7 @@ private:
     else if (old.first)
       sycl::free(old.first, context_of(plan.device));
     else
-      bindless::destroy_image_handle(old.handle, devices()[plan.device], context_of(plan.device));
+      bindless::destroy_image_handle(old.handle, device_at(plan.device), context_of(plan.device));
     old = {};
   }
 
@@ -268,18 +269,15 @@ private:
 /// The runtime's threads may let go a moment after a wait returns, and a later wait releases
 /// memory.
 void wait_until_nothing_is_left(const token &kept) {
-  static const sycl::queue janitor(devices()[cpu_device]);
+  static const sycl::queue janitor(device_at(cpu_device));
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
   poll_until([&] {
     janitor.wait();
-    const auto [allocations, markers, streams] = hostile::take_census();
+    const std::string left = leftovers_on_devices();
     const std::size_t closures = kept.use_count() - 1;
-    // A stream may keep the marker of its end.
-    if (allocations == 0 && closures == 0 && markers <= streams) return true;
+    if (left.empty() && closures == 0) return true;
     if (std::chrono::steady_clock::now() < deadline) return false;
-    fail("a leak: " + std::to_string(allocations) + " allocations, " + std::to_string(closures) +
-         " closures or handlers, and " + std::to_string(markers) + " markers for " +
-         std::to_string(streams) + " streams are left");
+    fail("a leak: " + left + std::to_string(closures) + " closures or handlers are left");
   });
 }
 

@@ -17,7 +17,11 @@ struct error_report {
 /// waited for about errors, and stops at the first. Until then, all that it sees must be right.
 std::vector<error_report> execute(const program &subject);
 
-/// Says why, and how to repeat the test, and ends the process. Defined by the test's `main`.
+// The test's `main` defines these.
+
+/// Says why, and how to repeat the test, and ends the process.
 [[noreturn]] void fail(const std::string &why);
+/// What the devices hold that only a running program needs. Empty if there is nothing.
+std::string leftovers_on_devices();
 
 } // namespace model

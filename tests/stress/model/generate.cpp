@@ -20,13 +20,13 @@ public:
                                        {},
                                        {},
                                        {}},
-        m_ordering(m_program, m_dice) {
+        m_ordering(m_program, m_dice, wanted.omission), m_is_portable(wanted.is_portable) {
     // Each program leaves much out, so that what is left meets more often.
     m_devices = some_of(wanted.devices);
     m_kinds =
         some_of<memory>({memory::pageable, memory::host_usm, memory::shared_usm, memory::device_usm,
                          memory::image, memory::buffer, memory::buffer_on_host_data});
-    if (!m_has_host_work) m_ordering.allow_early_release();
+    if (!m_has_host_work && !m_is_portable) m_ordering.allow_early_release();
   }
 
   program run() && {
@@ -37,7 +37,7 @@ public:
 
     for (step &each : m_program.steps)
       each.keeps_event |= (m_program.expects_faults && m_drops_queues) || m_dice.one_in(8);
-    add_expectations(m_program);
+    if (!m_program.race) add_expectations(m_program);
     return std::move(m_program);
   }
 
@@ -200,7 +200,8 @@ private:
     const unsigned device = m_program.queues[command.queue.value()].device;
     const bool is_own = device == target.device;
     const bool shares_context = is_own || (device != cpu_device && target.device != cpu_device);
-    const bool can_use_any_address = command.what != action::kernel || device == cpu_device;
+    const bool can_use_any_address =
+        command.what != action::kernel || (device == cpu_device && !m_is_portable);
     switch (target.kind) {
     case memory::pageable: return can_use_any_address;
     case memory::host_usm: return can_use_any_address || shares_context;
@@ -252,6 +253,7 @@ private:
   program m_program;
   ordering m_ordering;
 
+  const bool m_is_portable;
   const bool m_has_host_work = !m_dice.one_in(3);
   const bool m_drops_queues = m_dice.one_in(2);
   const bool m_uses_sub_buffers = !m_dice.one_in(3);

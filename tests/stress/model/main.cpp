@@ -124,6 +124,14 @@ void fail(const std::string &why) {
   std::_Exit(EXIT_FAILURE);
 }
 
+std::string leftovers_on_devices() {
+  const auto [allocations, markers, streams] = hostile::take_census();
+  // A stream may keep the marker of its end.
+  if (allocations == 0 && markers <= streams) return {};
+  return std::to_string(allocations) + " allocations, " + std::to_string(markers) +
+         " markers for " + std::to_string(streams) + " streams, and ";
+}
+
 } // namespace model
 
 // A sanitizer's first report ends the test through the handler above, which gives the seed.

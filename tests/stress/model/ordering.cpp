@@ -27,8 +27,8 @@ bool waits_for_queue(const step &subject) {
 
 } // namespace
 
-ordering::ordering(program &growing, stress::random &dice)
-    : m_program(growing), m_dice(dice), m_threads(growing.threads) {}
+ordering::ordering(program &growing, stress::random &dice, std::optional<std::size_t> omission)
+    : m_program(growing), m_dice(dice), m_omission(omission), m_threads(growing.threads) {}
 
 bool ordering::may_release_early(const step &earlier, const step &next) const {
   if (!m_releases_early || next.what != action::release_store || !next.overwrites) return false;
@@ -127,16 +127,23 @@ void ordering::append(step next) {
   std::vector<std::size_t> racing;
   for (std::size_t number = m_records.size(); number-- != 0;) {
     const conflict found = conflict_of(m_program.steps[number], next);
-    if (found != conflict::none) follow(next.thread, number);
+    if (found != conflict::none || m_omission) follow(next.thread, number);
     if (found == conflict::needs_completion) racing.push_back(number);
   }
 
   step_set ordered = before(next);
+  std::optional<std::size_t> omitted;
   for (const std::size_t earlier : racing) {
     if (ordered[earlier]) continue;
+    if (m_program.needed_orderings++ >= m_omission.value_or(SIZE_MAX) && !m_program.race &&
+        !omitted) {
+      omitted = earlier;
+      continue;
+    }
     order_after(next, earlier);
     ordered = before(next);
   }
+  if (omitted && !ordered[*omitted]) m_program.race = {*omitted, m_records.size()};
   if (next.what == action::drop_queue) m_is_dropped[next.queue.value()] = true;
   record_step(std::move(next));
 }

@@ -13,7 +13,7 @@ namespace model {
 
 class ordering {
 public:
-  ordering(program &growing, stress::random &dice);
+  ordering(program &growing, stress::random &dice, std::optional<std::size_t> omission);
 
   /// Appends `next`, after whatever else it needs.
   void append(step next);
@@ -50,6 +50,7 @@ private:
 
   program &m_program;
   stress::random &m_dice;
+  const std::optional<std::size_t> m_omission;
   std::vector<record> m_records;
   std::vector<knowledge> m_threads;
   std::vector<bool> m_is_dropped;

@@ -106,6 +106,10 @@ struct program {
   std::vector<queue_plan> queues;
   /// In an order that has the same results as every order that the program allows.
   std::vector<step> steps;
+  /// How many dependencies, barriers and waits it takes to keep it free of races.
+  std::size_t needed_orderings = 0;
+  /// The steps that race, if the request had one of those left out.
+  std::optional<std::pair<std::size_t, std::size_t>> race = {};
 };
 
 struct request {
@@ -113,6 +117,11 @@ struct request {
   std::vector<unsigned> devices = {0, 1, cpu_device};
   /// Then the program has one thread, and keeps what it needs to hear of every error.
   bool expects_faults = false;
+  /// Then it leans on nothing that Sheaf allows beyond SYCL.
+  bool is_portable = false;
+  /// Leaves out that needed ordering, or the first after it whose absence makes a race. Threads
+  /// then take turns, so that their timing cannot supply it.
+  std::optional<std::size_t> omission = {};
 };
 
 program generate(const request &wanted);

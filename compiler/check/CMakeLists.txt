@@ -1,0 +1,3 @@
+sheaf_compiler_library(sheaf_instrument
+  SOURCES accesses.cpp host.cpp kernel.cpp library_calls.cpp sites.cpp
+  DEPENDS sheaf_kernel)

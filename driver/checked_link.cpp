@@ -1,0 +1,102 @@
+#include "driver/checked_link.hpp"
+
+#include "driver/elf.hpp"
+#include "driver/process.hpp"
+
+#include <sheaf/abi/check.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <fstream>
+#include <sstream>
+
+namespace sheaf::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_library(const fs::path &file) {
+  return file.extension() == ".a" || file.filename().string().find(".so") != std::string::npos;
+}
+
+/// The system's libraries do not synchronise the user's threads behind the checker's back, and it
+/// notices if they start any.
+bool is_users(const fs::path &file) {
+  std::error_code ignored;
+  const std::string path = fs::weakly_canonical(file, ignored);
+  return !path.starts_with("/usr/lib") && !path.starts_with("/lib") &&
+         !file.filename().string().starts_with("libsheaf");
+}
+
+std::vector<fs::path> inputs_of(const arguments &command) {
+  std::vector<fs::path> folders, found;
+  for (const std::string &word : command)
+    if (word.starts_with("-L")) folders.emplace_back(word.substr(2));
+  const auto find_library = [&](const std::string &name) {
+    for (const fs::path &folder : folders)
+      for (const char *ending : {".so", ".a"})
+        if (const fs::path file = folder / ("lib" + name + ending); fs::exists(file))
+          return found.push_back(file);
+  };
+  for (std::size_t index = 1; index < command.size(); ++index) {
+    const std::string &word = command[index];
+    if (word == "-o" || word == "-soname" || word == "-plugin" || word == "-rpath")
+      ++index;
+    else if (word.starts_with("-l"))
+      find_library(word.substr(2));
+    else if (!word.starts_with('-') && (word.ends_with(".o") || is_library(word)))
+      found.emplace_back(word);
+  }
+  std::erase_if(found, [](const fs::path &file) { return !is_users(file); });
+  return found;
+}
+
+/// By the section's name, which bitcode holds too.
+bool is_checked_object(std::string_view bytes) {
+  return bytes.find(abi::checked_section) != std::string_view::npos;
+}
+
+bool is_checked(const fs::path &file) {
+  std::ostringstream content;
+  content << std::ifstream(file, std::ios::binary).rdbuf();
+  std::string_view bytes = content.view();
+  constexpr std::string_view archive_magic = "!<arch>\n";
+  if (!bytes.starts_with(archive_magic)) return is_checked_object(bytes);
+
+  constexpr std::size_t header_bytes = 60, size_offset = 48, size_digits = 10;
+  for (bytes.remove_prefix(archive_magic.size()); bytes.size() >= header_bytes;) {
+    const std::size_t size =
+        std::strtoull(std::string(bytes.substr(size_offset, size_digits)).c_str(), nullptr, 10);
+    const std::string_view member = bytes.substr(header_bytes, size);
+    if (member.starts_with("\177ELF") && !is_checked_object(member)) return false;
+    bytes.remove_prefix(std::min(header_bytes + member.size() + size % 2, bytes.size()));
+  }
+  return true;
+}
+
+} // namespace
+
+void add_checker(arguments &command, bool is_asked_for) {
+  if (!is_asked_for && std::ranges::none_of(command, [](const std::string &word) {
+        return word.ends_with(".o") && has_section(word, abi::checked_section);
+      }))
+    return;
+
+  arguments added{"--push-state", "--no-as-needed",
+                  own_directory().parent_path() / "libsheaf-check.so", "--pop-state"};
+  std::string unchecked;
+  for (const fs::path &input : inputs_of(command))
+    if (!is_checked(input)) unchecked += (unchecked.empty() ? "'" : ", '") + input.string() + "'";
+  if (!unchecked.empty()) {
+    std::fprintf(stderr,
+                 "sheaf++: warning: the checker cannot see into %s: not all of it was "
+                 "built with -fsanitize=sycl\n",
+                 unchecked.c_str());
+    const std::string symbol = abi::unchecked_parts_symbol;
+    added.insert(added.end(), {"--defsym=" + symbol + "=1", "--export-dynamic-symbol=" + symbol});
+  }
+  // Ahead of every library, since it stands in for `free`.
+  command.insert(std::ranges::find(command, "-o"), added.begin(), added.end());
+}
+
+} // namespace sheaf::driver

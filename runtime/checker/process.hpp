@@ -1,0 +1,15 @@
+// The checker's start and end.
+#pragma once
+
+#include "runtime/core/checker.hpp"
+
+namespace sheaf::checker {
+
+core::checker &runtime_listener();
+
+/// The process is about to end. Returns only if no fault has been found.
+void end_checking();
+/// The same, when the runtime has had no chance to let its work finish.
+void end_checking_abruptly();
+
+} // namespace sheaf::checker
