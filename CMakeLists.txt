@@ -17,6 +17,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(cmake/BuildSettings.cmake)
+include(cmake/Precompile.cmake)
 include(cmake/LLVMLibraries.cmake)
 
 enable_testing()

@@ -6,10 +6,17 @@ target_include_directories(sheaf_llvm SYSTEM INTERFACE "${SHEAF_LLVM_ROOT}/inclu
 target_link_libraries(sheaf_llvm INTERFACE "${SHEAF_LIBLLVM}")
 target_compile_options(sheaf_llvm INTERFACE -fno-exceptions -fvisibility-inlines-hidden)
 
+sheaf_precompile(llvm_headers LIBRARIES sheaf_llvm HEADERS
+  llvm/ADT/PostOrderIterator.h llvm/ADT/SetVector.h llvm/ADT/StringExtras.h llvm/Analysis/LoopInfo.h
+  llvm/Analysis/ValueTracking.h llvm/Analysis/VectorUtils.h llvm/IR/DebugInfo.h llvm/IR/IRBuilder.h
+  llvm/IR/InstIterator.h llvm/IR/IntrinsicInst.h llvm/IR/Module.h llvm/IR/PatternMatch.h
+  llvm/Passes/PassBuilder.h llvm/Target/TargetMachine.h llvm/Transforms/Utils/BasicBlockUtils.h
+  llvm/Transforms/Utils/Cloning.h llvm/Transforms/Utils/Local.h)
+
 # A part of the compiler: sheaf_compiler_library(name SOURCES ... [DEPENDS ...])
 function(sheaf_compiler_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPENDS")
   add_library(${name} STATIC ${arg_SOURCES})
   target_link_libraries(${name} PUBLIC sheaf_llvm ${arg_DEPENDS})
-  set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  sheaf_use_precompiled(llvm_headers ${name})
 endfunction()

@@ -40,8 +40,8 @@ arguments compile_flags(const options &asked, const fs::path &root) {
   append(flags, {"-fplugin=" + (parts / "frontend.so").string(),
                  "-fpass-plugin=" + (parts / "passes.so").string()});
   if (asked.sycl) {
-    append(flags,
-           {"-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__=1", "-D__SHEAF__=1", "-D__SYCL_UNNAMED_LAMBDA__=1"});
+    append(flags, {"-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__=1", "-D__SHEAF__=1",
+                   "-D__SYCL_UNNAMED_LAMBDA__=1"});
     if (!asked.chooses_standard && !asked.is_c_driver) flags.emplace_back("-std=c++17");
     if (!asked.chooses_optimisation && !asked.debug_info) flags.emplace_back("-O2");
   }

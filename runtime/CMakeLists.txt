@@ -72,3 +72,9 @@ target_link_options(sheaf PRIVATE LINKER:-z,nodelete,--gc-sections,-Bsymbolic-fu
 install(TARGETS sheaf LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT compiler)
 
 add_subdirectory(checker)
+
+sheaf_precompile(standard_headers HEADERS ${SHEAF_STANDARD_HEADERS})
+sheaf_use_precompiled(standard_headers ${backends} sheaf_backend sheaf_backend_spirv sheaf_core
+                      sheaf_check sheaf-check)
+sheaf_precompile(api_headers HEADERS ${SHEAF_STANDARD_HEADERS} sycl/queue.hpp)
+sheaf_use_precompiled(api_headers sheaf_api sheaf_compat)

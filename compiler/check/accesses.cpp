@@ -2,6 +2,7 @@
 
 #include <sheaf/abi/check.hpp>
 
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;

@@ -3,6 +3,7 @@
 #include <sheaf/abi/check.hpp>
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>

@@ -7,6 +7,7 @@ sheaf_compiler_library(sheaf_extract
 
 add_library(sheaf_passes MODULE attributes.cpp extract.cpp host_builtins.cpp plugin.cpp)
 target_link_libraries(sheaf_passes PRIVATE sheaf_extract sheaf_variant)
+sheaf_use_precompiled(llvm_headers sheaf_passes)
 target_compile_definitions(sheaf_passes PRIVATE SHEAF_VERSION="${PROJECT_VERSION}")
 target_link_options(sheaf_passes PRIVATE LINKER:-z,defs)
 set_target_properties(sheaf_passes PROPERTIES

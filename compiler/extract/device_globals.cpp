@@ -83,8 +83,9 @@ void place_device_globals(Function &entry) {
     facts.closure_alignment = std::max<unsigned>(facts.closure_alignment, alignof(void *));
 
     builder.SetInsertPointPastAllocas(&entry);
-    Value *address = builder.CreateLoad(
-        builder.getPtrTy(), builder.CreateInBoundsPtrAdd(entry.getArg(0), builder.getInt64(offset)));
+    Value *address =
+        builder.CreateLoad(builder.getPtrTy(),
+                           builder.CreateInBoundsPtrAdd(entry.getArg(0), builder.getInt64(offset)));
     variable->replaceUsesWithIf(address,
                                 [](const Use &use) { return isa<Instruction>(use.getUser()); });
     module.getOrInsertNamedMetadata(places_metadata)

@@ -1,5 +1,6 @@
-// Lets kernels use `device_global` variables. The runtime keeps a copy of each one in every device's
-// memory, and writes its address behind the closure. No lowering or back end knows of them.
+// Lets kernels use `device_global` variables. The runtime keeps a copy of each one in every
+// device's memory, and writes its address behind the closure. No lowering or back end knows of
+// them.
 //
 // Before, with a closure of 8 bytes:
 //   %p = call ptr @__sheaf_device_global(ptr @counter, i64 16)

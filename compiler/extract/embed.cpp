@@ -38,7 +38,8 @@ constexpr unsigned largest_group = abi::cpu_max_group_size;
 
 // The structures below are written out field by field.
 static_assert(sizeof(abi::kernel_descriptor) == 144 && sizeof(abi::kernel_image) == 40 &&
-              sizeof(abi::constant_slot) == 32 && sizeof(abi::global_slot) == 24 && sizeof(abi::cpu_image) == 24);
+              sizeof(abi::constant_slot) == 32 && sizeof(abi::global_slot) == 24 &&
+              sizeof(abi::cpu_image) == 24);
 
 /// While it lives, only errors reach the user. The remarks and warnings of a lowering's own
 /// optimiser would come once for each image, about code that the user did not write.
@@ -150,34 +151,34 @@ public:
           {host_variable(each.symbol), u64(each.size), u32(each.alignment), u32(each.offset)}));
     const auto [x, y, z] = facts.required_group_size;
     const auto &hint = facts.group_size_hint;
-    descriptor.replaceInitializer(ConstantStruct::getAnon(
-        {u32(abi::descriptor_version),
-         u32(static_cast<unsigned>(facts.kind)),
-         u32(facts.dimensions),
-         u32(facts.closure_size),
-         u32(facts.closure_alignment),
-         u32(features),
-         u64(facts.declared_aspects),
-         u32(x),
-         u32(y),
-         u32(z),
-         u32(facts.required_sub_group_size),
-         u32(group_memory),
-         u32(images.size()),
-         add_table(images, "sheaf.images"),
-         own(add_bytes(host, facts.name + '\0', "sheaf.name")),
-         null,
-         u64(naming.id.name),
-         u64(naming.id.file),
-         add_table(slots, "sheaf.constants"),
-         u32(slots.size()),
-         u32(private_memory),
-         u32(hint[0]),
-         u32(hint[1]),
-         u32(hint[2]),
-         u32(naming.is_inline ? std::uint32_t{abi::kernel_is_inline} : 0),
-         add_table(global_slots, "sheaf.globals"),
-         u64(global_slots.size())}));
+    descriptor.replaceInitializer(
+        ConstantStruct::getAnon({u32(abi::descriptor_version),
+                                 u32(static_cast<unsigned>(facts.kind)),
+                                 u32(facts.dimensions),
+                                 u32(facts.closure_size),
+                                 u32(facts.closure_alignment),
+                                 u32(features),
+                                 u64(facts.declared_aspects),
+                                 u32(x),
+                                 u32(y),
+                                 u32(z),
+                                 u32(facts.required_sub_group_size),
+                                 u32(group_memory),
+                                 u32(images.size()),
+                                 add_table(images, "sheaf.images"),
+                                 own(add_bytes(host, facts.name + '\0', "sheaf.name")),
+                                 null,
+                                 u64(naming.id.name),
+                                 u64(naming.id.file),
+                                 add_table(slots, "sheaf.constants"),
+                                 u32(slots.size()),
+                                 u32(private_memory),
+                                 u32(hint[0]),
+                                 u32(hint[1]),
+                                 u32(hint[2]),
+                                 u32(naming.is_inline ? std::uint32_t{abi::kernel_is_inline} : 0),
+                                 add_table(global_slots, "sheaf.globals"),
+                                 u64(global_slots.size())}));
     exempt_from_sanitizers(descriptor);
   }
 

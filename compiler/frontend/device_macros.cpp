@@ -9,7 +9,8 @@ using namespace clang;
 namespace sheaf::frontend {
 namespace {
 
-constexpr llvm::StringLiteral device_macros[] = {"__SYCL_DEVICE_ONLY__", "__NVPTX__", "__SPIR__", "__SPIRV__", "__SYCL_CUDA_ARCH__"};
+constexpr llvm::StringLiteral device_macros[] = {"__SYCL_DEVICE_ONLY__", "__NVPTX__", "__SPIR__",
+                                                 "__SPIRV__", "__SYCL_CUDA_ARCH__"};
 
 /// A plugin cannot add a -W flag, so this macro stands in for one.
 constexpr llvm::StringLiteral silencer = "SHEAF_NO_DEVICE_MACRO_WARNING";

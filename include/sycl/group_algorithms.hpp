@@ -73,7 +73,8 @@ detail::if_group<Group, T> exclusive_scan_over_group(Group g, T x, Op op) {
   return sycl::exclusive_scan_over_group(g, x, known_identity_v<Op, T>, op);
 }
 
-template <class Group> detail::if_group<Group, bool> any_of_group([[maybe_unused]] Group g, bool vote) {
+template <class Group>
+detail::if_group<Group, bool> any_of_group([[maybe_unused]] Group g, bool vote) {
   if constexpr (detail::is_sub_group_v<Group>)
     return __sheaf_ballot(vote) != 0;
   else

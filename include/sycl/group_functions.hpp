@@ -24,7 +24,8 @@ using if_sub_group = std::enable_if_t<is_sub_group_v<Group>, Result>;
 } // namespace detail
 
 template <class Group>
-detail::if_group<Group, void> group_barrier([[maybe_unused]] Group g, memory_scope fence = Group::fence_scope) {
+detail::if_group<Group, void> group_barrier([[maybe_unused]] Group g,
+                                            memory_scope fence = Group::fence_scope) {
   if constexpr (detail::is_sub_group_v<Group>)
     __sheaf_sub_group_barrier(detail::to_abi(fence));
   else if constexpr (detail::is_sub_group_part_v<Group>)

@@ -8,16 +8,16 @@
 #include <sycl/ext/oneapi/backend/level_zero.hpp>
 #include <sycl/ext/oneapi/bindless_images.hpp>
 #include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
-#include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/ext/oneapi/experimental/launch_queries.hpp>
 #include <sycl/ext/oneapi/experimental/unsupported.hpp>
+#include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/ext/oneapi/get_kernel_info.hpp>
 #include <sycl/image.hpp>
-#include <sycl/legacy_image.hpp>
-#include <sycl/version.hpp>
 #include <sycl/kernel_bundle.hpp>
+#include <sycl/legacy_image.hpp>
 #include <sycl/reduction.hpp>
 #include <sycl/stream.hpp>
+#include <sycl/version.hpp>
 
 #define SYCL_FEATURE_SET_FULL 1
 #define SYCL_EXT_ONEAPI_BACKEND_NATIVE_CPU 1

@@ -17,8 +17,9 @@ inline std::size_t groups_per_unit(const device_properties &is, std::size_t most
                                    std::size_t group_size, std::size_t local_bytes) {
   if (local_bytes > is.local_memory_bytes) return 0;
   const std::size_t sub_group = is.sub_group_sizes.back();
-  const std::size_t groups = std::min(is.unit.groups, divide_rounding_up(most_items, sub_group) /
-                                                          divide_rounding_up(group_size, sub_group));
+  const std::size_t groups =
+      std::min(is.unit.groups, divide_rounding_up(most_items, sub_group) /
+                                   divide_rounding_up(group_size, sub_group));
   if (local_bytes == 0) return groups;
   const std::size_t room = std::max(is.unit.local_bytes, is.local_memory_bytes);
   return std::min(groups, room / (local_bytes + is.unit.reserved_local_bytes));

@@ -2,6 +2,7 @@
 #include "runtime/checker/worker.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include <link.h>
 

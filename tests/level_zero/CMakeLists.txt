@@ -22,6 +22,9 @@ target_link_options(sheaf_test_level_zero PRIVATE LINKER:-z,nodelete,-z,defs)
 set_target_properties(sheaf_test_level_zero PROPERTIES
   CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 
+sheaf_precompile(test_driver_headers HEADERS ${SHEAF_STANDARD_HEADERS} random)
+sheaf_use_precompiled(test_driver_headers sheaf_test_level_zero)
+
 add_executable(level_zero_probe probe/behaviour.cpp probe/main.cpp probe/rules.cpp)
 target_link_libraries(level_zero_probe PRIVATE "${SHEAF_TEST_ZE_LOADER}" Threads::Threads)
 set_target_properties(level_zero_probe PROPERTIES

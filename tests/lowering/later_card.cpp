@@ -10,6 +10,8 @@
 
 #include <cstdio>
 
-int main() try { sycl::queue().single_task([] {}).wait(); } catch (const sycl::exception &error) {
+int main() try {
+  sycl::queue().single_task([] {}).wait();
+} catch (const sycl::exception &error) {
   return std::puts(error.what()) >= 0;
 }

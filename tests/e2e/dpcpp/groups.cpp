@@ -68,8 +68,9 @@ void check_chunks() {
     const auto present = ext::this_kernel::get_opportunistic_group();
     int first = 0;
     if (present.leader())
-      first = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(*ticket)
-                  .fetch_add(static_cast<int>(present.get_local_linear_range()));
+      first =
+          sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(*ticket)
+              .fetch_add(static_cast<int>(present.get_local_linear_range()));
     ++ticket[1 + sycl::group_broadcast(present, first) + present.get_local_linear_id()];
   });
   CHECK(tickets[0] == 64 && std::count(&tickets[1], &tickets[65], 1) == 64);
@@ -104,7 +105,8 @@ void check_clocks() {
       using scope = ext::clock_scope;
       const std::uint64_t start = ext::clock<scope::work_group>();
       const std::uint64_t everywhere = ext::clock<scope::device>();
-      const std::uint64_t latest = sycl::reduce_over_group(item.get_group(), start, sycl::maximum<>());
+      const std::uint64_t latest =
+          sycl::reduce_over_group(item.get_group(), start, sycl::maximum<>());
       const std::uint64_t end = ext::clock<scope::work_group>();
       EXPECT(end > start && end >= latest && ext::clock() != 0);
       EXPECT(everywhere != 0 && ext::clock<scope::device>() >= everywhere);
@@ -126,8 +128,8 @@ void check_launch_queries() {
       sycl::get_kernel_bundle<queried, sycl::bundle_state::executable>(queue().get_context())
           .get_kernel<queried>();
   const auto resident = [&](std::size_t size, std::size_t local_bytes) {
-    return kernel.ext_oneapi_get_info<about::max_num_work_groups>(
-        queue(), sycl::range<2>(1, size), local_bytes);
+    return kernel.ext_oneapi_get_info<about::max_num_work_groups>(queue(), sycl::range<2>(1, size),
+                                                                  local_bytes);
   };
   const std::size_t units = device.get_info<sycl::info::device::max_compute_units>();
   const std::size_t most = kernel.ext_oneapi_get_info<about::max_work_group_size>(queue());

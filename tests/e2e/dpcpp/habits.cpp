@@ -189,7 +189,8 @@ void check_queries() {
   const std::string version = queue().get_device().get_info<sycl::info::device::version>();
   unsigned major = 0, minor = 0;
   char point = 0;
-  std::istringstream(version.substr(version.find_first_of("0123456789"))) >> major >> point >> minor;
+  std::istringstream(version.substr(version.find_first_of("0123456789"))) >> major >> point >>
+      minor;
   CHECK(major > 0 && point == '.');
 
   using hint = intel::property::queue::no_immediate_command_list;
@@ -201,7 +202,7 @@ void check_old_images() {
   using type = sycl::image_channel_type;
   using mode = sycl::access::mode;
   // Two rows of two texels, with a pitch of three.
-  const sycl::float4 texels[] = {sycl::float4(0), sycl::float4(8),  sycl::float4(-1),
+  const sycl::float4 texels[] = {sycl::float4(0),  sycl::float4(8),  sycl::float4(-1),
                                  sycl::float4(16), sycl::float4(24), sycl::float4(-1)};
   sycl::int4 results[3];
   CHECK(queue().get_device().has(sycl::aspect::ext_intel_legacy_image));

@@ -20,7 +20,8 @@ typename Param::return_type get_kernel_info(const context &within, const device 
       .template get_kernel<Name>()
       .template get_info<Param>(where);
 }
-template <class Name, class Param> typename Param::return_type get_kernel_info(const queue &target) {
+template <class Name, class Param>
+typename Param::return_type get_kernel_info(const queue &target) {
   return oneapi::get_kernel_info<Name, Param>(target.get_context(), target.get_device());
 }
 

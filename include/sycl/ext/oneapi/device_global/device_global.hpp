@@ -109,7 +109,8 @@ private:
     return *static_cast<device_global *>(__sheaf_device_global(this, sizeof *this));
   }
   sycl::detail::global_part part_from(std::size_t offset) const noexcept {
-    constexpr std::size_t value_offset = alignof(T) > sizeof m_header ? alignof(T) : sizeof m_header;
+    constexpr std::size_t value_offset =
+        alignof(T) > sizeof m_header ? alignof(T) : sizeof m_header;
     return {{&m_header, sizeof *this, alignof(device_global), 0}, value_offset, sizeof(T), offset};
   }
 

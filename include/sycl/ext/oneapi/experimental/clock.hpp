@@ -18,10 +18,11 @@ enum class clock_scope : int { device = 1, work_group, sub_group };
 /// Work-items within the scope read one counter. It counts cycles, except that a GPU's `device`
 /// clock counts nanoseconds.
 template <clock_scope Scope = clock_scope::sub_group>
-[[sycl::device_has(Scope == clock_scope::device       ? aspect::ext_oneapi_clock_device
-                   : Scope == clock_scope::work_group ? aspect::ext_oneapi_clock_work_group
-                                                      : aspect::ext_oneapi_clock_sub_group)]]
-std::uint64_t clock() {
+[[sycl::device_has(Scope == clock_scope::device ? aspect::ext_oneapi_clock_device
+                   : Scope == clock_scope::work_group
+                       ? aspect::ext_oneapi_clock_work_group
+                       : aspect::ext_oneapi_clock_sub_group)]] std::uint64_t
+clock() {
   // Each of a GPU's multiprocessors counts its own cycles.
   if (Scope == clock_scope::device && !__sheaf_items_run_in_order())
     return __builtin_readsteadycounter();

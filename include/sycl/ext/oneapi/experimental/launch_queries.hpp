@@ -34,8 +34,10 @@ struct max_num_work_groups {
 
 struct max_work_group_size {
   using return_type = std::size_t;
-  static return_type sheaf_answer(const kernel &subject, const queue &target) {
-    return subject.get_info<sycl::info::kernel_device_specific::work_group_size>(
+  // A template, because the library specialises `get_info` after it includes this.
+  template <class Kernel>
+  static return_type sheaf_answer(const Kernel &subject, const queue &target) {
+    return subject.template get_info<sycl::info::kernel_device_specific::work_group_size>(
         target.get_device());
   }
 };
@@ -54,10 +56,10 @@ template <int Dimensions> struct max_work_item_sizes {
 
 struct max_sub_group_size {
   using return_type = std::uint32_t;
-  template <int Dimensions>
-  static return_type sheaf_answer(const kernel &subject, const queue &target,
+  template <class Kernel, int Dimensions>
+  static return_type sheaf_answer(const Kernel &subject, const queue &target,
                                   const range<Dimensions> &) {
-    return subject.get_info<sycl::info::kernel_device_specific::max_sub_group_size>(
+    return subject.template get_info<sycl::info::kernel_device_specific::max_sub_group_size>(
         target.get_device());
   }
 };
