@@ -11,10 +11,12 @@
 // LAZY-NEXT: at exit
 
 // A seed replays, seeds differ, and every order is legal.
-// RUN: for seed in 1 2 3 4 5 18446744073709551615; do SHEAF_SCHEDULE=random:$seed %t order; done >
-// %t.first RUN: for seed in 1 2 3 4 5 18446744073709551615; do SHEAF_SCHEDULE=random:$seed %t
-// order; done | cmp - %t.first RUN: sort -u %t.first | count 6 RUN: env SHEAF_SCHEDULE=' Lazy ' %t
-// order | grep -x 'ponmlkjihgfedcba'
+// DEFINE: %{orders} = for seed in 1 2 3 4 5 18446744073709551615; do \
+// DEFINE:   SHEAF_SCHEDULE=random:$seed %t order; done
+// RUN: %{orders} > %t.first
+// RUN: %{orders} | cmp - %t.first
+// RUN: sort -u %t.first | count 6
+// RUN: env SHEAF_SCHEDULE=' Lazy ' %t order | grep -x 'ponmlkjihgfedcba'
 
 // Queries make progress by themselves, and spinning with the help of time.
 // RUN: env SHEAF_SCHEDULE=lazy %t polls
@@ -25,8 +27,8 @@
 // RUN: for value in eager random random: random:-1 random:1x random:18446744073709551616; do \
 // RUN:   SHEAF_SCHEDULE=$value not --crash %t order 2>&1 | \
 // RUN:   grep "SHEAF_SCHEDULE is '$value', but must be normal, lazy, or random:SEED" || exit; done
-// RUN: env SHEAF_SCHEDULE=lazy SHEAF_SCHEDULE_PATIENCE=0 not --crash %t order 2>&1 | grep 'PATIENCE
-// is .0.'
+// RUN: env SHEAF_SCHEDULE=lazy SHEAF_SCHEDULE_PATIENCE=0 not --crash %t order 2>&1 \
+// RUN:   | grep 'PATIENCE is .0.'
 #include "check.hpp"
 
 #include <atomic>
