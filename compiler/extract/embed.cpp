@@ -6,6 +6,7 @@
 #include "compiler/extract/identity.hpp"
 #include "compiler/extract/import.hpp"
 #include "compiler/extract/specialization.hpp"
+#include "compiler/extract/variables.hpp"
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/kernel/needs.hpp"
 #include "compiler/lower/ptx/lower.hpp"
@@ -24,6 +25,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/TimeProfiler.h>
 #include <llvm/Support/xxhash.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace llvm;
@@ -114,6 +116,10 @@ public:
     group_memory = std::min<std::uint64_t>(kernel::group_memory_bytes(entry), UINT32_MAX);
     private_memory = std::min<std::uint64_t>(kernel::private_memory_bytes(entry), UINT32_MAX);
 
+    // Only this file's own CPU code has variables.
+    const std::unique_ptr<Module> for_debugger =
+        has_variables(kernel) ? CloneModule(kernel) : nullptr;
+    if (for_debugger) drop_variables(kernel);
     const std::string bitcode = to_bitcode(kernel);
     // The checker runs on the CPU, so a checked kernel has no other images.
     if (how.check)
@@ -127,7 +133,7 @@ public:
     if (double(x) * y * z > largest_group) return;
     const unsigned sub_group_size = facts.sub_group_size();
     if (is_contained({8U, 16U, 32U}, sub_group_size))
-      add_cpu_images(kernel, how, bitcode, place, earlier);
+      add_cpu_images(for_debugger ? *for_debugger : kernel, how, bitcode, place, earlier);
     if (how.check) return;
     if (sub_group_size == abi::ptx_sub_group_size)
       for (const unsigned architecture : how.cuda_architectures)
@@ -244,7 +250,9 @@ private:
     cpu_code unshared;
     cpu_code &code = earlier ? (*earlier)[fingerprint_of(kernel)] : unshared;
     if (code.records.empty()) {
-      const unsigned top = gains_from_higher_levels(entry, how) ? *how.cpu_levels.rbegin() : 1;
+      const unsigned top = gains_from_higher_levels(entry, how) && !has_variables(kernel)
+                               ? *how.cpu_levels.rbegin()
+                               : 1;
       for (const unsigned level : how.cpu_levels) {
         if (level > top) {
           code.records.push_back(code.records.back());
@@ -269,6 +277,7 @@ private:
     const errors_only quiet(context);
     lower::cpu::options options = how.cpu;
     options.level = level;
+    options.for_debugger = has_variables(kernel);
     options.entry_name = cpu_symbol(facts.name, level);
     // Checking a batch costs little more than checking one work-item.
     if (how.check && options.vectorise == lower::cpu::vectorise_mode::by_cost)
@@ -332,6 +341,7 @@ private:
       host.getFunctionList().push_back(&function);
       if (function.isDeclaration()) continue;
       settle_in_host(function);
+      restore_variable_types(function, host);
       parts.push_back(&function);
     }
   }

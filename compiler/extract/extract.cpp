@@ -10,6 +10,7 @@
 #include "compiler/extract/host_builtins.hpp"
 #include "compiler/extract/identity.hpp"
 #include "compiler/extract/link_record.hpp"
+#include "compiler/extract/variables.hpp"
 #include "compiler/kernel/verify.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -121,17 +122,28 @@ bool calls_external_function(const Module &kernel) {
                 [](const Function &each) { return each.hasFnAttribute(external_attribute); });
 }
 
+/// Kernels have variables only where the host code is left as it was written, too.
+variable_typer variables_for(Module &host, const settings &how) {
+  const bool is_wanted = !how.optimises && !how.check && emits_debug_info(host) &&
+                         how.cpu.vectorise != lower::cpu::vectorise_mode::always;
+  if (!is_wanted) return nullptr;
+  return [&host](const DILocalVariable &variable) { return stand_in_type(host, variable); };
+}
+
 class extractor {
 public:
   extractor(Module &host, extraction &state, const annotation_map &annotations,
             identifier &identify)
       : host(host), state(state), annotations(annotations), identify(identify),
         library(host.getContext(), state.how.device_library),
-        flat(host, [this](const Function &wanted) { return library.find(wanted); }) {}
+        flat(
+            host, [this](const Function &wanted) { return library.find(wanted); },
+            variables_for(host, state.how)) {}
 
   void extract_external_functions(ArrayRef<Function *> functions) {
     if (functions.empty()) return;
     state.external_functions = flat.isolate(functions);
+    drop_variables(*state.external_functions);
     export_variables(*state.external_functions, host, identify);
     // Callers ask for a constructor or destructor by a name that is only an alias here.
     for (const GlobalAlias &alias : host.aliases()) {
@@ -191,6 +203,7 @@ private:
     result.waits_for_link = unfinished && calls_external_function(*result.module);
     if (result.waits_for_link) {
       result.module = std::move(unfinished);
+      drop_variables(*result.module);
       export_variables(*result.module, host, identify);
       // The link must be able to name the descriptor, even if two files use one name for it.
       if (result.is_local)
@@ -276,6 +289,7 @@ PreservedAnalyses embed_pass::run(Module &host, ModuleAnalysisManager &) {
     descriptors.push_back(descriptor);
   }
   embed_kernel_list(host, descriptors);
+  drop_stand_in_list(host);
   if (const auto functions = std::exchange(state->external_functions, nullptr))
     add_link_record(host, abi::external_functions_section, *functions);
   return PreservedAnalyses::none();

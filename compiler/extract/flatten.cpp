@@ -35,12 +35,14 @@ bool reads_variable_arguments(const Function &function) {
 
 } // namespace
 
-flattener::flattener(const Module &model, definition_finder find)
-    : workshop("workshop", model.getContext()), imports(workshop, model, std::move(find)) {}
+flattener::flattener(const Module &model, definition_finder find, variable_typer type_of)
+    : workshop("workshop", model.getContext()),
+      same_type(type_of ? variable_typer(&DILocalVariable::getType) : nullptr),
+      imports(workshop, model, std::move(find), std::move(type_of)) {}
 
 std::unique_ptr<Module> flattener::isolate(ArrayRef<Function *> functions) {
   auto result = std::make_unique<Module>("kernel", workshop.getContext());
-  importer into_result(*result, workshop);
+  importer into_result(*result, workshop, nullptr, same_type);
   for (Function *source : functions) {
     Function &flat = imports.declare(*source);
     flatten(flat);

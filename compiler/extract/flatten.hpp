@@ -19,7 +19,7 @@ inline constexpr llvm::StringLiteral refused_attribute = "sheaf-refused";
 
 class flattener {
 public:
-  flattener(const llvm::Module &model, definition_finder find);
+  flattener(const llvm::Module &model, definition_finder find, variable_typer type_of = nullptr);
 
   /// A new module with flat copies of `functions`, under their own names.
   std::unique_ptr<llvm::Module> isolate(llvm::ArrayRef<llvm::Function *> functions);
@@ -30,6 +30,8 @@ private:
                     bool may_continue = true);
 
   llvm::Module workshop;
+  /// From the workshop, which has only the wanted variables.
+  variable_typer same_type;
   importer imports;
   simplifier simplify;
   llvm::SmallPtrSet<const llvm::Function *, 16> in_progress;

@@ -1,9 +1,11 @@
 #include "compiler/extract/import.hpp"
 
+#include "compiler/extract/variables.hpp"
 #include "compiler/kernel/builtins.hpp"
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
@@ -55,8 +57,9 @@ bool can_be_copied(const Function &function) {
 
 bool emits_debug_info(const Module &module) { return !module.debug_compile_units().empty(); }
 
-importer::importer(Module &destination, const Module &model, definition_finder find)
-    : destination(destination), find(std::move(find)) {
+importer::importer(Module &destination, const Module &model, definition_finder find,
+                   variable_typer type_of)
+    : destination(destination), find(std::move(find)), type_of(std::move(type_of)) {
   destination.setDataLayout(model.getDataLayout());
   destination.setTargetTriple(model.getTargetTriple());
   destination.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
@@ -159,13 +162,46 @@ DISubprogram *importer::import_subprogram(const DISubprogram *source, StringRef 
   return copy;
 }
 
+/// Blocks matter only to variables.
+DILocalScope *importer::import_scope(const DILocalScope *source) {
+  const auto *block = dyn_cast<DILexicalBlock>(source->getNonLexicalBlockFileScope());
+  if (!block || !type_of) {
+    const DISubprogram *owner = source->getSubprogram();
+    return import_subprogram(owner, owner->getLinkageName());
+  }
+  if (DILexicalBlock *known = blocks.lookup(block)) return known;
+  DILocalScope *outer = import_scope(block->getScope());
+  return blocks[block] =
+             DILexicalBlock::getDistinct(destination.getContext(), outer, block->getFile(),
+                                         block->getLine(), block->getColumn());
+}
+
+void importer::import_variables(Instruction &source, Instruction &copy) {
+  for (const DbgVariableRecord &record : filterDbgVars(source.getDbgRecordRange())) {
+    const DILocalVariable &variable = *record.getVariable();
+    DIType *type = type_of(variable);
+    if (!type) continue;
+    DbgVariableRecord *imported = record.clone();
+    imported->setVariable(copy_of(variable, import_scope(variable.getScope()), type));
+    imported->setDebugLoc(import_location(record.getDebugLoc()));
+    for (unsigned at = 0; at < record.getNumVariableLocationOps(); ++at) {
+      Value *operand = record.getVariableLocationOp(at);
+      if (!operand) continue;
+      Value *mapped =
+          isa<ConstantData>(operand) ? operand : static_cast<Value *>(values.lookup(operand));
+      imported->replaceVariableLocationOp(at,
+                                          mapped ? mapped : PoisonValue::get(operand->getType()));
+    }
+    copy.getParent()->insertDbgRecordBefore(imported, copy.getIterator());
+  }
+}
+
 DILocation *importer::import_location(const DILocation *source) {
   if (!source) return nullptr;
   if (DILocation *known = locations.lookup(source)) return known;
 
   LLVMContext &context = destination.getContext();
-  const DISubprogram *owner = source->getScope()->getSubprogram();
-  DILocalScope *scope = import_subprogram(owner, owner->getLinkageName());
+  DILocalScope *scope = import_scope(source->getScope());
   if (source->getFile() != scope->getFile())
     scope = DILexicalBlockFile::get(context, scope, source->getFile(), 0);
   DILocation *caller = import_location(source->getInlinedAt());
@@ -214,6 +250,9 @@ bool importer::define(Function &copy) {
   ValueMapper mapper(values, RF_NoModuleLevelChanges, nullptr, this);
   for (BasicBlock &block : copy)
     for (Instruction &instruction : block) mapper.remapInstruction(instruction);
+  if (type_of)
+    for (auto [from, to] : zip_equal(instructions(*source), instructions(copy)))
+      import_variables(from, to);
   // Entries that stayed would follow every later change to the copy, which costs time.
   for (BasicBlock &block : *source) {
     values.erase(&block);

@@ -2,7 +2,8 @@
 //
 // Whatever a body mentions comes along: a constant with its initialiser, anything else as a
 // declaration. Attributes that describe the host stay behind, and debug information shrinks to line
-// tables under one new compile unit, so the copy holds nothing else of the source module.
+// tables under one new compile unit, and to the variables that are asked for. So the copy holds
+// nothing else of the source module.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -27,10 +28,14 @@ inline constexpr llvm::StringLiteral virtual_slot_name = "sheaf.virtual_slot";
 /// Finds the body of a function that its own module only declares. May return null.
 using definition_finder = std::function<llvm::Function *(const llvm::Function &declaration)>;
 
+/// The type that a variable has in the copy. Null leaves the variable out.
+using variable_typer = std::function<llvm::DIType *(const llvm::DILocalVariable &)>;
+
 class importer final : private llvm::ValueMaterializer {
 public:
   /// `model` supplies the target, and says whether debug information is to be emitted.
-  importer(llvm::Module &destination, const llvm::Module &model, definition_finder find = nullptr);
+  importer(llvm::Module &destination, const llvm::Module &model, definition_finder find = nullptr,
+           variable_typer type_of = nullptr);
 
   llvm::Function &declare(llvm::Function &source);
 
@@ -43,14 +48,18 @@ private:
   llvm::Function *import_function(llvm::Function &source);
   llvm::GlobalVariable *import_variable(llvm::GlobalVariable &source);
   llvm::DISubprogram *import_subprogram(const llvm::DISubprogram *source, llvm::StringRef symbol);
+  llvm::DILocalScope *import_scope(const llvm::DILocalScope *source);
   llvm::DILocation *import_location(const llvm::DILocation *source);
+  void import_variables(llvm::Instruction &source, llvm::Instruction &copy);
 
   llvm::Module &destination;
   definition_finder find;
+  variable_typer type_of;
   llvm::DICompileUnit *unit;
   llvm::ValueToValueMapTy values;
   llvm::DenseMap<llvm::Function *, llvm::Function *> bodies_to_copy;
   llvm::DenseMap<const llvm::DISubprogram *, llvm::DISubprogram *> subprograms;
+  llvm::DenseMap<const llvm::DILexicalBlock *, llvm::DILexicalBlock *> blocks;
   llvm::DenseMap<const llvm::DILocation *, llvm::DILocation *> locations;
 };
 

@@ -11,6 +11,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
@@ -100,6 +101,18 @@ private:
     return b.CreateConstInBoundsGEP1_64(b.getInt8Ty(), m_frame, offset);
   }
 
+  /// A debugger finds the frame through a pointer on the stack, which each turn sets.
+  void describe_in_frame(DbgVariableRecord &record, std::uint64_t offset) {
+    if (!m_frame_for_debugger) {
+      m_frame_for_debugger = IRBuilder<>(&m_item.getEntryBlock(), m_item.getEntryBlock().begin())
+                                 .CreateAlloca(m_frame->getType());
+      m_temporaries.push_back(m_frame_for_debugger);
+    }
+    record.replaceVariableLocationOp(0U, m_frame_for_debugger);
+    record.setExpression(DIExpression::prepend(record.getExpression(), DIExpression::DerefBefore,
+                                               static_cast<std::int64_t>(offset)));
+  }
+
   void move_variables_to_frame() {
     for (Instruction &instruction : make_early_inc_range(instructions(m_item))) {
       auto *variable = dyn_cast<AllocaInst>(&instruction);
@@ -113,7 +126,10 @@ private:
       const std::uint64_t size =
           variable->getAllocationSize(m_item.getDataLayout()).value_or(TypeSize::getZero());
       IRBuilder<> b(variable);
-      Value *address = frame_address(b, reserve(size + slack, given) + slack);
+      const std::uint64_t offset = reserve(size + slack, given) + slack;
+      for (DbgVariableRecord *record : findDVRDeclares(variable))
+        slack ? record->setKillLocation() : describe_in_frame(*record, offset);
+      Value *address = frame_address(b, offset);
       if (slack)
         address = b.CreateIntrinsic(address->getType(), Intrinsic::ptrmask,
                                     {address, b.getInt64(-variable->getAlign().value())});
@@ -199,6 +215,7 @@ private:
     IRBuilder<> b(BasicBlock::Create(m_item.getContext(), "dispatch", &m_item, first));
     SwitchInst *dispatch = b.CreateSwitch(parameter::find(m_item, parameter::state), first);
     for (AllocaInst *temporary : m_temporaries) temporary->moveBefore(dispatch->getIterator());
+    if (m_frame_for_debugger) IRBuilder<>(dispatch).CreateStore(m_frame, m_frame_for_debugger);
     for (const resume_point &point : m_points) {
       BasicBlock *before = point.block->getSinglePredecessor();
       before->getTerminator()->getPrevNode()->eraseFromParent();
@@ -219,6 +236,7 @@ private:
   Argument *m_frame;
   std::vector<resume_point> m_points;
   SmallVector<AllocaInst *> m_temporaries;
+  AllocaInst *m_frame_for_debugger = nullptr;
   DenseMap<const Instruction *, std::uint64_t> m_slots;
   std::uint64_t m_size = frame_header_bytes;
   Align m_alignment = Align::Of<std::uint32_t>();

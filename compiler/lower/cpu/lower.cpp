@@ -8,6 +8,7 @@
 #include "compiler/lower/cpu/memory_model.hpp"
 #include "compiler/lower/cpu/processor.hpp"
 #include "compiler/lower/cpu/scalar_collectives.hpp"
+#include "compiler/lower/cpu/variables.hpp"
 #include "compiler/lower/cpu/wide_masks.hpp"
 #include "compiler/spmd/barriers.hpp"
 #include "compiler/spmd/parameters.hpp"
@@ -64,6 +65,7 @@ public:
     set_processor(*m_kernel, how.level);
     fold_fixed_queries(*m_kernel);
     if (how.level >= first_vector_level) settle_contraction(*m_kernel, false);
+    if (how.for_debugger) keep_variables_in_memory(*m_kernel);
     m_passes.run(*m_kernel, "instsimplify,simplifycfg,adce");
   }
 
@@ -104,7 +106,7 @@ private:
   item_function simplified_item(bool may_assume_int_ids) {
     const item_function item = make_item_function(*m_kernel, may_assume_int_ids);
     narrow_scopes(*item.function);
-    m_passes.run(*item.function, simplify_item);
+    if (!m_how.for_debugger) m_passes.run(*item.function, simplify_item);
     return item;
   }
 
@@ -114,7 +116,10 @@ private:
     m_image.frame_bytes = split.frame_bytes;
     Function &entry = build_entry(item, m_image.lanes, split, m_how.entry_name);
     make_private_atomics_plain(entry);
-    m_passes.run(entry, pipeline);
+    if (m_how.for_debugger)
+      m_image.flags |= abi::cpu_for_debugger;
+    else
+      m_passes.run(entry, pipeline);
     if (m_image.lanes > 1) {
       const spmd::target processor = describe_processor(m_how.level);
       shape_gathers(entry, processor);
@@ -140,6 +145,8 @@ image lower(const Module &kernel, const options &how) {
   std::string reason;
   if (facts.kind == abi::kernel_kind::single_task) {
     reason = "it has a single work-item";
+  } else if (how.for_debugger) {
+    reason = "it is built for a debugger, with -O0 -g";
   } else if (how.level < first_vector_level) {
     reason = "x86-64 level " + std::to_string(how.level) + " has no masked vector instructions";
   } else if (how.vectorise == vectorise_mode::never) {

@@ -21,6 +21,8 @@ struct options {
   /// Work-items that run at once: 4, 8, 16 or 32. Zero lets the cost model choose. A kernel that
   /// uses sub-groups always runs one sub-group at once.
   unsigned lanes = 0;
+  /// Scalar code that is not optimised, and whose variables a debugger can read.
+  bool for_debugger = false;
   std::string entry_name = "kernel";
 };
 

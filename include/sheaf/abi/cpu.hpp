@@ -27,7 +27,9 @@ enum cpu_image_flag : std::uint32_t {
   /// Valid only if size plus offset is below 2^31 on every axis. Level 1 images never set it.
   cpu_needs_int_ids = 1U << 0,
   /// It calls what <sheaf/abi/check.hpp> declares, so only the checker can run it.
-  cpu_checked = 1U << 1
+  cpu_checked = 1U << 1,
+  /// Nothing may run in its place, or breakpoints would be missed.
+  cpu_for_debugger = 1U << 2
 };
 
 struct cpu_image {

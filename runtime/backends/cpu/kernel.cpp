@@ -210,14 +210,16 @@ cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level)
       m_best_for_any_size(best_image(source, level, abi::cpu_needs_int_ids)) {
   if (!m_best_for_any_size)
     throw error(failure::kernel_not_supported, "the program holds no code for this processor");
+  // Code that is lowered at run time has no debug information.
+  const bool is_debugged = (m_best->flags & abi::cpu_for_debugger) != 0;
   const abi::cpu_image *const lowered =
-      has_image_for(source, level) ? nullptr : lowered_image(source, level);
+      is_debugged || has_image_for(source, level) ? nullptr : lowered_image(source, level);
   if (lowered) {
     m_best = lowered;
     if ((lowered->flags & abi::cpu_needs_int_ids) == 0) m_best_for_any_size = lowered;
   }
   // A variant keeps the choice between scalar and vector code, which may have been the user's.
-  if (level >= first_specialised_level && (lowered || has_image_for(source, level)))
+  if (!is_debugged && level >= first_specialised_level && (lowered || has_image_for(source, level)))
     variants.emplace(
         source,
         lowering::image_request{abi::image_format::cpu,
