@@ -36,6 +36,7 @@ constexpr step steps[] = {
     {{}, "sheaf-spirv-intrinsics", expand_intrinsics},
     {{}, "sheaf-spirv-memory", simplify_memory_types},
     {{}, "sheaf-spirv-integers", split_integers},
+    {{}, "sheaf-spirv-short-products", hide_short_products},
     {{}, "sheaf-spirv-moved-floats", move_floats_as_integers},
     {{}, "sheaf-spirv-address-spaces", assign_address_spaces},
     {{}, "sheaf-spirv-select-atomics", select_atomics},
@@ -58,7 +59,7 @@ constexpr StringLiteral legalisation =
     "function(sheaf-spirv-math,sheaf-spirv-expand-atomics,sheaf-spirv-blocks,mem2reg,"
     "expand-reductions,lower-switch,sheaf-spirv-composites,sheaf-spirv-constants,"
     "sheaf-spirv-intrinsics,sheaf-spirv-memory,sheaf-spirv-integers,fix-irreducible,instsimplify,"
-    "adce,"
+    "sheaf-spirv-short-products,adce,"
     "sheaf-spirv-moved-floats,instsimplify,sheaf-spirv-constants,sheaf-spirv-address-spaces,"
     "sheaf-spirv-select-atomics,sheaf-spirv-casts,sheaf-spirv-float-modes,sheaf-spirv-check),"
     "globaldce";
