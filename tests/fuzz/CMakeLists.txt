@@ -30,3 +30,4 @@ add_fuzzer(selector
   PARSER runtime/api/device_filter.cpp runtime/api/filter_selector.cpp
   LIBRARIES sheaf)
 add_fuzzer(settings PARSER runtime/backend/settings.cpp LIBRARIES sheaf_backend)
+add_fuzzer(suppressions PARSER runtime/checker/suppressions.cpp)
