@@ -41,6 +41,7 @@ def level_zero_targets(build: str, opencl: Target) -> list[Target]:
     if not os.path.exists(driver):
         return []
     variables = {**opencl.variables, "ZE_ENABLE_ALT_DRIVERS": driver,
+                 "TEST_ZE_SEED": os.getenv("TEST_ZE_SEED", "1"),
                  "ZE_ENABLE_VALIDATION_LAYER": "1", "ZE_ENABLE_PARAMETER_VALIDATION": "1"}
     found = [Target("level-zero", "level_zero:0", variables)]
     if prefix := installed("level-zero"):

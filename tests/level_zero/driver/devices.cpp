@@ -2,6 +2,7 @@
 #include "tests/level_zero/driver/engine.hpp"
 #include "tests/level_zero/driver/limits.hpp"
 #include "tests/level_zero/driver/memory.hpp"
+#include "tests/level_zero/driver/opencl.hpp"
 
 #include <cstdio>
 
@@ -25,6 +26,7 @@ ze_result_t zeInit(ze_init_flags_t flags) {
   TEST_ZE_ENTER;
   if (flags != 0 && !(flags & ZE_INIT_FLAG_GPU_ONLY)) return ZE_RESULT_ERROR_UNINITIALIZED;
   if (the_driver) return ZE_RESULT_SUCCESS;
+  load_opencl();
   auto &devices = create<driver>(&the_driver, nullptr)->devices;
   devices.resize(number_from_environment("TEST_ZE_DEVICES", 1));
   for (unsigned index = 0; index < devices.size(); ++index)

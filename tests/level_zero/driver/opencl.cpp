@@ -67,6 +67,14 @@ std::unique_ptr<opencl_program> build(cl_program program, std::string &log) {
 
 } // namespace
 
+void load_opencl() {
+  std::array<cl_platform_id, 16> platforms{};
+  clGetPlatformIDs(platforms.size(), platforms.data(), nullptr);
+  cl_device_id device = nullptr;
+  for (cl_platform_id platform : platforms)
+    if (platform) clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr);
+}
+
 std::unique_ptr<opencl_program>
 opencl_program::from_spirv(const std::string &spirv,
                            const std::map<std::uint32_t, std::string> &constants,

@@ -73,4 +73,8 @@ private:
   std::uint64_t m_own_local_bytes = 0;
 };
 
+/// For `zeInit`, so that at exit the runtime's static objects last as long as a real driver's
+/// would.
+void load_opencl();
+
 } // namespace test_ze
