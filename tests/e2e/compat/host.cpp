@@ -141,7 +141,9 @@ void check_device_facts() {
   CHECK_EQ(sc::experimental::calculate_max_active_wg_per_xecore(&small, 128), 0);
   CHECK_EQ(sc::experimental::calculate_max_active_wg_per_xecore(&large, INT_MAX), -1);
   sc::experimental::calculate_max_active_wg_per_xecore(&crowded, 128, local_bytes);
-  CHECK(large >= 1 && crowded == 1 && (dev.is_cpu() ? small == 1 : small > large));
+  // Only CUDA tells how much a compute unit holds.
+  const bool is_cuda = dev.get_backend() == sycl::backend::ext_oneapi_cuda;
+  CHECK(large >= 1 && crowded == 1 && (is_cuda ? small > large : small == 1));
   sc::experimental::calculate_max_potential_wg(&groups, &size, 128);
   CHECK(size == 128 && groups == small * dev.get_max_compute_units());
 }

@@ -402,10 +402,9 @@ void check_sort(int begin = 0, int end = 8 * sizeof(T), Key key = {}) {
 
 int main(int argc, char **argv) {
   test::require(sycl::aspect::fp64);
-  const bool is_cpu = sc::get_current_device().is_cpu();
+  const sycl::backend backend = sc::get_current_device().get_backend();
   const std::string mode = argc > 1 ? argv[1] : "", program = "'" + std::string(argv[0]) + "'";
-  if (sc::get_current_device().get_backend() == sycl::backend::ext_oneapi_native_cpu &&
-      mode.empty()) {
+  if (backend == sycl::backend::ext_oneapi_native_cpu && mode.empty()) {
     // NOLINTBEGIN(bugprone-command-processor)
     // The baseline image is scalar, and has collectives of its own.
     CHECK_EQ(std::system(("SHEAF_CPU_LEVEL=1 " + program + " scalar").c_str()), 0);
@@ -420,7 +419,8 @@ int main(int argc, char **argv) {
   run<warps>(2, 64);
   run<masked_shuffles>(2, 44);
 
-  const u32 groups = is_cpu && mode != "groups" ? 1 : 4;
+  // Only CUDA is known to run all of a small launch's groups at once.
+  const u32 groups = backend == sycl::backend::ext_oneapi_cuda || mode == "groups" ? 4 : 1;
   auto counter = test::shared_array<u32>(1), marks = test::shared_array<u32>(44 * groups);
   run<cooperative_groups>(groups, 44, counter.get(), marks.get());
 

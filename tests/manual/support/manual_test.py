@@ -61,7 +61,8 @@ def session_of(page, folder):
             script += "".join(map(as_shell, commands_of(text)))
         elif name := re.match(r"(?://|#) ([\w.-]+\.\w+|Makefile)\n", text):
             script += f"printf %s {shlex.quote(text)} > {name[1]}\n"
-    (folder / "examples").symlink_to(ROOT / "examples")
+    for name in ("examples", "scripts"):
+        (folder / name).symlink_to(ROOT / name)
     return script, commands
 
 

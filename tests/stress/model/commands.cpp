@@ -165,6 +165,10 @@ void step_context::check(const window &part, const std::uint8_t *first,
 void step_context::work_on_host(std::uint8_t *to, const std::uint8_t *from) const {
   const step &next = get();
   if (next.from) check(*next.from, from, next.expected_from);
+  // A program with a race expects no values, but the checker must see it read them.
+  for (std::size_t row = 0; whole.race && next.from && row < next.from->height; ++row)
+    for (std::size_t column = 0; column < next.from->width; ++column) [[maybe_unused]]
+      const volatile std::uint8_t seen = from[row * next.from->pitch + column];
   if (!next.to) return;
   check(*next.to, to, next.expected_to);
   for (std::size_t row = 0; row < next.to->height; ++row)

@@ -51,15 +51,14 @@ public:
   using element_type = std::remove_extent_t<T>;
 
   constexpr device_global() : m_value() {}
-  template <class First, class... Rest,
-            std::enable_if_t<!decltype(is_global(std::add_pointer_t<First>()))::value, int> = 0>
-  constexpr explicit device_global(First &&first, Rest &&...rest)
 // Arguments are constants where they are written, and only narrow once they are parameters.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wnarrowing"
 #pragma GCC diagnostic ignored "-Wmissing-braces"
-      : m_value{std::forward<First>(first), std::forward<Rest>(rest)...} {
-  }
+  template <class First, class... Rest,
+            std::enable_if_t<!decltype(is_global(std::add_pointer_t<First>()))::value, int> = 0>
+  constexpr explicit device_global(First &&first, Rest &&...rest)
+      : m_value{std::forward<First>(first), std::forward<Rest>(rest)...} {}
 #pragma GCC diagnostic pop
   /// Takes the other's initial value.
   template <class U, class Other>

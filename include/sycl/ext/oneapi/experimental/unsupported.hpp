@@ -7,10 +7,14 @@
 
 namespace sycl::ext::oneapi::experimental {
 
-template <auto...> class SHEAF_UNSUPPORTED("graphs (sycl_ext_oneapi_graph)") command_graph {
+enum class graph_state { modifiable, executable };
+template <graph_state = graph_state::modifiable> class command_graph {
 public:
-  template <class... Arguments> command_graph(const Arguments &...);
+  template <class... Arguments>
+  SHEAF_UNSUPPORTED("graphs (sycl_ext_oneapi_graph)")
+  command_graph(const Arguments &...);
 };
+template <class... Arguments> command_graph(const Arguments &...) -> command_graph<>;
 
 namespace matrix {
 template <class, class, auto...>
