@@ -42,16 +42,19 @@ DIExpression *from_memory(const DIExpression &of_value) {
   return DIExpression::get(of_value.getContext(), steps);
 }
 
+void declare(AllocaInst &place, const DbgVariableRecord &like, DIExpression *how) {
+  place.getParent()->insertDbgRecordAfter(
+      DbgVariableRecord::createDVRDeclare(&place, like.getVariable(), how, like.getDebugLoc()),
+      &place);
+}
+
 void store_values(Function &kernel, const records &all) {
   DbgVariableRecord &first = *all.front();
   IRBuilder<> b(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
   b.SetCurrentDebugLocation({});
   Type *type = first.getValue()->getType();
   AllocaInst *place = b.CreateAlloca(type->isIntegerTy(1) ? b.getInt8Ty() : type);
-  kernel.getEntryBlock().insertDbgRecordAfter(
-      DbgVariableRecord::createDVRDeclare(place, first.getVariable(),
-                                          from_memory(*first.getExpression()), first.getDebugLoc()),
-      place);
+  declare(*place, first, from_memory(*first.getExpression()));
 
   for (DbgVariableRecord *each : all) {
     b.SetInsertPoint(each->getMarker()->MarkedInstr);
@@ -61,20 +64,57 @@ void store_values(Function &kernel, const records &all) {
   }
 }
 
-} // namespace
+/// Whether each gives some whole bytes of the variable as they are.
+bool are_plain_parts(const records &all) {
+  return all_of(all, [](const DbgVariableRecord *each) {
+    const DIExpression &how = *each->getExpression();
+    return each->isDbgValue() && !each->hasArgList() && how.isFragment() &&
+           how.getNumElements() == 3 && how.getFragmentInfo()->OffsetInBits % 8 == 0 &&
+           each->getVariable()->getSizeInBits();
+  });
+}
 
-void keep_variables_in_memory(Function &kernel) {
-  MapVector<DebugVariable, records> found;
-  for (Instruction &instruction : instructions(kernel))
-    for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange())) {
-      describe_by_value(record);
-      if (!record.isDbgDeclare()) found[DebugVariable(&record)].push_back(&record);
-    }
-  for (const auto &[variable, all] : found)
+/// gdb 13 crashes on a member of a variable that lies in several places.
+void store_parts(Function &kernel, const records &all) {
+  const DbgVariableRecord &first = *all.front();
+  IRBuilder<> b(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
+  b.SetCurrentDebugLocation({});
+  const std::uint64_t bytes = divideCeil(first.getVariable()->getSizeInBits().value_or(0), 8);
+  AllocaInst *place = b.CreateAlloca(ArrayType::get(b.getInt8Ty(), bytes));
+  declare(*place, first, DIExpression::get(kernel.getContext(), {}));
+
+  for (DbgVariableRecord *each : all) {
+    b.SetInsertPoint(each->getMarker()->MarkedInstr);
+    b.SetCurrentDebugLocation({});
+    const std::uint64_t offset = each->getFragmentOrEntireVariable().OffsetInBits / 8;
+    if (!each->isKillLocation())
+      b.CreateAlignedStore(each->getValue(), b.CreateConstGEP1_64(b.getInt8Ty(), place, offset),
+                           Align(1), true);
+    each->eraseFromParent();
+  }
+}
+
+void store_each_part(Function &kernel, const records &of_variable) {
+  MapVector<DebugVariable, records> parts;
+  for (DbgVariableRecord *each : of_variable) parts[DebugVariable(each)].push_back(each);
+  for (const auto &[part, all] : parts)
     if (are_alike(all))
       store_values(kernel, all);
     else
       for (DbgVariableRecord *each : all) each->setKillLocation();
+}
+
+} // namespace
+
+void keep_variables_in_memory(Function &kernel) {
+  MapVector<DebugVariableAggregate, records> found;
+  for (Instruction &instruction : instructions(kernel))
+    for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange())) {
+      describe_by_value(record);
+      if (!record.isDbgDeclare()) found[DebugVariableAggregate(&record)].push_back(&record);
+    }
+  for (const auto &[variable, all] : found)
+    are_plain_parts(all) ? store_parts(kernel, all) : store_each_part(kernel, all);
 }
 
 } // namespace sheaf::lower::cpu

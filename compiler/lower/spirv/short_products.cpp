@@ -4,8 +4,10 @@
 // Before:
 //   %p = mul i64 (sext i16 %a), (sext i16 %b)
 //   %r = lshr i64 %p, 16
-// After, with %a raised by 2^15:
-//   %p = sub i64 (mul (zext (xor i16 %a, 0x8000)), (sext %b)), (shl (sext %b), 15)
+// After, in a form that the driver's optimiser does not fold back:
+//   %p = (a + 1) * (b + 1) - (a + b) - 1
+//
+// An arithmetic shift counts too, since the driver makes it logical if its high bits are unused.
 #include "compiler/lower/spirv/steps.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -20,14 +22,16 @@ void hide_short_products(Function &entry) {
   for (BinaryOperator *shift : instructions_of<BinaryOperator>(entry)) {
     Value *a = nullptr, *b = nullptr;
     if (!shift->getType()->isIntegerTy(64) ||
-        !match(shift, m_LShr(m_Mul(m_SExt(m_Value(a)), m_SExt(m_Value(b))), m_SpecificInt(16))) ||
+        !match(shift, m_Shr(m_Mul(m_SExt(m_Value(a)), m_SExt(m_Value(b))), m_SpecificInt(16))) ||
         !a->getType()->isIntegerTy(16) || !b->getType()->isIntegerTy(16))
       continue;
     IRBuilder<> build(shift);
-    Value *raised = build.CreateZExt(build.CreateXor(a, 0x8000), shift->getType());
-    Value *factor = build.CreateSExt(b, shift->getType());
-    shift->setOperand(
-        0, build.CreateSub(build.CreateMul(raised, factor), build.CreateShl(factor, 15)));
+    Value *const one = build.getInt64(1);
+    a = build.CreateSExt(a, shift->getType());
+    b = build.CreateSExt(b, shift->getType());
+    Value *const above_a = build.CreateAdd(a, one);
+    Value *const larger = build.CreateMul(above_a, build.CreateAdd(b, one));
+    shift->setOperand(0, build.CreateSub(build.CreateSub(larger, build.CreateAdd(a, b)), one));
   }
 }
 

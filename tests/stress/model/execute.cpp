@@ -274,7 +274,7 @@ void wait_until_nothing_is_left(const token &kept) {
   poll_until([&] {
     janitor.wait();
     const std::string left = leftovers_on_devices();
-    const std::size_t closures = kept.use_count() - 1;
+    const std::size_t closures = kept ? kept.use_count() - 1 : 0;
     if (left.empty() && closures == 0) return true;
     if (std::chrono::steady_clock::now() < deadline) return false;
     fail("a leak: " + left + std::to_string(closures) + " closures or handlers are left");
@@ -284,7 +284,8 @@ void wait_until_nothing_is_left(const token &kept) {
 } // namespace
 
 std::vector<error_report> execute(const program &subject) {
-  const token kept = std::make_shared<int>();
+  // Its count is an atomic that acquires and releases, and could order the steps that should race.
+  const token kept = subject.race ? nullptr : std::make_shared<int>();
   std::vector<error_report> errors = execution(subject, kept).run();
   wait_until_nothing_is_left(kept);
   return errors;
