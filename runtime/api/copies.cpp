@@ -84,6 +84,15 @@ void set_hint(handler_impl &group, const char *what, const void *first, std::siz
   group.set_work(matters ? std::move(hint) : std::make_unique<core::no_operation>());
 }
 
+std::unique_ptr<core::operation> shared_copy(core::device &where,
+                                             const sheaf::backend::strided_copy &copy,
+                                             std::shared_ptr<const void> owner) {
+  const bool is_owned = owner.use_count() != 0;
+  std::unique_ptr<core::operation> work = core::make_copy(where, copy, std::move(owner));
+  work->shares_user_memory = is_owned;
+  return work;
+}
+
 } // namespace
 
 void handler_access::copy_3d(handler &from_group, pitched_pointer to, pitched_pointer from,
@@ -160,7 +169,7 @@ void handler::copy_out(const detail::buffer_region &source, void *destination,
   handler_impl &group = handler_impl::of(*this);
   core::device &where = group.owner.where;
   const auto [memory, size] = window_of(group, source);
-  group.set_work(core::make_copy(
+  group.set_work(shared_copy(
       where, {detail::locate_dense(copy_destination, where, destination, size), memory, size},
       std::move(owner)));
 }
@@ -170,9 +179,9 @@ void handler::copy_in(const void *source, const detail::buffer_region &destinati
   handler_impl &group = handler_impl::of(*this);
   core::device &where = group.owner.where;
   const auto [memory, size] = window_of(group, destination);
-  group.set_work(
-      core::make_copy(where, {memory, detail::locate_dense(copy_source, where, source, size), size},
-                      std::move(owner)));
+  group.set_work(shared_copy(where,
+                             {memory, detail::locate_dense(copy_source, where, source, size), size},
+                             std::move(owner)));
 }
 
 void handler::copy_between(const detail::buffer_region &source,

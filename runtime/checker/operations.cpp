@@ -161,7 +161,7 @@ public:
     if (bytes != 0) m_work->enqueue(rehearsal);
     if (bytes != 0 && rehearsal.transfers.empty())
       lose_sight_of_writes("SHEAF_VERIFY takes over a " + std::string(name));
-    owner->facts->owns_memory = bytes != 0 && has_user_objects;
+    owner->facts->owns_memory = shares_user_memory;
     m_pending = std::make_shared<pending_command>(std::move(owner), std::move(rehearsal.transfers),
                                                   is_up_to_user);
     for (const core::checked_buffer_use &use : group.buffers) {

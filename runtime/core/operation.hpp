@@ -37,6 +37,8 @@ public:
   bool is_up_to_user = false;
   /// Its destructor runs the user's code, and must wait until the work is done.
   bool has_user_objects = false;
+  /// It shares ownership of the host memory that it copies, so the user may let go of that early.
+  bool shares_user_memory = false;
 };
 
 /// Only passes order on.

@@ -76,6 +76,7 @@ public:
       : m_work(std::move(work)), m_check(std::move(check)) {
     runs_on = place::host_thread;
     has_user_objects = m_work->has_user_objects;
+    shares_user_memory = m_work->shares_user_memory;
     name = m_work->name;
     bytes = m_work->bytes;
   }
