@@ -37,16 +37,16 @@ bool ordering::may_release_early(const step &earlier, const step &next) const {
   return freed.device == cpu_device || m_program.queues[earlier.queue.value()].device != cpu_device;
 }
 
-ordering::conflict ordering::conflict_of(const step &earlier, const step &next) const {
+ordering::conflict_set ordering::conflicts_of(const step &earlier, const step &next) const {
   // An accessor takes its place in the order when it is opened.
   if (next.what == action::close_accessor ||
       (earlier.what == action::close_accessor && next.what != action::release_store))
-    return conflict::none;
+    return {};
 
-  conflict found = conflict::none;
+  conflict_set found;
   if (next.queue && next.queue == earlier.queue &&
       (earlier.what == action::create_queue || next.what == action::drop_queue))
-    found = conflict::needs_return;
+    found.set(needs_return);
 
   const auto compare = [&](const std::optional<window> &a, const std::optional<window> &b) {
     if (!a || !b || a->store != b->store) return;
@@ -54,11 +54,14 @@ ordering::conflict ordering::conflict_of(const step &earlier, const step &next) 
     if (!overlap(whole, *a, *b)) return;
     const bool is_lifetime =
         earlier.what == action::create_store || next.what == action::release_store;
-    found = std::max(found, whole.is_buffer()
-                                ? is_lifetime ? conflict::needs_return : conflict::ordered_by_buffer
-                            : !earlier.is_command() || may_release_early(earlier, next)
-                                ? conflict::needs_return
-                                : conflict::needs_completion);
+    // Such a buffer's destructor waits for its commands.
+    if (next.what == action::release_store && whole.is_buffer() && whole.kind != memory::buffer)
+      found.set(ordered_by_buffer);
+    if (whole.is_buffer())
+      found.set(is_lifetime ? needs_return : ordered_by_buffer);
+    else
+      found.set(!earlier.is_command() || may_release_early(earlier, next) ? needs_return
+                                                                          : needs_completion);
   };
   compare(earlier.to, next.to);
   compare(earlier.to, next.from);
@@ -87,8 +90,7 @@ ordering::step_set ordering::before(const step &next) const {
     const bool by_queue = earlier.is_command() && earlier.queue == next.queue &&
                           (follows_all || (next.is_command() && earlier.what == action::barrier));
     // A failure spreads through a buffer only to the commands that need its contents.
-    if (by_queue ||
-        (!m_program.expects_faults && conflict_of(earlier, next) == conflict::ordered_by_buffer))
+    if (by_queue || (!m_program.expects_faults && conflicts_of(earlier, next)[ordered_by_buffer]))
       result |= m_records[number].implies;
   }
   return result;
@@ -126,9 +128,9 @@ void ordering::append(step next) {
   m_is_dropped.resize(m_program.queues.size());
   std::vector<std::size_t> racing;
   for (std::size_t number = m_records.size(); number-- != 0;) {
-    const conflict found = conflict_of(m_program.steps[number], next);
-    if (found != conflict::none || m_omission) follow(next.thread, number);
-    if (found == conflict::needs_completion) racing.push_back(number);
+    const conflict_set found = conflicts_of(m_program.steps[number], next);
+    if (found.any() || m_omission) follow(next.thread, number);
+    if (found[needs_completion]) racing.push_back(number);
   }
 
   step_set ordered = before(next);

@@ -38,9 +38,11 @@ private:
     /// Itself, and all that is complete before it starts.
     step_set implies;
   };
-  enum class conflict { none, ordered_by_buffer, needs_return, needs_completion };
+  enum conflict { ordered_by_buffer, needs_return, needs_completion, conflict_kinds };
+  /// Two steps may meet in a buffer and in other memory too.
+  using conflict_set = std::bitset<conflict_kinds>;
 
-  conflict conflict_of(const step &earlier, const step &next) const;
+  conflict_set conflicts_of(const step &earlier, const step &next) const;
   bool may_release_early(const step &earlier, const step &next) const;
   void follow(unsigned thread, std::size_t earlier);
   step_set before(const step &next) const;
