@@ -58,7 +58,8 @@ private:
     std::string text;
     for (char piece[4096]; file.read(piece, sizeof piece).gcount() != 0;) {
       text.append(piece, file.gcount());
-      if ((bytes += file.gcount()) > max_mebibytes << 20)
+      bytes += file.gcount();
+      if (bytes > max_mebibytes << 20)
         refuse(name,
                "takes the command beyond its limit of " + std::to_string(max_mebibytes) + " MiB");
     }

@@ -20,7 +20,7 @@ namespace sheaf::extract::hierarchy {
 namespace {
 
 std::uint64_t size_of(const AllocaInst &variable) {
-  return variable.getAllocationSize(variable.getDataLayout())->getFixedValue();
+  return variable.getAllocationSize(variable.getDataLayout()).value().getFixedValue();
 }
 
 void gather_allocas(Function &entry) {

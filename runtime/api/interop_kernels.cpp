@@ -73,6 +73,7 @@ native_handle native_of(backend expected, const kernel &subject) {
 std::vector<native_handle> natives_of(backend expected, const bundle_impl &subject) {
   device_impl &where = first_worker(expected, subject.within);
   std::vector<native_handle> handles;
+  handles.reserve(subject.native_programs.size());
   for (const auto &program : subject.native_programs) handles.push_back(program->handle());
   for (const bundle_member &member : subject.members)
     for_each_loaded(subject, *member.id, [&](auto &natives, const auto &loaded) {

@@ -54,7 +54,8 @@ bool find_reaches(std::span<const std::uint64_t> pointers, reach *found) noexcep
     if (region == all.regions.end() || pointer >= region->second) continue;
     result = {region->first, region->second};
     // The start of one region may also be the end of the one before, which is a valid pointer.
-    if (++region != all.regions.end() && region->second == pointer) result.first = region->first;
+    ++region;
+    if (region != all.regions.end() && region->second == pointer) result.first = region->first;
   }
   return true;
 }

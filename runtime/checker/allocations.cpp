@@ -30,6 +30,11 @@ void set_owner(const allocation &subject, const std::shared_ptr<allocation> &own
                 });
 }
 
+std::deque<std::shared_ptr<allocation>> &retired_allocations() {
+  static auto *const all = new std::deque<std::shared_ptr<allocation>>;
+  return *all;
+}
+
 } // namespace
 
 allocation::~allocation() {
@@ -58,7 +63,7 @@ void *allocate_guarded(std::size_t bytes, std::size_t alignment) noexcept try {
 
 void retire(void *first) noexcept {
   static constinit std::mutex mutex;
-  static auto *const retired = new std::deque<std::shared_ptr<allocation>>;
+  auto &retired = retired_allocations();
   static std::size_t retired_bytes = 0;
 
   std::shared_ptr<allocation> subject = owner_of(address_of(first));
@@ -74,14 +79,14 @@ void retire(void *first) noexcept {
 
   const std::lock_guard lock(mutex);
   retired_bytes += subject->block_bytes;
-  retired->push_back(std::move(subject));
-  while (retired->size() > most_retired ||
-         (retired_bytes > most_retired_bytes && retired->size() > 1)) {
-    const allocation &oldest = *retired->front();
+  retired.push_back(std::move(subject));
+  while (retired.size() > most_retired ||
+         (retired_bytes > most_retired_bytes && retired.size() > 1)) {
+    const allocation &oldest = *retired.front();
     retired_bytes -= oldest.block_bytes;
     forget_range(address_of(oldest.block), oldest.block_bytes);
     set_owner(oldest, nullptr);
-    retired->pop_front();
+    retired.pop_front();
   }
 }
 

@@ -50,7 +50,7 @@ suppressions suppressions::parse(std::string_view text, const std::string &path)
   for (unsigned number = 0; const std::string_view line : split(text, '\n')) {
     ++number;
     const auto refuse = [&](const std::string &why) {
-      throw std::invalid_argument(path + ":" + std::to_string(number) + ": " + why);
+      throw std::invalid_argument((path + ":" + std::to_string(number) + ": ").append(why));
     };
     if (line.find('\0') != std::string_view::npos) refuse("this is not UTF-8 text");
     if (line.empty() || line.starts_with('#')) continue;

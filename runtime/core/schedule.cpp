@@ -78,7 +78,8 @@ schedule::position schedule::first_needed_by(position wanted) {
     for (const dependency &earlier : wanted->second.subject->pending->dependencies) {
       const position each = find(*earlier.on);
       if (each == m_held.end()) continue;
-      if (++candidates == 1 ||
+      ++candidates;
+      if (candidates == 1 ||
           (m_is_random ? m_dice() % candidates == 0 : each->first > chosen->first))
         chosen = each;
     }

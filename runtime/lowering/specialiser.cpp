@@ -148,10 +148,10 @@ specialiser::stage specialiser::list_inputs() {
 specialiser::stage specialiser::make_variant() {
   const unsigned index = m_count.load();
   const bool is_last = index + 1 == most_variants;
-  keep_common(m_hot->ever, *m_hot->recent);
+  keep_common(m_hot->ever, m_hot->recent.value());
   // The last has to serve the rest of the run, so it assumes only what has never changed.
   hot_kernel::variant &made = m_hot->variants[index];
-  made.assumed = is_last ? *m_hot->ever : *m_hot->recent;
+  made.assumed = (is_last ? m_hot->ever : m_hot->recent).value();
   m_hot->recent.reset();
   m_hot->watched = 0;
 

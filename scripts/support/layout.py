@@ -19,7 +19,7 @@ DISK_CACHE = ["runtime/lowering/cache.hpp", "runtime/lowering/cache_folder.hpp",
               "runtime/lowering/file.hpp"]
 
 # What each part may include besides itself. A file belongs to the longest name that it lies under.
-MAY_USE = {
+MAY_USE: dict[str, list[str]] = {
     "include/sheaf/abi": [],
     "include/sheaf": PUBLIC,
     "include/sycl": PUBLIC,
@@ -60,14 +60,15 @@ FREE = ("bench", "scripts", "tests")
 
 
 def part_of(path: Path) -> str | None:
-    return max((part for part in MAY_USE if path.is_relative_to(part)), key=len, default=None)
+    parts = [part for part in MAY_USE if path.is_relative_to(part)]
+    return max(parts, key=len) if parts else None
 
 
 def locate(name: str, source: Path) -> Path | None:
     """None for a header that no rule is about, such as the standard library's."""
     if name.startswith(("llvm/", "clang/")):
         return Path(name)
-    places = [(ROOT / folder / name).resolve() for folder in (source.parent, "", "include")]
+    places = [(ROOT / folder / name).resolve() for folder in (str(source.parent), "", "include")]
     return next((place.relative_to(ROOT) for place in places if place.is_file()), None)
 
 

@@ -22,7 +22,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # For what sheaf++ compiles, and CMake therefore knows nothing of.
 PROGRAM_FLAGS = ["-std=c++20", "-D__SYCL_SINGLE_SOURCE__=1", "-D__SHEAF__=1",
                  "-DSYCL_LANGUAGE_VERSION=202012L", f"-I{ROOT}", f"-I{ROOT}/bench",
-                 f"-I{ROOT}/tests/e2e/support"]
+                 f"-I{ROOT}/tests/e2e/support", f"-I{ROOT}/tests/checker/Inputs"]
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,8 @@ def plan(build: Path, files: list[Path], scratch: Path) -> list[Job]:
                 jobs.append(Job(source, (*program_flags, f"-isystem{mpi}")))
             else:
                 print(f"skipped {source.relative_to(ROOT)}: it needs Open MPI")
+        elif "#ifdef __SHEAF__\n#error" in text:
+            jobs.append(Job(source, ("-std=c++20", f"-isystem{ROOT}/include")))
         elif source.is_relative_to(ROOT / "devicelib"):
             jobs.append(Job(source, ("-std=c++20", "-fno-builtin", f"-I{ROOT}/include")))
         else:
@@ -99,7 +101,8 @@ def outside_headers(job: Job) -> list[str]:
 
 
 def configures_headers(job: Job) -> bool:
-    return bool(re.search(r"^#(define|undef)(?s:.*)^#include", job.source.read_text(), re.M))
+    return bool(re.search(r"^#(define|undef)(?s:.*)^#include|^// LINT: alone",
+                          job.source.read_text(), re.M))
 
 
 def precompile(jobs: list[Job], header: Path) -> dict[Job, list[str]]:

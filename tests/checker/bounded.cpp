@@ -50,7 +50,7 @@ int main(int, char **arguments) {
   sycl::buffer<int> table(64);
   int *data = sycl::malloc_shared<int>(128, loose);
   std::size_t warm = 0;
-  for (int round = 0; round < warm_rounds + std::atoi(arguments[1]) / 10; ++round) {
+  for (int round = 0; round < warm_rounds + std::stoi(arguments[1]) / 10; ++round) {
     if (round == warm_rounds) warm = heap_bytes();
     run_round(in_order, loose, table, data, round);
   }

@@ -9,11 +9,14 @@
 
 namespace {
 
-using namespace sheaf;
+namespace backend = sheaf::backend;
+namespace cuda = sheaf::cuda;
+namespace spirv = sheaf::spirv;
 
 void read_cpu(std::string_view image) {
   const backend::cpu::stored_code code = backend::cpu::read_stored_code(image);
-  require(abi::lowering::pack(abi::lowering::unpack(image)) == image, "fields pack as they were");
+  require(sheaf::abi::lowering::pack(sheaf::abi::lowering::unpack(image)) == image,
+          "fields pack as they were");
   require(code.entry_offset < code.bytes.size(), "the entry is inside the code");
   for (const auto &[offset, symbol] : code.fixups)
     require(offset < code.bytes.size() && code.bytes.size() - offset >= sizeof(void *),
@@ -23,7 +26,7 @@ void read_cpu(std::string_view image) {
 /// Spares the fuzzer from guessing lengths.
 std::string packed_lines(std::string_view text) {
   std::string packed;
-  while (!text.empty()) abi::lowering::append_field(packed, take_until(text, '\n'));
+  while (!text.empty()) sheaf::abi::lowering::append_field(packed, take_until(text, '\n'));
   return packed;
 }
 
@@ -33,7 +36,7 @@ void read_ptx(std::string_view image) {
   cuda::without_entry(cuda::with_constant_strides(std::string(image),
                                                   cuda::find_strides(image, closure.size()),
                                                   closure.data()),
-                      abi::ptx_wide_entry);
+                      sheaf::abi::ptx_wide_entry);
 }
 
 } // namespace
@@ -43,9 +46,9 @@ void fuzz(std::string_view input) try {
   case 0: return read_cpu(input);
   case 1: return read_cpu(packed_lines(input));
   case 2: return read_ptx(input);
-  case 3: return read_ptx(abi::ptx_header + ("1 0\n" + std::string(input)));
+  case 3: return read_ptx(sheaf::abi::ptx_header + ("1 0\n" + std::string(input)));
   default:
-    const abi::spirv_header header = spirv::header_of(input);
+    const sheaf::abi::spirv_header header = spirv::header_of(input);
     require(input.size() > sizeof header, "a module follows the header");
   }
 } catch (const backend::error &refusal) {

@@ -115,7 +115,7 @@ public:
     run_image(queue, thread);
     if (const std::uint64_t taken = is_timed ? ticks_now() - start : 0;
         taken >= least_specialised_ticks)
-      variants->warm(taken);
+      variants.value().warm(taken);
     return true;
   }
 

@@ -10,7 +10,6 @@
 namespace sheaf::spirv {
 namespace {
 
-using backend::extent;
 using backend::memory_kind;
 using backend::strided_copy;
 using backend::strided_memory;

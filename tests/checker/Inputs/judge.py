@@ -1,4 +1,4 @@
-"""Runs each CASE of a source file: it must be reported as its comments say, and its twin not at all.
+"""Runs each CASE of a source file: it must be reported as its comments say, and its twin never.
 
 `// fault: KIND` marks the line of an error, and `// note` a line that the report must name too.
 """

@@ -96,7 +96,8 @@ struct careless_allocator {
   using value_type = sycl::float8;
   value_type *allocate(std::size_t count) {
     if (count > 1000) throw std::bad_alloc();
-    return reinterpret_cast<value_type *>(new char[count * sizeof(value_type) + 4] + 4);
+    char *const block = new char[count * sizeof(value_type) + 4];
+    return reinterpret_cast<value_type *>(block + 4);
   }
   void deallocate(value_type *first, std::size_t) {
     delete[] (reinterpret_cast<char *>(first) - 4);

@@ -1,4 +1,5 @@
 // Loaders refuse a driver that lacks any table's export, but accept one that leaves it empty.
+// LINT: alone, since ze_ddi.h gives these other types.
 #include <level_zero/ze_api.h>
 
 #define EMPTY(name)                                                                                \

@@ -1,4 +1,4 @@
-"""The lit format that runs the manual's examples, a page at a time. docs/testing.md has the rules."""
+"""The lit format that runs the manual's examples, page by page. docs/testing.md has the rules."""
 import re
 import shlex
 import shutil

@@ -108,7 +108,8 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t by
   if (name == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
     const auto *const first = static_cast<void *const *>(value);
     const std::lock_guard lock(mutex);
-    blocks_told[kernel] = {first, first + bytes / sizeof(void *)};
+    const std::size_t count = bytes / sizeof(void *);
+    blocks_told[kernel] = {first, first + count};
   }
   return REAL(clSetKernelExecInfo)(kernel, name, bytes, value);
 }
