@@ -87,15 +87,14 @@ private:
     kernel::write_properties(m_entry, facts);
   }
 
-  /// The pointers that an access may go through. Empty if it may also take some other way to
-  /// memory that they can reach.
+  /// The pointers that an access may go through. Empty if it may also reach memory in another way,
+  /// even private memory: two copies that are apart at one end may meet there.
   pointer_set origins_of(Instruction &access) const {
     SmallVector<const Value *> objects;
     for (const Value *address : addresses_of(access))
       getUnderlyingObjects(address, objects, nullptr, 0);
     pointer_set origins = 0;
     for (const Value *object : objects) {
-      if (isa<AllocaInst>(object)) continue;
       const auto origin = m_pointer_read_by.find(object);
       if (origin == m_pointer_read_by.end()) return 0;
       origins |= 1U << origin->second;

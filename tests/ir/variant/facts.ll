@@ -19,6 +19,7 @@
 ; CHECK-NOT:  input
 
 define void @sheaf.kernel(ptr %closure) #0 {
+  %own = alloca [3 x i8]
 ; CHECK: %in = load ptr, ptr %closure, align 8, !align ![[SIXTEEN:[0-9]+]]
   %in = load ptr, ptr %closure
   %at.out = getelementptr i8, ptr %closure, i64 8
@@ -60,6 +61,12 @@ define void @sheaf.kernel(ptr %closure) #0 {
   %made = inttoptr i64 %moved to ptr
   store i32 4, ptr %made
   call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %indirect, i64 4, i1 false)
+
+; These two meet in a private variable, although their other ends are apart.
+; CHECK: call void @llvm.memcpy{{.*}}%own, ptr %in, i64 3, i1 false){{$}}
+; CHECK: call void @llvm.memcpy{{.*}}%out, ptr %own, i64 3, i1 false){{$}}
+  call void @llvm.memcpy.p0.p0.i64(ptr %own, ptr %in, i64 3, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %own, i64 3, i1 false)
   ret void
 }
 
