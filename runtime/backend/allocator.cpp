@@ -30,7 +30,8 @@ allocator::allocator(std::uint64_t device_bytes, std::size_t driver_alignment,
 /// Blocks that may be kept come in few sizes, so that similar requests can share them.
 std::size_t allocator::heap::block_bytes(std::size_t wanted) const {
   // A large array's end must not be the next one's start, or the two could not be told apart.
-  const std::size_t padding = wanted >= least_padded_bytes ? least_step : 0;
+  const std::size_t padding =
+      wanted >= least_padded_bytes && wanted + least_step <= capacity ? least_step : 0;
   if (wanted > most_spare_bytes) return wanted + padding;
   const std::size_t step = std::max(std::bit_floor(wanted) / sizes_per_doubling, least_step);
   return (wanted + step - 1) / step * step + padding;

@@ -156,6 +156,10 @@ public:
   /// are in place, as drivers do with pageable memory. Such a copy goes to `copy_now`.
   /// Host work that a copy depends on is complete before the copy is enqueued.
   virtual bool can_enqueue(const strided_copy &) const { return true; }
+  /// False if `stream::fill` cannot reach that memory, so that it has to be filled by `copy_now`.
+  virtual bool can_fill(const strided_memory &destination) const {
+    return destination.kind != memory_kind::pageable || properties().shares_host_memory;
+  }
   /// Copies, and returns when the bytes are in place. Its dependencies are complete, and it should
   /// not wait for unrelated streams.
   virtual void copy_now(const strided_copy &copy) {

@@ -2,6 +2,7 @@
 
 #include "runtime/backend/rounding.hpp"
 #include "runtime/checker/history.hpp"
+#include "runtime/checker/operations.hpp"
 
 #include <cstdlib>
 #include <deque>
@@ -67,7 +68,8 @@ void retire(void *first) noexcept {
   static std::size_t retired_bytes = 0;
 
   std::shared_ptr<allocation> subject = owner_of(address_of(first));
-  forget_range(address_of(subject->block), subject->block_bytes);
+  // A host task may still hold accesses that race with the free, and has yet to record them.
+  if (tasks_under_way == 0) forget_range(address_of(subject->block), subject->block_bytes);
   watch_pages(address_of(subject->block), subject->block_bytes);
   subject->is_freed = true;
   madvise(first, round_up(subject->bytes, page_bytes), MADV_DONTNEED);

@@ -101,9 +101,7 @@ public:
     name = "fill";
     bytes = fill.size.total_bytes();
     merge_adjacent(m_fill.size, {&m_fill.destination});
-    if (fill.destination.kind == backend::memory_kind::pageable &&
-        !where.properties.shares_host_memory)
-      runs_on = staging_place(bytes);
+    if (!where.driver.can_fill(fill.destination)) runs_on = staging_place(bytes);
   }
 
   std::string describe() const override { return "a fill of " + std::to_string(bytes) + " bytes"; }

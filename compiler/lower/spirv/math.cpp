@@ -29,6 +29,17 @@ Value *with_second_result(IRBuilder<> &build, StringRef name, ArrayRef<Value *> 
   return first;
 }
 
+/// PoCL gives +0 wherever gamma underflows. It is negative where floor(x) is negative and odd.
+Value *with_sign_of_gamma(IRBuilder<> &build, Value *gamma, Value *x) {
+  Type *real = x->getType();
+  Value *zero = ConstantFP::getZero(real);
+  Value *half = build.CreateFMul(x, ConstantFP::get(real, 0.5));
+  Value *part = build.CreateFSub(half, opencl_function(build, "floor", real, half));
+  Value *is_negative = build.CreateAnd(build.CreateFCmpOEQ(gamma, zero),
+                                       build.CreateFCmpOGT(part, ConstantFP::get(real, 0.5)));
+  return build.CreateSelect(is_negative, ConstantFP::getZero(real, true), gamma);
+}
+
 Value *call_opencl(IRBuilder<> &build, StringRef name, Type *result, ArrayRef<Value *> arguments) {
   if (is_contained({"j0", "j1", "jn", "y0", "y1", "yn"}, name)) {
     build.getContext().emitError("OpenCL's math library has no Bessel function '" + name + "'");
@@ -38,6 +49,7 @@ Value *call_opencl(IRBuilder<> &build, StringRef name, Type *result, ArrayRef<Va
   if (name == "scalbn") name = "ldexp";
   if (name == "powi") name = "pown";
   Value *value = opencl_function(build, name, result, arguments);
+  if (name == "tgamma") return with_sign_of_gamma(build, value, arguments[0]);
   if (name != "ilogb") return value;
   // The host's FP_ILOGB0 and FP_ILOGBNAN, which OpenCL lets a driver choose.
   Value *has_none = build.CreateFCmpUEQ(arguments[0], ConstantFP::getZero(arguments[0]->getType()));

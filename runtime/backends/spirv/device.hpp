@@ -51,6 +51,7 @@ public:
   std::unique_ptr<backend::kernel> load(const abi::kernel_descriptor &descriptor) final;
 
   bool can_enqueue(const backend::strided_copy &copy) const final;
+  bool can_fill(const backend::strided_memory &destination) const final;
   void copy_now(const backend::strided_copy &copy) final;
 
   /// The host's steady clock.

@@ -121,9 +121,10 @@ bool device::needs_staging(const strided_memory &side) const {
          !is_native_memory(side.first);
 }
 
-// Neither API promises that one card can reach another's memory.
+// Neither API promises that one card can reach another's memory, even if it is shared.
 bool device::is_on_another_card(const strided_memory &side) const {
-  return side.kind == memory_kind::device && !m_properties.shares_host_memory &&
+  return (side.kind == memory_kind::device || side.kind == memory_kind::shared) &&
+         !m_properties.shares_host_memory &&
          static_cast<const device *>(side.owner)->m_root != m_root;
 }
 
@@ -133,6 +134,10 @@ bool device::can_enqueue(const strided_copy &copy) const {
     return false;
   return (copy.size.is_one_row() && copy.size.row_bytes <= most_inline_bytes) ||
          !needs_staging(copy.source);
+}
+
+bool device::can_fill(const strided_memory &destination) const {
+  return backend::device::can_fill(destination) && !is_on_another_card(destination);
 }
 
 void device::copy_now(const strided_copy &copy) {

@@ -107,7 +107,8 @@ void check_device_facts() {
   CHECK(info.get_max_work_item_sizes() == dev.get_info<query::max_work_item_sizes<3>>());
   CHECK(info.get_max_work_items_per_compute_unit() >= info.get_max_work_group_size());
   CHECK(info.get_max_nd_range_size<int *>()[2] == INT_MAX);
-  CHECK(info.get_host_unified_memory() == dev.is_cpu() && dev.get_integrated() == dev.is_cpu());
+  const bool is_unified = dev.has(sycl::aspect::usm_system_allocations);
+  CHECK(info.get_host_unified_memory() == is_unified && dev.get_integrated() == is_unified);
   CHECK((dev.get_max_register_size_per_work_group() > 0) ==
         (dev.get_backend() == sycl::backend::ext_oneapi_cuda));
   CHECK(dev.is_native_host_atomic_supported() || !dev.is_cpu());

@@ -408,7 +408,8 @@ int main() {
   check_mipmaps<3>();
   check_anisotropy_and_integer_levels();
   check_gathers();
-  check_result_type<sycl::half2>(channel_type::unorm_int8, 2, 0x1p-12);
+  if (queue().get_device().has(sycl::aspect::fp16))
+    check_result_type<sycl::half2>(channel_type::unorm_int8, 2, 0x1p-12);
   check_result_type<sycl::uchar4>(channel_type::unsigned_int8, 4, 0);
   check_result_type<pair_of_shorts, sycl::short2>(channel_type::signed_int16, 2, 0);
   CHECK_EQ(failed_cases, 0);

@@ -4,8 +4,17 @@
 
 #include <CL/cl.h>
 
+#include <cstdlib>
+#include <shared_mutex>
+
 namespace test_ze {
 namespace {
+
+std::shared_mutex &running() {
+  static auto *const mutex = new std::shared_mutex;
+  return *mutex;
+}
+bool g_has_stopped = false;
 
 void check(cl_int status, const char *doing) {
   if (status != CL_SUCCESS)
@@ -73,6 +82,14 @@ void load_opencl() {
   cl_device_id device = nullptr;
   for (cl_platform_id platform : platforms)
     if (platform) clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr);
+  // This runs just before the OpenCL runtime shuts down. A program may leave work on a device that
+  // it has given up.
+  on_exit(
+      [](int, void *) {
+        const std::lock_guard lock(running());
+        g_has_stopped = true;
+      },
+      nullptr);
 }
 
 std::unique_ptr<opencl_program>
@@ -136,6 +153,8 @@ bool opencl_kernel::accepts(std::uint32_t index, const argument &value) {
 }
 
 void opencl_kernel::run(const std::vector<argument> &arguments, const launch_shape &shape) {
+  const std::shared_lock alive(running());
+  if (g_has_stopped) return;
   thread_local cl_command_queue queue = clCreateCommandQueueWithProperties(
       runtime::get().context, runtime::get().device, nullptr, nullptr);
   std::array<std::size_t, 3> items{};
