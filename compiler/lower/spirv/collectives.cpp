@@ -73,7 +73,8 @@ void lower_collectives(Function &entry) {
     case builtin::ballot: result = ballot(build, *call); break;
     default: continue;
     }
-    result->setConvergent();
+    // On the callee, since LLVM takes it off a call whose callee lacks it.
+    result->getCalledFunction()->setConvergent();
     result->setCannotMerge();
     if (!result->getType()->isVoidTy()) result->setOnlyAccessesInaccessibleMemory();
     replace(*call, result);

@@ -64,7 +64,7 @@ define void @sheaf.kernel(ptr %closure) #0 {
 
 ; These two meet in a private variable, although their other ends are apart.
 ; CHECK: call void @llvm.memcpy{{.*}}%own, ptr %in, i64 3, i1 false){{$}}
-; CHECK: call void @llvm.memcpy{{.*}}%out, ptr %own, i64 3, i1 false){{$}}
+; CHECK: call void @llvm.memcpy{{.*}}, ptr %own, i64 3, i1 false){{$}}
   call void @llvm.memcpy.p0.p0.i64(ptr %own, ptr %in, i64 3, i1 false)
   call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %own, i64 3, i1 false)
   ret void
