@@ -199,6 +199,7 @@ description describe(cl_platform_id platform, cl_device_id id, memory_model mode
   result.traits.api = "opencl";
   result.traits.most_pattern_bytes = most_pattern_bytes;
   result.traits.picks_groups = is_cpu && !is_pocl;
+  result.traits.binary_spoils_program = is_pocl;
   // A CPU's binary depends on its instruction set, which its name need not tell.
   result.traits.compiler_identity = platform_version + '\n' + facts.name + '\n' + facts.version +
                                     '\n' + facts.driver_version + '\n' + result.build_options +

@@ -24,6 +24,8 @@ struct driver_traits {
   std::size_t most_pattern_bytes = 1;
   /// Whether the driver chooses better groups for a plain range than Sheaf would.
   bool picks_groups = false;
+  /// Once asked for its binary, a program forgets the initial values of its variables.
+  bool binary_spoils_program = false;
 };
 
 struct description {

@@ -34,7 +34,12 @@ std::unique_ptr<function> device::compile_cached(const lowering::digest &content
   lowering::load_or_build(
       lowering::cache_key(m_traits.api).add(content).add(m_traits.compiler_identity),
       [&](std::string_view binary) { return (code = restore(binary, entry)) != nullptr; },
-      [&] { return (code = compile())->binary(); });
+      [&] {
+        std::string binary = (code = compile())->binary();
+        if (m_traits.binary_spoils_program) code = restore(binary, entry);
+        if (!code) code = compile();
+        return binary;
+      });
   compilers.start();
   return code;
 }

@@ -111,7 +111,7 @@ void check_device_facts() {
   CHECK(info.get_host_unified_memory() == is_unified && dev.get_integrated() == is_unified);
   CHECK((dev.get_max_register_size_per_work_group() > 0) ==
         (dev.get_backend() == sycl::backend::ext_oneapi_cuda));
-  CHECK(dev.is_native_host_atomic_supported() || !dev.is_cpu());
+  CHECK(dev.is_native_host_atomic_supported() || !is_unified);
   sc::kernel_function_info kernel;
   sc::get_kernel_function_info(&kernel, nullptr);
   CHECK_EQ(kernel.max_work_group_size, info.get_max_work_group_size());
