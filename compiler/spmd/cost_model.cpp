@@ -135,7 +135,9 @@ bool is_bound_by_latency(const Loop &loop, const shape_analysis &shapes, const t
       if (group.pattern == access_pattern::scattered) return false;
     for (const Instruction &instruction : *block) {
       if (instruction.isTerminator() || shapes[&instruction].affine) continue;
-      if (isa<CallInst>(instruction) && !is_lanewise(instruction, shapes)) return false;
+      const auto *call = dyn_cast<CallInst>(&instruction);
+      if (call && !is_lanewise(*call, shapes) && !processor.vector_math(*call, shapes.lanes()))
+        return false;
       multiplies |= isa<FPMathOperator>(instruction) || instruction.getOpcode() == Instruction::Mul;
     }
   }

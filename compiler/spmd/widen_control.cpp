@@ -101,7 +101,10 @@ private:
 
     const mask_hint hint = open.hints[index];
     BasicBlock *skip = open.entries[open.first_waiting(index)];
-    if (b.is_full(open.masks[current.dominator]) && pays_to_duplicate(open.area, index))
+    // With mask registers, only a test such as `id < n` is worth it: AMD's processors do not
+    // prefetch for masked loads, and nearly every batch passes such a test whole.
+    if (b.is_full(open.masks[current.dominator]) &&
+        (!b.processor.has_mask_registers || hint.takes_all) && pays_to_duplicate(open.area, index))
       emit_full_copy(open, index, hint.takes_all ? hint.takes_all : b.all(mask));
     if (hint.takes_none) continue_if(b.CreateNot(hint.takes_none), skip);
     continue_if(b.any(mask), skip);
@@ -137,7 +140,7 @@ private:
     Value *mask = read(mask_variable(&header));
     clear_variables(header);
     open.entries.back() = b.new_block("iteration_end");
-    if (b.is_full(entering) && pays_to_duplicate(open.area, 0))
+    if (b.is_full(entering) && !b.processor.has_mask_registers && pays_to_duplicate(open.area, 0))
       emit_full_copy(open, 0, b.all(mask));
     emit_subtree(open, 0, mask);
 
@@ -247,7 +250,6 @@ private:
 
   /// Whether a copy without masks is worth its size. If so, the size is spent.
   bool pays_to_duplicate(const region &area, unsigned index) {
-    if (b.processor.has_mask_registers) return false;
     unsigned size = 0;
     bool masks_memory = false;
     const auto measure = [&](BasicBlock *block) {

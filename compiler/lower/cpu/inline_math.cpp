@@ -7,6 +7,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <cmath>
 #include <numbers>
@@ -77,6 +78,51 @@ public:
     return CreateSelect(CreateFCmpOLE(x, real(0)), at_or_below_zero, result);
   }
 
+  /// For floats: erf(x) / x, interpolated at Chebyshev's nodes in t = (x^2 - 4) / (x^2 + 6).
+  Value *erf(Value *x) {
+    constexpr double terms[] = {0.497661144,   -0.596242487, 0.392539471,  -0.248088196,
+                                -0.0300591979, 0.0892708004, 0.0131918471, -0.0540261231,
+                                -0.0340406224, 0.0110893976, 0.0140362177};
+    constexpr double rounds_to_one = 3.92;
+    Value *t = CreateFDiv(fma(x, x, real(-4)), fma(x, x, real(6)));
+    Value *result = CreateFMul(x, series(t, std::size(terms), [&](int k) { return terms[k]; }));
+    Value *is_one = CreateOr(exceeds(x, rounds_to_one), exceeds(result, 1));
+    return CreateSelect(is_one, CreateCopySign(real(1), x), result);
+  }
+
+  /// For floats: x = n pi + r for a sine, and (n - 1/2) pi + r for a cosine, which are then both
+  /// (-1)^n sin(r). The library still gets the rare angles that three floats of pi cannot reduce.
+  Value *sine(CallInst &call, bool is_cosine) {
+    constexpr double largest_angle = 0x1p16;
+    Value *x = call.getArgOperand(0);
+    Value *size = CreateUnaryIntrinsic(Intrinsic::fabs, x);
+    Value *rounder = real(std::ldexp(1.5, m_fraction_bits));
+    Value *turns = fma(size, real(std::numbers::inv_pi), real(is_cosine ? 0.5 : 0));
+    Value *rounded = CreateFAdd(turns, rounder);
+    Value *minus_n = CreateFSub(rounder, rounded);
+    if (is_cosine) minus_n = CreateFAdd(minus_n, real(0.5));
+    Value *r = size;
+    for (const double part : {0x1.921fb6p1, -0x1.777a5cp-24, -0x1.ee59dap-49})
+      r = fma(minus_n, real(part), r);
+
+    Value *square = CreateFMul(r, r);
+    Value *tail =
+        series(square, 6, [](int k) { return (k % 2 ? 1 : -1) / std::tgamma(2 * k + 4); });
+    Value *sign = CreateShl(bits(rounded), 31);
+    if (!is_cosine) sign = CreateXor(sign, CreateAnd(bits(x), 1U << 31));
+    Value *near = CreateBitCast(CreateXor(bits(fma(CreateFMul(r, square), tail, r)), sign), m_real);
+
+    BasicBlock *before = GetInsertBlock();
+    Instruction *end = SplitBlockAndInsertIfThen(exceeds(x, largest_angle), &call, false);
+    SetInsertPoint(end);
+    Value *far = Insert(call.clone());
+    SetInsertPoint(&call);
+    PHINode *either = CreatePHI(m_real, 2);
+    either->addIncoming(near, before);
+    either->addIncoming(far, end->getParent());
+    return either;
+  }
+
   // These take floats and compute in double, since a factor would magnify a float's rounding.
 
   Value *exp10(Value *x) {
@@ -117,6 +163,10 @@ private:
     return sum;
   }
 
+  Value *exceeds(Value *x, double limit) {
+    return CreateFCmpOGT(CreateUnaryIntrinsic(Intrinsic::fabs, x), real(limit));
+  }
+
   Value *ln2() { return real(std::numbers::ln2); }
   /// What rounding took from `ln2()`.
   Value *ln2_rest() {
@@ -145,6 +195,9 @@ Value *spell_out(CallInst &call) {
   if (name == "exp") return formula_builder(call, call.getType()).exp(x);
   if (name == "log") return formula_builder(call, call.getType()).log(x);
   if (!call.getType()->isFloatTy()) return nullptr;
+  if (name == "erf") return formula_builder(call, call.getType()).erf(x);
+  if (name == "sin" || name == "cos")
+    return formula_builder(call, call.getType()).sine(call, name == "cos");
 
   formula_builder wide(call, Type::getDoubleTy(call.getContext()));
   if (name == "pow") return wide.pow(x, call.getArgOperand(1));
@@ -168,8 +221,8 @@ Value *estimate_root(IRBuilder<> &b, Value *x) {
 } // namespace
 
 void inline_math(Function &item) {
-  for (Instruction &instruction : make_early_inc_range(instructions(item))) {
-    auto *call = dyn_cast<CallInst>(&instruction);
+  for (Instruction *instruction : to_vector(make_pointer_range(instructions(item)))) {
+    auto *call = dyn_cast<CallInst>(instruction);
     Value *result = call ? spell_out(*call) : nullptr;
     if (!result) continue;
     call->replaceAllUsesWith(result);

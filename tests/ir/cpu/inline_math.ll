@@ -15,10 +15,12 @@ define void @sheaf.kernel(ptr %closure) "sheaf-kind"="range" "sheaf-closure"="8,
   %logarithm = call float @llvm.log10.f32(float %x)
   %power = call float @llvm.pow.f32(float %logarithm, float %x)
   %large = call float @llvm.exp10.f32(float %power)
-  %result = call float @__sheaf_rsqrt_f32(float %large)
+  %error = call float @erff(float %large)
+  %result = call float @__sheaf_rsqrt_f32(float %error)
   store float %result, ptr %at
   ret void
 }
 
 declare i64 @__sheaf_global_id(i32)
+declare float @erff(float) memory(none) nounwind willreturn
 declare float @__sheaf_rsqrt_f32(float)
