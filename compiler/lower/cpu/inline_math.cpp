@@ -157,9 +157,17 @@ public:
   }
 
 private:
+  /// The later terms go in pairs, which halves the wait for them. The first two decide the
+  /// rounding.
   Value *series(Value *x, int terms, function_ref<double(int)> coefficient) {
     Value *sum = real(coefficient(terms - 1));
-    for (int k = terms - 2; k >= 0; --k) sum = fma(sum, x, real(coefficient(k)));
+    int k = terms - 2;
+    if (terms >= 6) {
+      if (terms % 2 == 0) sum = fma(sum, x, real(coefficient(k--)));
+      for (Value *square = CreateFMul(x, x); k >= 3; k -= 2)
+        sum = fma(sum, square, fma(real(coefficient(k)), x, real(coefficient(k - 1))));
+    }
+    for (; k >= 0; --k) sum = fma(sum, x, real(coefficient(k)));
     return sum;
   }
 

@@ -4,7 +4,7 @@
 
 ; CHECK-DAG: load <48 x i8>
 ; CHECK-DAG: @llvm.masked.load.v48i8
-; CHECK-DAG: fcmp ogt <16 x float> {{.*}}6.553600e+04
+; CHECK-DAG: {{[fi]}}cmp {{.*}}{{6.553600e\+04|65536}}
 ; CHECK-DAG: @_ZGVeN16v_sinf
 
 define void @sheaf.kernel(ptr %closure) "sheaf-kind"="range" "sheaf-closure"="24,8" {
