@@ -55,6 +55,17 @@ public:
       : m_build(entry.getContext()), m_launch(entry.getArg(0)), m_facts(facts),
         m_narrow(width == id_width::narrow), m_index_type(m_build.getIntNTy(m_narrow ? 32 : 64)) {}
 
+  /// From now on, axis 0's position is this one value, which can be replaced.
+  Instruction &pin_position(Instruction &before) {
+    m_build.SetInsertPoint(&before);
+    m_pinned = m_build.Insert(new FreezeInst(position(0)));
+    return *m_pinned;
+  }
+  Value *row_length(Instruction &before) {
+    m_build.SetInsertPoint(&before);
+    return global_size(0);
+  }
+
   Value *answer(CallInst &call, builtin query) {
     m_build.SetInsertPoint(&call);
     Value *value = compute(query, call.arg_empty() ? 0 : kernel::constant_argument(call, 0));
@@ -159,6 +170,7 @@ private:
 
   /// The global id without the offset.
   Value *position(unsigned axis) {
+    if (axis == 0 && m_pinned) return m_pinned;
     Value *first = multiply(group_id(axis), widen(local_size(axis), m_index_type));
     return add(first, widen(local_id(axis), m_index_type));
   }
@@ -168,6 +180,7 @@ private:
   const kernel::properties &m_facts;
   bool m_narrow;
   IntegerType *m_index_type;
+  Instruction *m_pinned = nullptr;
 };
 
 GlobalVariable *make_shared_array(Module &module, const Twine &name, std::uint64_t bytes,
@@ -270,10 +283,13 @@ Function &clone_as_entry(Function &neutral, const kernel::properties &facts, Str
   return *entry;
 }
 
-void build_entry(Function &neutral, const kernel::properties &facts, id_width width) {
+void build_entry(Function &neutral, const kernel::properties &facts, id_width width,
+                 bool is_coarse) {
   Function &entry = clone_as_entry(
       neutral, facts, width == id_width::narrow ? abi::ptx_narrow_entry : abi::ptx_wide_entry);
   geometry shape(entry, facts, width);
+  Instruction &start = entry.getEntryBlock().front();
+  Instruction *id = is_coarse ? &shape.pin_position(start) : nullptr;
   for (CallInst *call : instructions_of<CallInst>(entry))
     if (const auto query = kernel::builtin_called_by(*call))
       replace(*call, shape.answer(*call, *query));
@@ -282,20 +298,23 @@ void build_entry(Function &neutral, const kernel::properties &facts, id_width wi
   BasicBlock &first = entry.getEntryBlock();
   for (AllocaInst *slot : instructions_of<AllocaInst>(entry))
     if (slot != &first.front()) slot->moveBefore(first.begin());
-  Instruction &body = *first.getFirstNonPHIOrDbgOrAlloca();
+  Instruction &body = id ? *id->getNextNode() : *first.getFirstNonPHIOrDbgOrAlloca();
+  Value *size = id ? shape.row_length(body) : nullptr;
   Instruction *leave = SplitBlockAndInsertIfThen(shape.is_padding(body), &body, true);
   IRBuilder<>(leave).CreateRetVoid();
   leave->eraseFromParent();
+  if (id) coarsen(*body.getParent(), *id, size);
 }
 
 } // namespace
 
-std::uint64_t build_entries(Module &module) {
+std::uint64_t build_entries(Module &module, bool is_coarse) {
   Function &neutral = kernel::entry_of(module);
   const kernel::properties facts = kernel::read_properties(neutral);
   const std::uint64_t reserved = lower_local_memory(neutral);
-  build_entry(neutral, facts, id_width::narrow);
-  if (facts.kind != abi::kernel_kind::single_task) build_entry(neutral, facts, id_width::wide);
+  build_entry(neutral, facts, id_width::narrow, is_coarse);
+  if (facts.kind != abi::kernel_kind::single_task)
+    build_entry(neutral, facts, id_width::wide, false);
   neutral.eraseFromParent();
   return reserved;
 }

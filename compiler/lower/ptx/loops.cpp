@@ -2,7 +2,8 @@
 //
 // LLVM does so only where the trip count is cheap to work out, which leaves out the usual
 //   for (int i = first + lane; i < min(first + chunk, n); i += 256)
-// On a GPU a dozen instructions cost far less than waiting for each load in turn.
+// On a GPU a dozen instructions cost far less than waiting for each load in turn. It also
+// unrolls the stages of a transform or a tree whole, beyond LLVM's limit on size.
 //
 // Needs:  loops simplified, address spaces inferred, and the unroller still to come.
 // Leaves: `llvm.loop.unroll.count` on the loops that LLVM would have passed over.
@@ -23,6 +24,8 @@ namespace {
 
 constexpr unsigned copies = 4;
 constexpr unsigned most_instructions = 40;
+constexpr unsigned most_stages = 16;
+constexpr unsigned most_staged_instructions = 2000;
 
 bool is_small_and_waits_for_memory(const Loop &loop) {
   unsigned size = 0;
@@ -36,6 +39,15 @@ bool is_small_and_waits_for_memory(const Loop &loop) {
       ++size;
     }
   return loads && size <= most_instructions;
+}
+
+/// A loop whose counter doubles or halves. Unrolled, its strides and divisors are powers of two.
+bool has_few_stages(const Loop &loop, ScalarEvolution &evolution) {
+  unsigned size = 0;
+  for (const BasicBlock *block : loop.blocks()) size += block->size();
+  const unsigned trips = evolution.getSmallConstantTripCount(&loop);
+  return trips != 0 && trips <= most_stages && trips * size <= most_staged_instructions &&
+         !loop.getInductionVariable(evolution);
 }
 
 /// A grid-stride loop often runs once, and would then pay for a division and gain nothing.
@@ -53,9 +65,14 @@ PreservedAnalyses request_unrolling::run(Function &entry, FunctionAnalysisManage
   const auto &costs = analyses.getResult<TargetIRAnalysis>(entry);
   for (Loop *loop : analyses.getResult<LoopAnalysis>(entry).getLoopsInPreorder()) {
     const BasicBlock *before = loop->getLoopPredecessor();
-    if (!before || !loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified ||
-        !is_small_and_waits_for_memory(*loop))
+    if (!before || !loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified)
       continue;
+    if (has_few_stages(*loop, evolution)) {
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.count",
+                              evolution.getSmallConstantTripCount(loop));
+      continue;
+    }
+    if (!is_small_and_waits_for_memory(*loop)) continue;
     const SCEV *count = evolution.getBackedgeTakenCount(loop);
     const unsigned most = evolution.getSmallConstantMaxTripCount(loop);
     if (isa<SCEVCouldNotCompute>(count) || divides_by_variable(count) ||

@@ -1,6 +1,7 @@
 // The order of the steps from a neutral kernel to PTX.
 #include "compiler/lower/ptx/lower.hpp"
 
+#include "compiler/kernel/kernel.hpp"
 #include "compiler/lower/common/int128.hpp"
 #include "compiler/lower/common/pipeline.hpp"
 #include "compiler/lower/ptx/loops.hpp"
@@ -99,7 +100,8 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
 
   retarget(module, **target, how.line_tables);
   run_pipeline(module, **target, on_neutral_kernel);
-  const std::uint64_t reserved_bytes = build_entries(module);
+  const bool is_coarse = gains_by_coarsening(kernel::entry_of(module));
+  const std::uint64_t reserved_bytes = build_entries(module, is_coarse);
   run_pipeline(module, **target, before_libdevice);
   if (Error error = link_libdevice(module, how.toolkit, how.architecture)) return error;
   run_pipeline(module, **target, after_libdevice);
@@ -111,7 +113,7 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   if (!own.errors().empty())
     return createStringError("NVIDIA GPUs cannot run this kernel: " + own.errors());
   return (abi::ptx_header + Twine(abi::ptx_format_version) + " " + Twine(reserved_bytes) + "\n" +
-          text)
+          text + (is_coarse ? abi::ptx_coarse_mark : ""))
       .str();
 }
 

@@ -8,10 +8,12 @@
 // Leaves: no math call but to `__nv_` functions, and intrinsics that the back end can select.
 #include "compiler/lower/common/math.hpp"
 #include "compiler/kernel/builtins.hpp"
+#include "compiler/lower/common/formulas.hpp"
 #include "compiler/lower/ptx/steps.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 
@@ -78,6 +80,20 @@ Value *reciprocal_root(IRBuilder<> &build, CallInst &call) {
   return build.CreateIntrinsic(form, {call.getArgOperand(0)});
 }
 
+/// libdevice's is half as long again, and brings its code for huge angles to every call.
+void inline_sine(IntrinsicInst &call) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  if (!is_contained({Intrinsic::sin, Intrinsic::cos}, id) || !call.getType()->isFloatTy() ||
+      call.hasApproxFunc())
+    return;
+  const StringRef name = id == Intrinsic::sin ? "sin" : "cos";
+  CallInst *far = spell_out(call, name);
+  IRBuilder<> build(far);
+  auto *rare = cast<CallInst>(call_libdevice(build, name, far->getType(), far->getArgOperand(0)));
+  rare->setIsNoInline();
+  replace(*far, rare);
+}
+
 } // namespace
 
 void prefer_math_intrinsics(Function &kernel) {
@@ -90,6 +106,9 @@ void prefer_math_intrinsics(Function &kernel) {
   name_math_by_intrinsics(kernel);
 }
 
-void lower_math(Function &entry) { call_math_library(entry, {call_libdevice, approximation}); }
+void lower_math(Function &entry) {
+  for (IntrinsicInst *call : instructions_of<IntrinsicInst>(entry)) inline_sine(*call);
+  call_math_library(entry, {call_libdevice, approximation});
+}
 
 } // namespace sheaf::lower::ptx

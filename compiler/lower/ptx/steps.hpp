@@ -25,9 +25,15 @@ void prepare_atomics(llvm::Function &kernel);
 void lower_collectives(llvm::Function &kernel);
 void prefer_math_intrinsics(llvm::Function &kernel);
 
+/// Whether the narrow entry should take strides over the grid.
+bool gains_by_coarsening(llvm::Function &kernel);
+/// Makes a range kernel's entry run each work-item that lies a whole grid beyond its own too.
+/// `body` is all the rest of the entry, and goes by `id`, which is below `size`.
+void coarsen(llvm::BasicBlock &body, llvm::Instruction &id, llvm::Value *size);
+
 /// Replaces the neutral kernel with the entries. Returns the bytes of dynamic shared memory that
 /// come before the local accessors.
-std::uint64_t build_entries(llvm::Module &module);
+std::uint64_t build_entries(llvm::Module &module, bool is_coarse);
 
 // On each entry, once it has been simplified.
 void lower_math(llvm::Function &entry);

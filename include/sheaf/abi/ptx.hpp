@@ -29,6 +29,11 @@ inline constexpr char ptx_wide_entry[] = "sheaf_kernel_wide";
 /// size. The runtime may write the field's value in place of the source, for launches that have it.
 inline constexpr char ptx_stride_mark[] = "; // sheaf-stride ";
 
+/// Ends an image whose narrow entry takes strides over the grid. That entry is right for any number
+/// of blocks, and fastest if each thread has `ptx_items_per_thread` work-items.
+inline constexpr char ptx_coarse_mark[] = "// sheaf-coarse\n";
+inline constexpr std::uint32_t ptx_items_per_thread = 4;
+
 inline constexpr std::uint32_t ptx_max_group_size = 1024;
 inline constexpr std::uint32_t ptx_sub_group_size = 32;
 

@@ -74,6 +74,8 @@ public:
   ptx_module &specialised_for(const void *closure);
 
   bool has_strides() const { return !m_strides.empty(); }
+  /// Whether the narrow entry's threads may run several work-items each.
+  bool is_coarse() const { return m_is_coarse; }
   std::size_t reserved_bytes() const { return m_reserved_bytes; }
 
 private:
@@ -91,6 +93,7 @@ private:
   kernel_limits m_limits;
   ptx_module m_general;
   std::size_t m_reserved_bytes;
+  bool m_is_coarse;
   std::vector<stride_field> m_strides;
 
   std::mutex m_adding;

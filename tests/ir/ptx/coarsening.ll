@@ -1,0 +1,31 @@
+; A variant's thread runs four work-items, and then what is left, if each loads only a few bytes.
+; RUN: %opt -disable-output -passes='sheaf-variant<apart=0:2;apart=1:1>,sheaf-ptx<sm_75>' %s \
+; RUN:   | FileCheck %s
+; RUN: %opt -disable-output -passes='sheaf-ptx<sm_75>' %s | not grep -e sheaf-coarse -e nctaid
+; RUN: sed 's/i16/i64/g' %s \
+; RUN:   | %opt -disable-output -passes='sheaf-variant<apart=0:2;apart=1:1>,sheaf-ptx<sm_75>' \
+; RUN:   | not grep -e sheaf-coarse -e nctaid
+
+; CHECK:         .entry sheaf_kernel(
+; CHECK:         %nctaid.x
+; CHECK-COUNT-5: ld.global.nc.b16
+; CHECK-NOT:     ld.global
+; CHECK:         .entry sheaf_kernel_wide(
+; CHECK:         ld.global.nc.b16
+; CHECK-NOT:     ld.global
+; CHECK:         // sheaf-coarse
+
+define void @sheaf.kernel(ptr %closure) "sheaf-kind"="range" "sheaf-closure"="16,8" {
+  %in = load ptr, ptr %closure
+  %at.out = getelementptr i8, ptr %closure, i64 8
+  %out = load ptr, ptr %at.out
+  %id = call i64 @__sheaf_global_id(i32 0)
+  %from = getelementptr i16, ptr %in, i64 %id
+  %value = load i16, ptr %from
+  %more = mul i16 %value, 3
+  %to = getelementptr i16, ptr %out, i64 %id
+  store i16 %more, ptr %to
+  ret void
+}
+
+declare i64 @__sheaf_global_id(i32)
