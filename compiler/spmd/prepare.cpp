@@ -43,35 +43,6 @@ void expand_block_operation(MemIntrinsic &operation) {
   operation.eraseFromParent();
 }
 
-/// A structure of 3, 5, 6 or 7 bytes travels as one integer, whose vectors have no layout in
-/// memory.
-bool is_odd_access(const Instruction &access) {
-  if (!isa<LoadInst, StoreInst>(access) || access.isVolatile() || access.isAtomic()) return false;
-  const auto *type = dyn_cast<IntegerType>(getLoadStoreType(&access));
-  return type && is_contained({24U, 40U, 48U, 56U}, type->getBitWidth());
-}
-
-void split_odd_access(Instruction &access) {
-  IRBuilder<> b(&access);
-  Type *whole = getLoadStoreType(&access);
-  const std::uint64_t bytes = whole->getIntegerBitWidth() / 8, piece = MinAlign(bytes, 2);
-  Type *type = b.getIntNTy(8 * piece);
-  Value *loaded = Constant::getNullValue(whole);
-  for (std::uint64_t at = 0; at < bytes; at += piece) {
-    Value *address = b.CreateConstGEP1_64(b.getInt8Ty(), getLoadStorePointerOperand(&access), at);
-    const Align alignment = commonAlignment(getLoadStoreAlignment(&access), at);
-    if (isa<StoreInst>(access)) {
-      b.CreateAlignedStore(b.CreateTrunc(b.CreateLShr(access.getOperand(0), 8 * at), type), address,
-                           alignment);
-    } else {
-      Value *part = b.CreateZExt(b.CreateAlignedLoad(type, address, alignment), whole);
-      loaded = b.CreateOr(loaded, b.CreateShl(part, 8 * at));
-    }
-  }
-  if (isa<LoadInst>(access)) access.replaceAllUsesWith(loaded);
-  access.eraseFromParent();
-}
-
 /// The x86 calling convention packs small structures into other types. LLVM's scalariser keeps
 /// casts between a vector and a scalar, so spell them out with shifts.
 void expand_packing_cast(BitCastInst &packing) {
@@ -145,14 +116,11 @@ void prepare(Function &item, pass_runner &passes) {
   drop_item_markers(item);
   bool expanded = false;
   for (Instruction &instruction : make_early_inc_range(instructions(item))) {
-    expanded |= isa<MemIntrinsic>(instruction) || is_odd_access(instruction) ||
-                instruction.getType()->isVectorTy() ||
+    expanded |= isa<MemIntrinsic>(instruction) || instruction.getType()->isVectorTy() ||
                 any_of(instruction.operand_values(),
                        [](const Value *operand) { return operand->getType()->isVectorTy(); });
     if (auto *operation = dyn_cast<MemIntrinsic>(&instruction)) {
       expand_block_operation(*operation);
-    } else if (is_odd_access(instruction)) {
-      split_odd_access(instruction);
     } else if (auto *packing = dyn_cast<BitCastInst>(&instruction)) {
       expand_packing_cast(*packing);
     } else if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) {

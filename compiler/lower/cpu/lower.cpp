@@ -2,6 +2,7 @@
 
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/lower/common/math.hpp"
+#include "compiler/lower/common/odd_accesses.hpp"
 #include "compiler/lower/cpu/entry.hpp"
 #include "compiler/lower/cpu/gathers.hpp"
 #include "compiler/lower/cpu/inline_math.hpp"
@@ -79,6 +80,8 @@ public:
   /// Without a module if the kernel has to stay scalar; the remark is then the reason.
   image vector() {
     item_function item = simplified_item(true);
+    if (split_odd_accesses(*item.function))
+      m_passes.run(*item.function, "instcombine<no-verify-fixpoint>");
     inline_math(*item.function);
     item.merges_groups = ignores_group_bounds(item);
     const spmd::request wanted{item.linear_batches ? item.facts.sub_group_size() : m_how.lanes,

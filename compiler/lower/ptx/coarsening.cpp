@@ -1,12 +1,10 @@
-// Coarsening: a thread of a streaming kernel runs four work-items, a whole grid apart.
-//
-// A full multiprocessor whose threads each wait for a few bytes has too little in flight to keep
-// the memory busy. ptxas moves the read-only loads of all four work-items to the front.
+// Coarsening: a thread of a streaming kernel runs four neighbouring work-items, whose small loads
+// and stores the back end can then join into wide ones.
 //
 // Before:            After:
-//   body(%id)          for (; %id + 3 * %grid < %size; %id += 4 * %grid)
-//                        body(%id), body(%id + %grid), body(%id + 2 * %grid), body(%id + 3 * %grid)
-//                      for (; %id < %size; %id += %grid) body(%id)
+//   body(%id)          for (%i = %id; %i < %size / 4; %i += %grid)
+//                        body(4 * %i), body(4 * %i + 1), body(4 * %i + 2), body(4 * %i + 3)
+//                      for (%i = %size / 4 * 4 + %id; %i < %size; %i += %grid) body(%i)
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/lower/ptx/steps.hpp"
@@ -25,7 +23,7 @@ namespace sheaf::lower::ptx {
 namespace {
 
 constexpr unsigned most_instructions = 150;
-/// With more than this for each work-item, the memory is busy anyway.
+/// Four times this is the widest load.
 constexpr std::uint64_t most_loaded_bytes = 4;
 
 bool is_plain_arithmetic(const Instruction &instruction) {
@@ -76,35 +74,29 @@ void coarsen(BasicBlock &body, Instruction &id, Value *size) {
   BasicBlock *start = BasicBlock::Create(entry.getContext(), "start", &entry);
   body.replaceAllUsesWith(start);
   IRBuilder<> build(start);
-  Type *wide = build.getInt64Ty();
-  Value *grid = build.CreateMul(
-      build.CreateZExt(build.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_nctaid_x, {}), wide),
-      build.CreateZExt(build.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_ntid_x, {}), wide));
-  Value *end = build.CreateZExt(size, wide);
-  Value *next = build.CreateZExt(&id, wide);
-
-  for (const unsigned items : {abi::ptx_items_per_thread, 1U}) {
+  Value *grid =
+      build.CreateNUWMul(build.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_nctaid_x, {}),
+                         build.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_ntid_x, {}));
+  const auto stride = [&](Value *first, Value *end, unsigned items) {
     BasicBlock *before = build.GetInsertBlock();
-    BasicBlock *test = BasicBlock::Create(entry.getContext(), "test", &entry);
     BasicBlock *work = BasicBlock::Create(entry.getContext(), "work", &entry);
     BasicBlock *after = BasicBlock::Create(entry.getContext(), "after", &entry);
-    build.CreateBr(test);
-    build.SetInsertPoint(test);
-    PHINode *first = build.CreatePHI(wide, 2);
-    const auto item = [&](unsigned k) {
-      return build.CreateAdd(first, build.CreateMul(grid, build.getInt64(k)));
-    };
-    build.CreateCondBr(build.CreateICmpULT(item(items - 1), end), work, after);
-
+    build.CreateCondBr(build.CreateICmpULT(first, end), work, after);
     build.SetInsertPoint(work);
+    PHINode *index = build.CreatePHI(id.getType(), 2);
+    Value *lowest = build.CreateMul(index, build.getInt32(items), "", true, true);
     for (unsigned k = 0; k < items; ++k)
-      copy_body(build, body, id, build.CreateTrunc(item(k), id.getType(), "", true, true));
-    first->addIncoming(next, before);
-    first->addIncoming(item(items), work);
-    build.CreateBr(test);
+      copy_body(build, body, id, build.CreateAdd(lowest, build.getInt32(k), "", true, true));
+    Value *next = build.CreateNUWAdd(index, grid);
+    index->addIncoming(first, before);
+    index->addIncoming(next, work);
+    build.CreateCondBr(build.CreateICmpULT(next, end), work, after);
     build.SetInsertPoint(after);
-    next = first;
-  }
+  };
+  Value *items = build.getInt32(abi::ptx_items_per_thread);
+  Value *whole = build.CreateUDiv(size, items);
+  stride(&id, whole, abi::ptx_items_per_thread);
+  stride(build.CreateNUWAdd(build.CreateMul(whole, items), &id), size, 1);
   build.CreateRetVoid();
   body.dropAllReferences();
   body.eraseFromParent();

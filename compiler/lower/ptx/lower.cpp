@@ -3,6 +3,7 @@
 
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/lower/common/int128.hpp"
+#include "compiler/lower/common/odd_accesses.hpp"
 #include "compiler/lower/common/pipeline.hpp"
 #include "compiler/lower/ptx/loops.hpp"
 #include "compiler/lower/ptx/steps.hpp"
@@ -101,6 +102,7 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   retarget(module, **target, how.line_tables);
   run_pipeline(module, **target, on_neutral_kernel);
   const bool is_coarse = gains_by_coarsening(kernel::entry_of(module));
+  if (is_coarse) split_odd_accesses(kernel::entry_of(module));
   const std::uint64_t reserved_bytes = build_entries(module, is_coarse);
   run_pipeline(module, **target, before_libdevice);
   if (Error error = link_libdevice(module, how.toolkit, how.architecture)) return error;

@@ -27,7 +27,7 @@ void prefer_math_intrinsics(llvm::Function &kernel);
 
 /// Whether the narrow entry should take strides over the grid.
 bool gains_by_coarsening(llvm::Function &kernel);
-/// Makes a range kernel's entry run each work-item that lies a whole grid beyond its own too.
+/// Makes a range kernel's entry take strides over the grid, with several work-items in each.
 /// `body` is all the rest of the entry, and goes by `id`, which is below `size`.
 void coarsen(llvm::BasicBlock &body, llvm::Instruction &id, llvm::Value *size);
 

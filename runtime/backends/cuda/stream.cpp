@@ -32,12 +32,6 @@ launch_plan plan(program &code, bool is_variant, abi::kernel_kind kind,
   return {&chosen.function_for(wide, block[0] * block[1] * block[2]), block};
 }
 
-/// Threads take several work-items only while that leaves enough of them to fill the card.
-std::uint64_t coarse_block_count(std::uint64_t blocks, std::uint64_t resident_blocks) {
-  const std::uint64_t fewer = divide_rounding_up(blocks, abi::ptx_items_per_thread);
-  return fewer >= resident_blocks ? fewer : blocks;
-}
-
 } // namespace
 
 stream::stream(device &owner, stream_handle adopted)
@@ -126,8 +120,7 @@ void stream::launch(const backend::kernel_launch &launch) {
   }
   if (chosen.is_coarse() && !needs_wide_entry(shape))
     parameters.group_count[0] =
-        coarse_block_count(parameters.group_count[0], m_owner.properties().compute_units *
-                                                          (code->resident_threads / block[0]));
+        divide_rounding_up(parameters.group_count[0], abi::ptx_items_per_thread);
   parameters.launch_scratch = launch_scratch(launch.scratch_bytes);
 
   void *spilled = nullptr;

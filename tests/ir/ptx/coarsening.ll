@@ -1,6 +1,6 @@
 ; A variant's thread runs four work-items, and then what is left, if each loads only a few bytes.
-; RUN: %opt -disable-output -passes='sheaf-variant<apart=0:2;apart=1:1>,sheaf-ptx<sm_75>' %s \
-; RUN:   | FileCheck %s
+; RUN: %opt -disable-output -passes \
+; RUN:   'sheaf-variant<known=0:16;known=1:16;apart=0:2;apart=1:1>,sheaf-ptx<sm_75>' %s | FileCheck %s
 ; RUN: %opt -disable-output -passes='sheaf-ptx<sm_75>' %s | not grep -e sheaf-coarse -e nctaid
 ; RUN: sed 's/i16/i64/g' %s \
 ; RUN:   | %opt -disable-output -passes='sheaf-variant<apart=0:2;apart=1:1>,sheaf-ptx<sm_75>' \
@@ -8,7 +8,9 @@
 
 ; CHECK:         .entry sheaf_kernel(
 ; CHECK:         %nctaid.x
-; CHECK-COUNT-5: ld.global.nc.b16
+; CHECK:         ld.global.nc.{{v4.b16|v2.b32|b64}}
+; CHECK:         st.global.{{v4.b16|v2.b32|b64}}
+; CHECK:         ld.global.nc.b16
 ; CHECK-NOT:     ld.global
 ; CHECK:         .entry sheaf_kernel_wide(
 ; CHECK:         ld.global.nc.b16
