@@ -144,6 +144,7 @@ program *kernel::variant_for(const backend::kernel_launch &launch) const {
   const abi::launch_geometry &shape = launch.geometry;
   if (needs_wide_entry(shape)) return nullptr;
   if (auto *const variant = static_cast<program *>(m_variants.choose(launch.closure, shape))) {
+    if (descriptor->kind != abi::kernel_kind::nd_range) return variant;
     const std::uint64_t threads = shape.local_size[0] * shape.local_size[1] * shape.local_size[2];
     return threads <= variant->general().function_for(false, 1).max_threads ? variant : nullptr;
   }

@@ -5,7 +5,7 @@
 // recorded, and handed to `run_kernel`.
 //
 // Programs that do not link it can set TEST_CUDA_VERSION, TEST_CUDA_CARDS (such as "90,61") and
-// TEST_CUDA_FAIL (such as "cuInit=100").
+// TEST_CUDA_FAIL (such as "cuInit=100"). TEST_CUDA_SHOW_GRIDS prints each launch's width.
 #pragma once
 
 #include "runtime/backends/cuda/driver_api.hpp"

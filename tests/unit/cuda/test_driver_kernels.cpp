@@ -158,6 +158,7 @@ status cuLaunchKernel(function_handle function, unsigned grid_x, unsigned grid_y
     const auto *closure = static_cast<const std::byte *>(parameters[1]);
     request.closure.assign(closure, closure + function->closure_bytes);
     control().launches.push_back(request);
+    if (std::getenv("TEST_CUDA_SHOW_GRIDS")) std::printf("%u threads\n", grid_x * block_x);
     return enqueue(stream, [request] {
       if (control().run_kernel) request.stream->owner->fault = control().run_kernel(request);
     });
