@@ -1,6 +1,7 @@
 #include "compiler/lower/cpu/lower.hpp"
 
 #include "compiler/kernel/builtins.hpp"
+#include "compiler/lower/common/group_sums.hpp"
 #include "compiler/lower/common/math.hpp"
 #include "compiler/lower/common/odd_accesses.hpp"
 #include "compiler/lower/cpu/entry.hpp"
@@ -64,6 +65,7 @@ public:
         kernel::declare(*m_image.module, *which);
     m_kernel = &kernel::entry_of(*m_image.module);
     set_processor(*m_kernel, how.level);
+    decline_group_sums(*m_kernel);
     fold_fixed_queries(*m_kernel);
     if (how.level >= first_vector_level) settle_contraction(*m_kernel, false);
     if (how.for_debugger) keep_variables_in_memory(*m_kernel);

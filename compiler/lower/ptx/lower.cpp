@@ -2,6 +2,7 @@
 #include "compiler/lower/ptx/lower.hpp"
 
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/lower/common/group_sums.hpp"
 #include "compiler/lower/common/int128.hpp"
 #include "compiler/lower/common/odd_accesses.hpp"
 #include "compiler/lower/common/pipeline.hpp"
@@ -100,6 +101,7 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   Module &module = **copy;
 
   retarget(module, **target, how.line_tables);
+  decline_group_sums(kernel::entry_of(module));
   run_pipeline(module, **target, on_neutral_kernel);
   const bool is_coarse = gains_by_coarsening(kernel::entry_of(module));
   if (is_coarse) split_odd_accesses(kernel::entry_of(module));

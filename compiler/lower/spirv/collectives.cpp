@@ -38,6 +38,12 @@ CallInst *shuffle(IRBuilder<> &build, const CallInst &call) {
   return instruction(build, "SubgroupShuffleINTEL", call.getType(), {call.getArgOperand(0), lane});
 }
 
+CallInst *group_sum(IRBuilder<> &build, const CallInst &call) {
+  return instruction(
+      build, call.getType()->isIntegerTy() ? "GroupIAdd" : "GroupFAdd", call.getType(),
+      {scope_operand(build, scope::work_group), call.getArgOperand(1), call.getArgOperand(0)});
+}
+
 CallInst *ballot(IRBuilder<> &build, const CallInst &call) {
   Type *word = build.getInt32Ty();
   Value *lane = built_in(build, "SubgroupLocalInvocationId", word, {}, 0, sub_group_size(call));
@@ -70,13 +76,20 @@ void lower_collectives(Function &entry) {
     case builtin::shuffle_u32:
     case builtin::shuffle_u64:
     case builtin::shuffle_among: result = shuffle(build, *call); break;
+    case builtin::group_sum_u32:
+    case builtin::group_sum_u64:
+    case builtin::group_sum_f32:
+    case builtin::group_sum_f64: result = group_sum(build, *call); break;
     case builtin::ballot: result = ballot(build, *call); break;
     default: continue;
     }
     // On the callee, since LLVM takes it off a call whose callee lacks it.
     result->getCalledFunction()->setConvergent();
     result->setCannotMerge();
-    if (!result->getType()->isVoidTy()) result->setOnlyAccessesInaccessibleMemory();
+    if (is_contained(
+            {builtin::shuffle_u32, builtin::shuffle_u64, builtin::shuffle_among, builtin::ballot},
+            *which))
+      result->setOnlyAccessesInaccessibleMemory();
     replace(*call, result);
   }
 }

@@ -319,6 +319,17 @@ void answer_target_questions(Function &kernel) {
   for (const builtin question : {builtin::has_textures, builtin::items_run_in_order})
     for (CallInst *call : kernel::calls_to(kernel, question))
       replace(*call, ConstantInt::getFalse(call->getType()));
+  for (CallInst *call : kernel::calls_to(kernel, builtin::has_group_sums))
+    replace(*call, ConstantInt::getTrue(call->getType()));
+}
+
+// SPIR-V cannot say `nneg`, and a driver sees a unit stride in an `int` sum only if its sign
+// counts.
+void extend_indices_by_sign(Function &entry) {
+  for (ZExtInst *extension : instructions_of<ZExtInst>(entry))
+    if (extension->hasNonNeg() && extension->getSrcTy()->isIntegerTy(32))
+      replace(*extension,
+              IRBuilder<>(extension).CreateSExt(extension->getOperand(0), extension->getType()));
 }
 
 abi::spirv_header build_entry(Module &module, bool general) {

@@ -2,6 +2,7 @@
 #include "compiler/lower/spirv/lower.hpp"
 
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/lower/common/group_sums.hpp"
 #include "compiler/lower/common/math.hpp"
 #include "compiler/lower/common/pipeline.hpp"
 #include "compiler/lower/spirv/back_end.hpp"
@@ -37,6 +38,7 @@ constexpr step steps[] = {
     {{}, "sheaf-spirv-memory", simplify_memory_types},
     {{}, "sheaf-spirv-integers", split_integers},
     {{}, "sheaf-spirv-short-products", hide_short_products},
+    {{}, "sheaf-spirv-signed-indices", extend_indices_by_sign},
     {{}, "sheaf-spirv-moved-floats", move_floats_as_integers},
     {{}, "sheaf-spirv-address-spaces", assign_address_spaces},
     {{}, "sheaf-spirv-select-atomics", select_atomics},
@@ -52,14 +54,15 @@ constexpr StringLiteral on_neutral_kernel =
 // Drivers optimise again, so this only does what they cannot, and makes the module small.
 constexpr StringLiteral optimisation =
     "function(sheaf-spirv-collectives,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop(loop-rotate),sheaf-spirv-unroll,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+    "loop-mssa(loop-rotate,licm),loop(loop-unroll-full),sheaf-spirv-unroll,sroa,early-cse<memssa>,"
+    "instcombine<no-verify-fixpoint>,"
     "simplifycfg,adce),globaldce";
 
 constexpr StringLiteral legalisation =
     "function(sheaf-spirv-math,sheaf-spirv-expand-atomics,sheaf-spirv-blocks,mem2reg,"
     "expand-reductions,lower-switch,sheaf-spirv-composites,sheaf-spirv-constants,"
     "sheaf-spirv-intrinsics,sheaf-spirv-memory,sheaf-spirv-integers,fix-irreducible,instsimplify,"
-    "sheaf-spirv-short-products,adce,"
+    "sheaf-spirv-short-products,sheaf-spirv-signed-indices,adce,"
     "sheaf-spirv-moved-floats,instsimplify,sheaf-spirv-constants,sheaf-spirv-address-spaces,"
     "sheaf-spirv-select-atomics,sheaf-spirv-casts,sheaf-spirv-float-modes,sheaf-spirv-check),"
     "globaldce";
@@ -90,6 +93,7 @@ abi::spirv_header make_legal(Module &module, const TargetMachine &target, std::u
   StripDebugInfo(module);
   module.setTargetTriple(target.getTargetTriple());
   module.setSourceFileName("");
+  if (variant & abi::spirv_emulated_sub_groups) decline_group_sums(kernel::entry_of(module));
   run(module, on_neutral_kernel);
   if (variant & abi::spirv_emulated_sub_groups) emulate_sub_groups(kernel::entry_of(module));
   if (variant & abi::spirv_emulated_float_atomics) emulate_float_atomics(kernel::entry_of(module));

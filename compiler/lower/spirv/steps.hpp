@@ -53,6 +53,7 @@ void lay_out_constants(llvm::Function &entry);
 void expand_intrinsics(llvm::Function &entry);
 void simplify_memory_types(llvm::Function &entry);
 void split_integers(llvm::Function &entry);
+void extend_indices_by_sign(llvm::Function &entry);
 void hide_short_products(llvm::Function &entry);
 void move_floats_as_integers(llvm::Function &entry);
 void assign_address_spaces(llvm::Function &entry);

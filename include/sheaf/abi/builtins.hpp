@@ -30,6 +30,9 @@ enum class atomic_op : std::uint32_t {
   unsigned_max
 };
 
+/// Numbered as SPIR-V's group operations are.
+enum class group_sum : std::uint32_t { total, inclusive, exclusive };
+
 } // namespace sheaf::abi
 
 extern "C" {
@@ -85,6 +88,13 @@ std::uint32_t __sheaf_shuffle_among(std::uint32_t value, std::uint32_t lane,
 
 /// Bit i is set if the sub-group has a work-item i and that work-item passed true.
 std::uint32_t __sheaf_ballot(bool vote) noexcept;
+
+/// Whether the four that follow may be called. All of a work-group calls them together.
+bool __sheaf_has_group_sums() noexcept;
+std::uint32_t __sheaf_group_sum_u32(std::uint32_t value, sheaf::abi::group_sum kind) noexcept;
+std::uint64_t __sheaf_group_sum_u64(std::uint64_t value, sheaf::abi::group_sum kind) noexcept;
+float __sheaf_group_sum_f32(float value, sheaf::abi::group_sum kind) noexcept;
+double __sheaf_group_sum_f64(double value, sheaf::abi::group_sum kind) noexcept;
 
 /// 1 / sqrt(x) within 2 ULP. Other math uses the C library's names and clang's builtins.
 float __sheaf_rsqrt_f32(float x) noexcept;

@@ -1,5 +1,6 @@
-// Work-group collectives, in two forms. The compiler keeps the one that suits its target.
+// Work-group collectives, in three forms. The compiler keeps the one that suits its target.
 //
+// A SPIR-V driver knows best how to add up a group's numbers.
 // Where one thread runs the work-items in order, each folds its value into one cell with an atomic
 // operation, whose result is its exclusive prefix. The vectoriser does that in registers.
 // Elsewhere, and for operations that no atomic performs, each sub-group combines its own values and
@@ -85,7 +86,25 @@ void gather_sub_group_totals(const T &total, bool holds_total, Combine combine, 
   } while (first < own.get_group_linear_range());
 }
 
+template <class T, class Op>
+inline constexpr bool is_plain_sum_v =
+    has_atomic_v<T, Op> && sizeof(T) >= 4 && operation_v<Op, T> == operation::plus;
+
+template <sheaf::abi::group_sum Kind, class T> T sum_by_driver(T value) {
+  if constexpr (std::is_same_v<T, float>)
+    return __sheaf_group_sum_f32(value, Kind);
+  else if constexpr (std::is_same_v<T, double>)
+    return __sheaf_group_sum_f64(value, Kind);
+  else if constexpr (sizeof(T) == 4)
+    return static_cast<T>(__sheaf_group_sum_u32(static_cast<std::uint32_t>(value), Kind));
+  else
+    return static_cast<T>(__sheaf_group_sum_u64(static_cast<std::uint64_t>(value), Kind));
+}
+
 template <class T, class Op> T work_group_reduce(T value, const Op &op) {
+  if constexpr (is_plain_sum_v<T, Op>) {
+    if (__sheaf_has_group_sums()) return sum_by_driver<sheaf::abi::group_sum::total>(value);
+  }
   if constexpr (has_atomic_v<T, Op>) {
     if (__sheaf_items_run_in_order()) {
       auto *cell = group_memory<cell_t<T>>();
@@ -109,6 +128,11 @@ template <class T, class Op> T work_group_reduce(T value, const Op &op) {
 
 /// An exclusive scan gives work-item 0 an arbitrary value.
 template <bool Inclusive, class T, class Op> T work_group_scan(T value, const Op &op) {
+  if constexpr (is_plain_sum_v<T, Op>) {
+    using kind = sheaf::abi::group_sum;
+    if (__sheaf_has_group_sums())
+      return sum_by_driver<Inclusive ? kind::inclusive : kind::exclusive>(value);
+  }
   if constexpr (has_atomic_v<T, Op>) {
     if (__sheaf_items_run_in_order()) {
       const T prefix = fold_in_order<Op>(group_memory<cell_t<T>>(), value);
