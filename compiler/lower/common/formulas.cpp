@@ -67,12 +67,13 @@ public:
                          : m_for_float ? 5
                                        : 10,
                          [](int k) { return 2.0 / (2 * k + 3); });
-    Value *near_one = fma(s, fma(square, tail, CreateFNeg(f)), f);
-    Value *result = fma(n, ln2(), fma(n, ln2_rest(), near_one));
+    Value *rest = fma(s, fma(square, tail, CreateFNeg(f)), fma(n, ln2_rest(), f));
 
+    // Worked out beside the series, so that only one choice has to wait for it.
     Value *at_or_below_zero = CreateSelect(CreateFCmpOEQ(x, real(0)), real(-INFINITY), real(NAN));
-    result = CreateSelect(CreateFCmpOLT(x, real(INFINITY)), result, x);
-    return CreateSelect(CreateFCmpOLE(x, real(0)), at_or_below_zero, result);
+    Value *special = CreateSelect(CreateFCmpOLE(x, real(0)), at_or_below_zero, x);
+    Value *is_usual = CreateAnd(CreateFCmpOGT(x, real(0)), CreateFCmpOLT(x, real(INFINITY)));
+    return CreateSelect(is_usual, fma(n, ln2(), rest), special);
   }
 
   /// For floats: erf(x) / x, interpolated at Chebyshev's nodes in t = (x^2 - 4) / (x^2 + 6).
@@ -158,11 +159,14 @@ public:
   CallInst *far = nullptr;
 
 private:
-  /// The later terms go in pairs, which halves the wait for them. The first two decide the
-  /// rounding.
+  /// Terms go in pairs, which halves the wait, but for the two that decide a long series' rounding.
+  /// The first two decide the rounding.
   Value *series(Value *x, int terms, function_ref<double(int)> coefficient) {
     Value *sum = real(coefficient(terms - 1));
     int k = terms - 2;
+    if (terms == 4)
+      return fma(fma(sum, x, real(coefficient(2))), CreateFMul(x, x),
+                 fma(real(coefficient(1)), x, real(coefficient(0))));
     if (terms >= 6) {
       if (terms % 2 == 0) sum = fma(sum, x, real(coefficient(k--)));
       for (Value *square = CreateFMul(x, x); k >= 3; k -= 2)
