@@ -1,7 +1,7 @@
 // gdb stops on a line of a kernel that was built with -O0 -g, and prints its variables.
 // REQUIRES: gdb
 // RUN: sheaf++ -fsycl -fsycl-targets=spir64,nvptx64-nvidia-cuda -O0 -g %s -o %t
-// RUN: sed -n 's/^ *\/\/ GDB: //p' %s > %t.commands
+// RUN: sed -n 's/^ *\/\/ GDB: //p' %s > %t.commands && env ONEAPI_DEVICE_SELECTOR=native_cpu:0 %t
 // RUN: env ONEAPI_DEVICE_SELECTOR=native_cpu:0 SHEAF_CPU_THREADS=1 SHEAF_SPECIALIZE=eager \
 // RUN:   gdb -batch -nx -x %t.commands %t | FileCheck %s
 #include <sycl/sycl.hpp>
@@ -60,12 +60,11 @@ int main(int count, char **) {
   // GDB: continue
   // GDB: print before
   // GDB: print half
-  // GDB: continue
   // CHECK: $8 = 5325
   // CHECK-NEXT: $9 = 2662.5
-  // CHECK: exited normally
   queue.wait();
   const bool is_right = out[70] == 2662;
   sycl::free(out, queue);
   return is_right ? 0 : 1;
 }
+// gdb 13 can lose track of a process whose threads exit together, so it is not run to its end.
