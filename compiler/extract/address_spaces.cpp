@@ -1,5 +1,6 @@
 #include "compiler/extract/address_spaces.hpp"
 
+#include "compiler/kernel/batched.hpp"
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/kernel/verify.hpp"
@@ -34,6 +35,29 @@ bool may_be_stored(const Value &pointer) {
   return capturesAnything(
       PointerMayBeCaptured(&pointer, false, CaptureComponents::Provenance, capturesAnything, ~0U));
 }
+
+/// While it lives, LLVM's analyses know that the checker's index claims only hand their pointer on.
+/// The optimiser must not know, or it would part each claim from its access.
+class transparent_claims {
+public:
+  explicit transparent_claims(Module &kernel)
+      : m_claim(kernel.getFunction(kernel::index_claim_name)) {
+    if (!m_claim) return;
+    m_before = m_claim->getAttributes();
+    m_claim->addParamAttr(0, Attribute::Returned);
+    m_claim->addParamAttr(
+        0, Attribute::getWithCaptureInfo(kernel.getContext(), CaptureInfo::retOnly()));
+  }
+  transparent_claims(const transparent_claims &) = delete;
+  transparent_claims &operator=(const transparent_claims &) = delete;
+  ~transparent_claims() {
+    if (m_claim) m_claim->setAttributes(m_before);
+  }
+
+private:
+  Function *m_claim;
+  AttributeList m_before;
+};
 
 class origins {
 public:
@@ -162,6 +186,7 @@ bool resolve_address_spaces(Function &entry) {
     call->setArgOperand(0, PoisonValue::get(pointer->getType()));
   }
 
+  const transparent_claims claims(*entry.getParent());
   origins all(entry);
   for (const auto &[call, pointer, space] : questions) {
     IRBuilder<> build(call);

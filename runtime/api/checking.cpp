@@ -19,6 +19,8 @@ core::command_ref admit_checked(handler_impl &group) {
       .buffers = {}};
   for (const core::dependency &each : group.dependencies)
     submission.events.push_back(each.on->checked);
+  if (const core::command_ref external = group.owner.work->external())
+    submission.events.push_back(external->checked);
   for (const handler_impl::requirement &each : group.requirements)
     submission.buffers.push_back(
         core::as_checked(each.buffer->use(each.space, each.flags), each.memory.first));

@@ -31,14 +31,13 @@ public:
   }
 
   std::string explain() {
-    if (core::checker::current)
-      return "This program was built with -fsanitize=sycl, and checking runs on the CPU, so that "
-             "is the only device. Choose it with sycl::default_selector_v, and let "
-             "ONEAPI_DEVICE_SELECTOR admit native_cpu.";
     const std::lock_guard lock(m_mutex);
     for (const backend_entry *const entry : std::exchange(m_unopened, {})) open(*entry);
 
-    std::string text = "The devices on this machine are:";
+    std::string text = core::checker::current
+                           ? "This program was built with -fsanitize=sycl, and checking runs on "
+                             "the CPU, so that is the only device:"
+                           : "The devices on this machine are:";
     for (device_impl &each : m_devices) {
       text += "\n  " + describe(handle_of(each));
       if (!admits(each)) text += " (hidden by ONEAPI_DEVICE_SELECTOR=" + m_selector + ")";

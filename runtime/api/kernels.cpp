@@ -154,9 +154,6 @@ std::string obstacle_to(const abi::kernel_descriptor &kernel, const device_impl 
   const auto needs = [&](const std::string &what) {
     return title_of(kernel) + " needs " + what + ", which " + where.properties.name + " lacks";
   };
-  if (kernel.image_count == 0)
-    return title_of(kernel) + " calls a SYCL_EXTERNAL function of another file, so the program "
-                              "must be linked with sheaf++ -fsycl";
 
   std::uint64_t aspects = kernel.declared_aspects;
   for (const auto &[feature, implied] :
@@ -177,6 +174,10 @@ std::string obstacle_to(const abi::kernel_descriptor &kernel, const device_impl 
   if (double(group[0]) * group[1] * group[2] > double(where.properties.max_group_size) ||
       !std::ranges::equal(group, where.properties.max_group_extent, std::less_equal<>()))
     return needs("work-groups of " + range_text(group, kernel.dimensions));
+  // Last, since under the checker a kernel that the CPU cannot run has no image either.
+  if (kernel.image_count == 0)
+    return title_of(kernel) + " calls a SYCL_EXTERNAL function of another file, so the program "
+                              "must be linked with sheaf++ -fsycl";
   return "";
 }
 

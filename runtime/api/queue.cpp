@@ -82,10 +82,12 @@ const property_list &queue::properties() const noexcept { return m_impl->propert
 void queue::wait() const {
   detail::refuse_after_fork();
   if (!core::checker::current) return m_impl->work->wait();
+  const core::command_ref external = m_impl->work->external();
   core::checker::current->watch_queue(m_impl->checked, [&] {
     m_impl->work->wait();
     return true;
   });
+  if (external) core::checker::current->saw_command(external->checked);
 }
 void queue::throw_asynchronous() const { m_impl->work->errors->deliver(); }
 void queue::wait_and_throw() const {
@@ -103,8 +105,8 @@ std::optional<event> queue::ext_oneapi_get_last_event() const {
   core::command_ref last = detail::translating(
       [&] { return detail::in_order_work("ext_oneapi_get_last_event", *this).last(); });
   if (!last) return std::nullopt;
-  // The checker knows only commands that were submitted.
-  if (core::checker::current) return queue(*this).submit([](handler &) {});
+  // The checker knows only commands that a program submitted, such as an external event's.
+  if (core::checker::current && !last->checked) return queue(*this).submit([](handler &) {});
   return detail::event_access::make(std::move(last));
 }
 
@@ -112,11 +114,7 @@ void queue::ext_oneapi_set_external_event(const event &external) {
   core::command_ref command = detail::event_access::command_of(external);
   if (!command)
     detail::fail(errc::invalid, "ext_oneapi_set_external_event: the event has been moved from");
-  core::queue &work = detail::in_order_work("ext_oneapi_set_external_event", *this);
-  if (core::checker::current)
-    submit([&](handler &group) { group.depends_on(external); });
-  else
-    work.follow_next(std::move(command));
+  detail::in_order_work("ext_oneapi_set_external_event", *this).follow_next(std::move(command));
 }
 
 SHEAF_GET_INFO(queue, queue::context) { return get_context(); }

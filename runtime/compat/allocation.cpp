@@ -103,6 +103,8 @@ void lazy_allocation::preset(std::size_t offset, std::size_t room, const void *v
 
 void *lazy_allocation::get(const sycl::queue *q) {
   const std::lock_guard lock(m_mutex);
+  // It is complete, but the checker sees this wait and not the mutex.
+  m_initialised.wait();
   if (m_memory || m_is_borrowed || m_bytes == 0) return m_memory;
   if (q) m_home = *q;
 
@@ -119,8 +121,8 @@ void *lazy_allocation::get(const sycl::queue *q) {
       m_home.get_context(), m_home.get_device(),
       [](const sycl::exception_list &errors) { std::rethrow_exception(*errors.begin()); });
   const std::size_t given = m_first_contents.size();
-  if (given != 0) finish(own.memcpy(made.get(), m_first_contents.data(), given));
-  if (given != m_bytes) finish(own.memset(made.get() + given, 0, m_bytes - given));
+  if (given != 0) finish(m_initialised = own.memcpy(made.get(), m_first_contents.data(), given));
+  if (given != m_bytes) finish(m_initialised = own.memset(made.get() + given, 0, m_bytes - given));
   m_first_contents = std::vector<byte_t>();
   m_memory = made.release();
   return m_memory;

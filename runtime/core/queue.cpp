@@ -284,6 +284,11 @@ void queue::follow_next(command_ref external) {
   m_has_external.store(true);
 }
 
+command_ref queue::external() {
+  const std::lock_guard lock(m_mutex);
+  return m_external;
+}
+
 void queue::drop_external() {
   m_has_external.store(false);
   m_external = {};

@@ -48,6 +48,8 @@ public:
   // For in-order queues.
   /// The next command or wait follows `external`, in place of any that was set before.
   void follow_next(command_ref external);
+  /// What `follow_next` set, or null once a command or wait has taken it.
+  command_ref external();
   /// What ends last. Null if nothing has been submitted.
   command_ref last();
   /// Has `earlier`'s errors delivered along with those of this queue's events.

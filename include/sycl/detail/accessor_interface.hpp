@@ -122,9 +122,10 @@ public:
   template <class Index, std::enable_if_t<is_subscript<Index>, int> = 0>
   [[gnu::abi_tag("checked")]] decltype(auto) operator[](Index subscript) const {
     static_assert(Dimensions > 0, "a 0-dimensional accessor has no subscript");
-    return checked_subscript<Value, rank, elements, View::space>{
-        static_cast<Value *>(this->first()), this->whole(), this->m_window, {
-        }}[static_cast<std::size_t>(subscript)];
+    // Any index will do to start with. Zeroing one is a loop, which keeps the pointer in memory.
+    const checked_subscript<Value, rank, elements, View::space> start{
+        static_cast<Value *>(this->first()), this->whole(), this->m_window, this->m_window};
+    return start[static_cast<std::size_t>(subscript)];
   }
 #else
   decltype(auto) operator[](id<rank> index) const {

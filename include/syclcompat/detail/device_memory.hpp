@@ -51,6 +51,7 @@ private:
   sycl::usm::alloc m_kind;
   sycl::queue m_home;
   std::vector<byte_t> m_first_contents;
+  sycl::event m_initialised;
   void *m_memory = nullptr;
   bool m_is_borrowed = false;
 };

@@ -1,5 +1,6 @@
 // syclcompat on the host: devices, queues, memory and errors. The host never touches device memory.
 // BUILD: -O1 -std=c++17 -DSYCLCOMPAT_PROFILING_ENABLED
+// FAULTY: bad-free:check_pointers_and_frees
 #include "check.hpp"
 
 #include <syclcompat.hpp>

@@ -1,5 +1,7 @@
 // Image memory, copies beyond two dimensions, queries and bad input. It runs no kernel, so the
 // stand-in CUDA driver can run it too.
+// FAULTY: use-after-free:check_a_copy_keeps_its_image
+// FAULTY: out-of-bounds:check_bad_*
 #include "pictures.hpp"
 
 #include <future>

@@ -2,6 +2,7 @@
 // BUILD: -O1
 // BACKENDS: native_cpu
 #include "check.hpp"
+#include "shared_array.hpp"
 
 #include <fstream>
 
@@ -36,16 +37,18 @@ void launch(sycl::queue &queue, int *out, std::size_t size) {
 int main() {
   sycl::queue queue{sycl::property::queue::in_order()};
   if (!queue.get_device().is_cpu()) return 77;
-  std::vector<int> out(groups * group_size);
-  launch(queue, out.data(), 1);
-  queue.fill(out.data(), 0, out.size()).wait();
+  constexpr std::size_t items = groups * group_size;
+  const auto out = test::shared_array<int>(items);
+  std::fill_n(out.get(), items, 0);
+  launch(queue, out.get(), 1);
+  queue.fill(out.get(), 0, items).wait();
 
   limit_growth_to(group_bytes / 2);
-  CHECK_THROWS(sycl::errc::memory_allocation, "no room", launch(queue, out.data(), group_size));
+  CHECK_THROWS(sycl::errc::memory_allocation, "no room", launch(queue, out.get(), group_size));
 
   // Enough for one group at a time, which no thread can have for its own.
   limit_growth_to(group_bytes * 3 / 2);
-  launch(queue, out.data(), group_size);
+  launch(queue, out.get(), group_size);
   queue.wait_and_throw();
-  for (const int value : out) CHECK_EQ(value, 1);
+  for (std::size_t i = 0; i < items; ++i) CHECK_EQ(out[i], 1);
 }

@@ -13,6 +13,9 @@ namespace {
 thread_local long t_allocations = 0;
 
 void launches_allocate_nothing() {
+#ifdef __SHEAF_CHECK__
+  return; // The checker keeps a record of each command.
+#endif
   sycl::queue queue(sycl::property::queue::in_order{});
   // Other back ends' drivers may be written in C++ too.
   if (queue.get_backend() != sycl::backend::ext_oneapi_native_cpu) return;

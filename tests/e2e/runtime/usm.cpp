@@ -1,5 +1,8 @@
 // Devices, contexts and unified shared memory.
 // BUILD: -O1
+// FAULTY: bad-free:allocations_are_known_by_address
+// FAULTY: out-of-bounds:bad_copies_change_nothing
+// FAULTY: *:freed_memory_outlives_the_work_in_flight
 #include "check.hpp"
 
 namespace {

@@ -8,7 +8,8 @@ Exit status 77 means that the device lacks something, which the last line of out
 With `-D on=NAME,NAME`, programs run only on those devices and drivers, such as native_cpu:0,pocl.
 With `-D pack=FOLDER`, and perhaps `-D pack_flags=FLAGS`, lit only builds, for another machine.
 With `-D runtime=hostile`, `thread` or `address`, programs run on that library of tests/stress.
-With `-D checker`, they are built with -fsanitize=sycl, unless a line `// FAULTY: why` excuses them.
+With `-D checker`, they are built with -fsanitize=sycl. A line `// FAULTY: kind:function` is the
+suppression for a fault that a test commits on purpose.
 """
 import os
 import re
@@ -91,6 +92,13 @@ def note_skips(test, lines):
         file.writelines(f"{name_of(test)} on {line}\n" for line in sorted(lines))
 
 
+def write_suppressions(test):
+    path = f"{test.getExecPath()}.suppressions"
+    with open(path, "w", encoding="utf-8") as file:
+        file.writelines(f"{rule}\n" for rule in directives(test, "FAULTY"))
+    return path
+
+
 def pack(test, folder, flags):
     if backends_of(test) and not {"native_cpu", "cuda"} & set(backends_of(test)):
         return lit.Test.Result(lit.Test.UNSUPPORTED)
@@ -117,16 +125,15 @@ class ProgramTest(lit.formats.FileBasedTest):
         targets = choose_targets(test, devices, lit_config.params)
         if not targets:
             return lit.Test.Result(lit.Test.UNSUPPORTED, f"needs one of {backends_of(test)}")
+        os.makedirs(os.path.dirname(test.getExecPath()), exist_ok=True)
         has_cuda = any(target.backend == "cuda" for target in targets)
         flags = ["-fsycl-targets=nvptx64-nvidia-cuda"] if has_cuda else []
         if runtime in SANITIZERS:
             flags += [f"-fsanitize={runtime}", "-gline-tables-only"]
         if "checker" in lit_config.params:
-            if excuses := directives(test, "FAULTY"):
-                return lit.Test.Result(lit.Test.UNSUPPORTED, excuses[0])
             flags += ["-fsanitize=sycl"]
+            environment = {**environment, "SHEAF_CHECK_SUPPRESSIONS": write_suppressions(test)}
 
-        os.makedirs(os.path.dirname(test.getExecPath()), exist_ok=True)
         log, ran, failed, skips = "", False, [], set()
         start = time.time()
         for number, command in enumerate(compile_commands(test, flags)):

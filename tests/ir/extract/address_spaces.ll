@@ -62,6 +62,26 @@ define void @stored(ptr %closure) {
   ret void
 }
 
+; The checker's claim about an index neither hides an origin nor stores its pointer, and it stays.
+; CHECK-LABEL: define void @sheaf.kernel
+; CHECK: [[ELEMENT:%.*]] = call ptr @__sheaf_check_index
+; CHECK-NEXT: store i32 1, ptr [[ELEMENT]]
+; CHECK-NEXT: store volatile i1 false
+; CHECK-NEXT: store volatile i1 true
+; CHECK: store volatile i1 false
+define void @claimed(ptr %closure) {
+  %out = load ptr, ptr %closure
+  %shared = call ptr @__sheaf_local_memory()
+  %element = call ptr @__sheaf_check_index(ptr %shared, i32 1, i32 0, i64 0, i64 4)
+  store i32 1, ptr %element
+  call void @report(ptr %out, ptr %element, i32 0)
+  call void @report(ptr %out, ptr %element, i32 1)
+  %loaded = load ptr, ptr %out
+  call void @report(ptr %out, ptr %loaded, i32 1)
+  ret void
+}
+
+declare ptr @__sheaf_check_index(ptr, i32, i32, i64, i64)
 declare i1 @__sheaf_lies_in(ptr, i32)
 declare ptr @__sheaf_local_memory()
 
@@ -72,6 +92,8 @@ define void @submit(ptr %kernels) {
   store volatile ptr %b, ptr %kernels
   %c = call ptr @__sheaf_describe_kernel(ptr @stored, i32 2, i32 1, i32 8, i32 8)
   store volatile ptr %c, ptr %kernels
+  %d = call ptr @__sheaf_describe_kernel(ptr @claimed, i32 2, i32 1, i32 8, i32 8)
+  store volatile ptr %d, ptr %kernels
   ret void
 }
 declare ptr @__sheaf_describe_kernel(ptr, i32, i32, i32, i32)
