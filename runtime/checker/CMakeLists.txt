@@ -1,7 +1,7 @@
 add_library(sheaf-check SHARED
-  allocations.cpp blind_spots.cpp c_library.cpp clock.cpp faults.cpp history.cpp host_code.cpp
-  launches.cpp listener.cpp operations.cpp order.cpp pages.cpp process.cpp report.cpp runs.cpp
-  sarif.cpp sites.cpp suppressions.cpp threads.cpp transfers.cpp window.cpp worker.cpp
+  allocations.cpp blind_spots.cpp c_library.cpp cell_vectors.cpp clock.cpp faults.cpp history.cpp
+  host_code.cpp launches.cpp listener.cpp operations.cpp order.cpp pages.cpp process.cpp report.cpp
+  runs.cpp sarif.cpp sites.cpp suppressions.cpp threads.cpp transfers.cpp window.cpp worker.cpp
   worker_bounds.cpp worker_races.cpp)
 target_link_libraries(sheaf-check PRIVATE sheaf sheaf_backend)
 target_compile_definitions(sheaf-check PRIVATE SHEAF_VERSION="${PROJECT_VERSION}")

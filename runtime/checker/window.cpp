@@ -1,5 +1,7 @@
 #include "runtime/checker/window.hpp"
 
+#include "runtime/checker/cell_vectors.hpp"
+
 namespace sheaf::checker {
 namespace {
 
@@ -13,19 +15,32 @@ std::size_t make_runs(const page_cells &page, const std::vector<cell> &plane,
   if (plane.empty()) return 0;
   const auto at = [cells = plane.data()](std::size_t index) { return cells[index] & ~phase_mask; };
   const std::size_t end = page.touched_last >> page.shift;
+  const auto end_of_series = [&](std::size_t index, cell expected, cell rise) {
+    // Most series are very short or very long.
+    for (std::size_t length = 0; index < end && at(index) == expected; ++index, expected += rise)
+      if (++length == page_cells::spare_cells) {
+        const std::size_t more =
+            length_of_series(&plane[index + 1], end - index - 1, expected + rise, rise);
+        index += more;
+        expected += more * rise;
+      }
+    return index;
+  };
   std::size_t covered = 0;
   for (std::size_t index = page.touched_first >> page.shift; index < end;) {
     const cell head = at(index);
     const std::size_t first = index++;
-    if (head == 0) continue;
+    if (head == 0) {
+      index = end_of_series(index, 0, 0);
+      continue;
+    }
 
     const cell difference = at(index) - head;
     std::int64_t step = std::int64_t(difference) >> item_shift;
     if (difference % one_item != 0 || std::abs(step) >= longest_step)
       step = 0;
     else
-      for (cell expected = head + difference; index < end && at(index) == expected; ++index)
-        expected += difference;
+      index = end_of_series(index, head + difference, difference);
     runs.push_back({.first = std::uint16_t(first << page.shift),
                     .last = std::uint16_t(index << page.shift),
                     .site = site_in(head),

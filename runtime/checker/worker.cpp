@@ -19,6 +19,7 @@ void worker::join(const launch_facts &launch) {
   m_launch = &launch;
   m_most_pages = usual_pages;
   m_constants = {};
+  m_repeated.begin_launch();
   const command_facts &kernel = *launch.by.command;
   const auto &size = kernel.geometry.local_size;
   m_group_size = kernel.has_groups ? size[0] * size[1] * size[2] : 0;
@@ -67,6 +68,7 @@ void worker::begin_unit(std::uint64_t first_item, std::uint64_t items) {
   m_item_offset = (m_group_size != 0 ? first_item : 0) - m_first_item;
   m_group_first = (first_item - m_first_item) << item_shift;
   m_stamp = 0;
+  m_repeated.forget();
   m_has_read_atomically = false;
   m_group = {};
   m_sub_groups.clear();
@@ -148,6 +150,7 @@ void worker::next_phase() {
     m_group.phase = 1;
   }
   ++m_stamp;
+  m_repeated.forget();
 }
 
 touch worker::touch_of(abi::check_site &site, std::uint64_t item) const {

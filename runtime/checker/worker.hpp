@@ -2,7 +2,9 @@
 // and all others when that joins the history.
 #pragma once
 
+#include "runtime/checker/cell_vectors.hpp"
 #include "runtime/checker/faults.hpp"
+#include "runtime/checker/repeated_reads.hpp"
 #include "runtime/checker/window.hpp"
 #include "runtime/core/checker.hpp"
 
@@ -74,8 +76,14 @@ private:
   void report_incomplete(const meeting &place, site_number other) const;
 
   void note_ordering(std::uint32_t kind, bool is_fence);
-  bool touch_elements(std::uintptr_t address, std::size_t bytes, unsigned count, cell mine,
-                      std::uint32_t kind);
+  bool touch_dense(std::uintptr_t address, std::size_t bytes, std::uint32_t &lanes, cell first,
+                   std::uint32_t kind);
+  template <bool Writes>
+  bool touch_scattered(std::uintptr_t address, std::int64_t stride, std::size_t bytes,
+                       std::uint32_t lanes, cell first, std::uint32_t kind);
+  template <bool Writes>
+  static bool touch_quickly(page_cells &page, std::size_t offset, std::size_t bytes, cell mine,
+                            std::uint32_t kind, const plain_order &order);
   bool touch_anywhere(std::uintptr_t address, std::size_t bytes, cell mine, std::uint32_t kind);
   /// The cells' work-items rise by `step`, which is zero if all belong to one element.
   void touch_cells(page_cells &page, std::size_t offset, std::size_t bytes, cell mine, cell step,
@@ -84,6 +92,7 @@ private:
                   cell step, bool writes) const;
   void find_unwritten(const page_cells &page, std::size_t offset, std::size_t bytes, cell mine,
                       cell step) const;
+  plain_order order_now() const;
   bool is_ordered(cell earlier, cell mine) const;
 
   enum class verdict { watch, ignore, stop };
@@ -124,6 +133,7 @@ private:
   address_range m_scratch;
   address_range m_constants;
   std::jmp_buf m_escape{};
+  repeated_reads m_repeated;
 };
 
 } // namespace sheaf::checker

@@ -8,111 +8,22 @@
 namespace sheaf::checker {
 namespace {
 
-constexpr std::size_t lanes_per_vector = page_cells::spare_cells;
-using cell_vector [[gnu::vector_size(lanes_per_vector * sizeof(cell))]] = cell;
-
 constinit const cell no_cells[page_bytes + page_cells::spare_cells]{};
 
 const cell *cells_in(const std::vector<cell> &plane) {
   return plane.empty() ? no_cells : plane.data();
 }
 
-/// What precedes an access for the plainest reasons.
-struct plain_order {
-  cell group_first, group_items, barrier_phase;
-
-  /// For one cell or a vector of them: not zero where `earlier` may race with `mine`.
-  template <class Cells>
-  [[gnu::always_inline]] void find_open(const Cells &earlier, const Cells &mine,
-                                        Cells &open) const {
-    open = Cells(
-        (earlier != 0) & ((earlier ^ mine) >= one_item) & ((earlier & mine & atomic_flag) == 0) &
-        ((earlier - group_first >= group_items) | ((earlier & phase_mask) >= barrier_phase)));
-  }
-  [[gnu::always_inline]] bool is_open(cell earlier, cell mine) const {
-    cell open = 0;
-    find_open(earlier, mine, open);
-    return open != 0;
-  }
-};
-
-#define SHEAF_FOR_EACH_VECTOR_SIZE [[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
-
-/// Calls `step(index, mine, inside)` for each vector of a batch; `inside` masks the last one.
-template <class Step>
-[[gnu::always_inline]] inline void for_each_vector(std::size_t count, cell first, cell rise,
-                                                   const Step &step) {
-  constexpr cell_vector numbers{0, 1, 2, 3, 4, 5, 6, 7};
-  cell_vector mine = first + (numbers << item_shift & (rise != 0 ? ~cell{0} : 0));
-  for (std::size_t index = 0; index < count; index += lanes_per_vector) {
-    step(index, mine, cell_vector(numbers < count - index));
-    mine += rise * lanes_per_vector;
-  }
+cell *cursor_in(std::vector<cell> &plane, std::size_t index) {
+  return plane.empty() ? nullptr : plane.data() + index;
 }
 
-[[gnu::always_inline]] inline bool any(const cell_vector &flags) {
-  cell all = 0;
-  for (std::size_t lane = 0; lane < lanes_per_vector; ++lane) all |= flags[lane];
-  return all != 0;
+bool needs_value(std::uint32_t kind) {
+  return (kind & (abi::check_reads | abi::check_may_be_padding)) == abi::check_reads;
 }
 
-[[gnu::always_inline]] inline void load(cell_vector &into, const cell *from) {
-  std::memcpy(&into, from, sizeof into);
-}
-
-[[gnu::always_inline]] inline void store(cell *to, const cell_vector &value,
-                                         const cell_vector &mask) {
-  cell_vector kept;
-  load(kept, to);
-  kept = (kept & ~mask) | (value & mask);
-  std::memcpy(to, &kept, sizeof kept);
-}
-
-/// Whether a cell of the planes may race, or with `needs_writer` the first plane has an empty one.
-SHEAF_FOR_EACH_VECTOR_SIZE bool is_any_open(const cell *writes, const cell *reads,
-                                            const cell *other_reads, std::size_t count, cell first,
-                                            cell rise, const plain_order &order,
-                                            bool needs_writer) {
-  cell_vector found{};
-  for_each_vector(count, first, rise,
-                  [&](std::size_t index, const cell_vector &mine, const cell_vector &inside)
-                      __attribute__((always_inline)) {
-                        cell_vector earlier, open;
-                        load(earlier, writes + index);
-                        order.find_open(earlier, mine, open);
-                        if (needs_writer) open |= cell_vector(earlier == 0);
-                        found |= open & inside;
-                        for (const cell *const plane : {reads, other_reads}) {
-                          if (!plane) continue;
-                          load(earlier, plane + index);
-                          order.find_open(earlier, mine, open);
-                          found |= open & inside;
-                        }
-                      });
-  return any(found);
-}
-
-SHEAF_FOR_EACH_VECTOR_SIZE void store_all(cell *plane, std::size_t count, cell first, cell rise) {
-  for_each_vector(count, first, rise,
-                  [&](std::size_t index, const cell_vector &mine, const cell_vector &inside)
-                      __attribute__((always_inline)) { store(plane + index, mine, inside); });
-}
-
-/// Replaces the reads that precede these. Returns whether any other is left.
-SHEAF_FOR_EACH_VECTOR_SIZE bool replace_reads(cell *reads, std::size_t count, cell first, cell rise,
-                                              const plain_order &order) {
-  cell_vector left{};
-  for_each_vector(count, first, rise,
-                  [&](std::size_t index, const cell_vector &mine, const cell_vector &inside)
-                      __attribute__((always_inline)) {
-                        cell_vector earlier, open;
-                        load(earlier, reads + index);
-                        order.find_open(earlier, mine, open);
-                        store(reads + index, mine, inside & ~open);
-                        left |= open & inside;
-                      });
-  return any(left);
-}
+/// An element of more cells than this takes the vector path.
+constexpr std::size_t most_single_cells = 4;
 
 } // namespace
 
@@ -126,9 +37,13 @@ void worker::note_ordering(std::uint32_t kind, bool is_fence) {
   if ((kind & abi::check_releases) != 0 && !has_released) has_released = true;
 }
 
+[[gnu::always_inline]] inline plain_order worker::order_now() const {
+  return {m_group_first, m_group_first + (cell{m_group_size} << item_shift) - 1, m_group.phase};
+}
+
 bool worker::is_ordered(cell earlier, cell mine) const {
   const cell group_items = cell{m_group_size} << item_shift;
-  if (!plain_order{m_group_first, group_items, m_group.phase}.is_open(earlier, mine)) return true;
+  if (!order_now().is_open(earlier, mine)) return true;
   if ((mine & acquired_flag) != 0 && m_launch->by.command->has_released) return true;
   if (m_sub_groups.empty() || earlier - m_group_first >= group_items) return false;
   const auto sub_group_of = [&](cell record) {
@@ -166,42 +81,76 @@ void worker::find_unwritten(const page_cells &page, std::size_t offset, std::siz
                                                        std::size_t bytes, cell mine, cell step,
                                                        std::uint32_t kind) {
   const std::size_t index = offset >> page.shift, count = bytes >> page.shift;
-  const plain_order order{m_group_first, cell{m_group_size} << item_shift, m_group.phase};
+  const plain_order order = order_now();
   const bool writes = (kind & abi::check_writes) != 0;
-  const bool needs_value =
-      (kind & (abi::check_reads | abi::check_may_be_padding)) == abi::check_reads;
-  const bool needs_writer = needs_value && page.is_local;
+  const bool needs_writer = needs_value(kind) && page.is_local;
+  const bool is_untouched = offset >= page.touched_last;
   page.note_touched(offset, bytes);
 
-  const auto read_cells = [&](const std::vector<cell> &plane) {
-    return writes && !plane.empty() ? plane.data() + index : nullptr;
+  const auto cursors = [&] {
+    return plane_cursors{cursor_in(page.writes, index), cursor_in(page.reads, index),
+                         cursor_in(page.other_reads, index)};
   };
-  const cell *const writers = cells_in(page.writes) + index;
-  const cell *const readers = read_cells(page.reads), *const others = read_cells(page.other_reads);
-  bool needs_a_look = false;
-  if (count == 1)
-    needs_a_look = order.is_open(*writers, mine) || (needs_writer && *writers == 0) ||
-                   (readers && order.is_open(*readers, mine)) ||
-                   (others && order.is_open(*others, mine));
-  else if (!page.writes.empty() || readers || needs_writer)
-    needs_a_look = is_any_open(writers, readers, others, count, mine, step, order, needs_writer);
+  bool needs_a_look = needs_writer;
+  if (writes) {
+    needs_a_look |= !is_untouched && may_writes_race(cursors(), count, mine, step, order);
+  } else if (cell *const reads = page.open(page.reads) + index; is_untouched) {
+    store_all(reads, count, mine, step);
+  } else {
+    const read_findings found = store_reads(cursors(), count, mine, step, order, needs_writer);
+    if (found.need_other_plane) store_all(page.open(page.other_reads) + index, count, mine, step);
+    needs_a_look = found.need_a_look;
+  }
   if (needs_a_look) [[unlikely]] {
     find_races(page, index, count, mine, step, writes);
     if (needs_writer) find_unwritten(page, offset, bytes, mine, step);
   }
   if (page.written) {
-    if (needs_value && std::memchr(page.written + offset, 0, bytes))
+    if (needs_value(kind) && std::memchr(page.written + offset, 0, bytes))
       find_unwritten(page, offset, bytes, mine, step);
     if (writes) std::memset(page.written + offset, 1, bytes);
   }
+  if (writes) store_all(page.open(page.writes) + index, count, mine, step);
+}
 
-  cell *const plane = page.open(writes ? page.writes : page.reads) + index;
-  if (count == 1)
-    (writes || !order.is_open(*plane, mine) ? *plane : page.open(page.other_reads)[index]) = mine;
-  else if (writes)
-    store_all(plane, count, mine, step);
-  else if (replace_reads(plane, count, mine, step, order))
-    store_all(page.open(page.other_reads) + index, count, mine, step);
+/// One element of a few cells. Returns false, and has changed nothing, if it needs a closer look.
+template <bool Writes>
+[[gnu::always_inline]] inline bool
+worker::touch_quickly(page_cells &page, std::size_t offset, std::size_t bytes, cell mine,
+                      std::uint32_t kind, const plain_order &order) {
+  const unsigned shift = page.shift;
+  const std::size_t first = offset >> shift, count = bytes >> shift;
+  if (!page.is_valid(offset, bytes) || unsigned(std::countr_zero(offset | bytes)) < shift ||
+      count > most_single_cells || (Writes ? page.writes : page.reads).empty())
+    return false;
+  if (page.written && needs_value(kind) && page.written[offset] == 0) return false;
+
+  const bool needs_writer = page.is_local && needs_value(kind);
+  if (Writes || !page.writes.empty()) {
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (std::size_t index = first; index < first + count; ++index) {
+      const cell writer = page.writes[index];
+      if (writer == 0 ? needs_writer : order.is_open(writer, mine)) return false;
+      if (Writes && !page.reads.empty() &&
+          (order.is_open(page.reads[index], mine) ||
+           (!page.other_reads.empty() && order.is_open(page.other_reads[index], mine))))
+        return false;
+    }
+  } else if (needs_writer) {
+    return false;
+  }
+
+  page.note_touched(offset, bytes);
+  if (Writes && page.written) std::memset(page.written + offset, 1, bytes);
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (std::size_t index = first; index < first + count; ++index)
+    if (Writes)
+      page.writes[index] = mine;
+    else if (order.is_open(page.reads[index], mine))
+      page.open(page.other_reads)[index] = mine;
+    else
+      page.reads[index] = mine;
+  return true;
 }
 
 [[gnu::noinline]] bool worker::touch_anywhere(std::uintptr_t address, std::size_t bytes, cell mine,
@@ -224,24 +173,50 @@ void worker::find_unwritten(const page_cells &page, std::size_t offset, std::siz
   return true;
 }
 
-/// `count` work-items in a row touch elements in a row.
-[[gnu::always_inline]] inline bool worker::touch_elements(std::uintptr_t address, std::size_t bytes,
-                                                          unsigned count, cell mine,
-                                                          std::uint32_t kind) {
-  while (count != 0) {
-    const std::size_t offset = address % page_bytes;
-    page_cells *const page = m_cells.find(address);
+/// Each lane by itself. `first` is the cell of lane 0.
+template <bool Writes>
+[[gnu::noinline]] bool worker::touch_scattered(std::uintptr_t address, std::int64_t stride,
+                                               std::size_t bytes, std::uint32_t lanes, cell first,
+                                               std::uint32_t kind) {
+  const plain_order order = order_now();
+  page_cells *page = nullptr;
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const unsigned lane = std::countr_zero(lanes);
+    const std::uintptr_t where = stride == abi::check_stride_of_table
+                                     // NOLINTNEXTLINE(performance-no-int-to-ptr)
+                                     ? reinterpret_cast<const std::uintptr_t *>(address)[lane]
+                                     : address + lane * stride;
+    if (!page || where - page->start >= page_bytes) page = m_cells.find(where);
+    const cell mine = first + lane * one_item;
+    if (page && touch_quickly<Writes>(*page, where % page_bytes, bytes, mine, kind, order))
+        [[likely]]
+      continue;
+    if (!touch_anywhere(where, bytes, mine, kind)) return false;
+  }
+  return true;
+}
+
+/// Work-items in a row touch elements in a row. Takes those that it has done out of `lanes`.
+[[gnu::noinline]] bool worker::touch_dense(std::uintptr_t address, std::size_t bytes,
+                                           std::uint32_t &lanes, cell first, std::uint32_t kind) {
+  while (lanes != 0) {
+    const unsigned lane = std::countr_zero(lanes);
+    const std::uintptr_t where = address + lane * bytes;
+    const std::size_t offset = where % page_bytes;
+    const cell mine = first + lane * one_item;
+    page_cells *const page = m_cells.find(where);
     unsigned done = 1;
     if (page && bytes == std::size_t{1} << page->shift && (offset & (bytes - 1)) == 0 &&
         page->is_valid(offset, bytes)) [[likely]] {
-      done = std::min<std::size_t>(count, (page->valid_last - offset) >> page->shift);
+      done = std::min<std::size_t>(std::countr_one(lanes >> lane),
+                                   (page->valid_last - offset) >> page->shift);
       touch_cells(*page, offset, done * bytes, mine, one_item, kind);
-    } else if (!touch_anywhere(address, bytes, mine, kind)) {
+    } else if (page && bytes > std::size_t{1} << page->shift) {
+      return true;
+    } else if (!touch_anywhere(where, bytes, mine, kind)) {
       return false;
     }
-    address += done * bytes;
-    mine += done * one_item;
-    count -= done;
+    lanes &= ~std::uint64_t{0} << (lane + done);
   }
   return true;
 }
@@ -252,23 +227,21 @@ void worker::find_unwritten(const page_cells &page, std::size_t offset, std::siz
   const std::uint32_t kind = site.kind;
   if ((kind & abi::check_atomic) != 0) note_ordering(kind, bytes == 0);
   if (bytes == 0 || lanes == 0) return true;
-  const cell first =
-      (make_cell(number_of(&site), kind) | m_stamp) + ((item + m_item_offset) << item_shift);
+  const site_number where = number_of(&site);
+  if ((kind & (abi::check_writes | abi::check_atomic)) == 0 &&
+      stride != abi::check_stride_of_table &&
+      m_repeated.adds_nothing({address, stride, bytes, lanes, where}, item))
+    return true;
+  const cell first = (make_cell(where, kind) | m_stamp) + ((item + m_item_offset) << item_shift);
 
   // Two work-items at one address stand for all.
   if (stride == 0) lanes = (lanes & -lanes) | std::bit_floor(lanes);
-  const bool is_dense = std::uint64_t(stride) == bytes;
-  while (lanes != 0) {
-    const unsigned lane = std::countr_zero(lanes);
-    const unsigned count = is_dense ? std::countr_one(lanes >> lane) : 1;
-    const std::uintptr_t where = stride == abi::check_stride_of_table
-                                     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-                                     ? reinterpret_cast<const std::uintptr_t *>(address)[lane]
-                                     : address + lane * stride;
-    if (!touch_elements(where, bytes, count, first + lane * one_item, kind)) return false;
-    lanes &= ~std::uint64_t{0} << (lane + count);
-  }
-  return true;
+  if (std::uint64_t(stride) == bytes && !touch_dense(address, bytes, lanes, first, kind))
+    return false;
+  if (lanes == 0) return true;
+  return (kind & abi::check_writes) != 0
+             ? touch_scattered<true>(address, stride, bytes, lanes, first, kind)
+             : touch_scattered<false>(address, stride, bytes, lanes, first, kind);
 }
 
 } // namespace sheaf::checker

@@ -164,6 +164,31 @@ CASE(barrier_missing_before_the_next_round) {
   });
 }
 
+CASE(table_changed_while_all_read_it) {
+  int *table = zeros<int>(8), *out = zeros<int>(items);
+  const auto body = [=](sycl::nd_item<1> item) {
+    int sum = 0;
+    for (int round = 0; round < 3; ++round)
+      for (int i = 0; i < 8; ++i) sum += static_cast<volatile int *>(table)[i]; // note
+    out[item.get_global_id(0)] = sum;
+    // The first sub-group's own barrier leaves the others' reads unordered.
+    sycl::group_barrier(item.get_sub_group());
+    if (fixed) sycl::group_barrier(item.get_group());
+    if (item.get_global_id(0) == items - 1) table[5] = 1; // fault: item-race
+  };
+  sycl::queue().parallel_for(sycl::nd_range<1>(items, items), body).wait();
+}
+
+CASE(wide_element_overlaps_a_neighbours_member) {
+  int *words = zeros<int>(2 * count + 1);
+  auto *out = zeros<long>(count);
+  const auto body = [=](std::size_t i) {
+    static_cast<volatile int *>(words)[2 * i + (fixed ? 1 : 2)] = 1; // note
+    out[i] = reinterpret_cast<volatile long *>(words)[i];            // fault: item-race
+  };
+  sycl::queue().parallel_for(count, body).wait();
+}
+
 CASE(sub_group_barrier_between_sub_groups) {
   int *data = zeros<int>(items);
   in_groups([=](auto item, auto tile) {
