@@ -54,6 +54,41 @@ bool fits_an_int(Value *index, const DataLayout &layout) {
   return ComputeMaxSignificantBits(index, layout) <= 32;
 }
 
+/// A lane of an index that comes straight from memory, which is quicker to load than to extract.
+Value *reload_lane(IRBuilder<> &b, Value *index, std::uint64_t lane) {
+  if (Value *same = as_scalar(index)) return same;
+  if (isa<SExtInst, ZExtInst>(index)) {
+    auto &widening = *cast<CastInst>(index);
+    Value *narrow = reload_lane(b, widening.getOperand(0), lane);
+    return narrow ? b.CreateCast(widening.getOpcode(), narrow, index->getType()->getScalarType())
+                  : nullptr;
+  }
+  auto *load = dyn_cast<LoadInst>(index);
+  Type *element = index->getType()->getScalarType();
+  if (!load || !load->isSimple() || load->getParent() != b.GetInsertBlock() ||
+      !load->getDataLayout().typeSizeEqualsStoreSize(element))
+    return nullptr;
+  IRBuilder<> beside(load);
+  const std::uint64_t offset = lane * load->getDataLayout().getTypeStoreSize(element);
+  return beside.CreateAlignedLoad(
+      element, beside.CreatePtrAdd(load->getPointerOperand(), beside.getInt64(offset)),
+      commonAlignment(load->getAlign(), offset));
+}
+
+/// In scalar code as far as that saves extractions, so that a structure's fields share theirs.
+Value *address_of_lane(IRBuilder<> &b, Value *addresses, std::uint64_t lane) {
+  if (Value *same = as_scalar(addresses)) return same;
+  auto *step = dyn_cast<GetElementPtrInst>(addresses);
+  if (!step || step->getParent() != b.GetInsertBlock())
+    return b.CreateExtractElement(addresses, lane);
+  SmallVector<Value *> indices;
+  for (Value *index : step->indices())
+    if (!indices.emplace_back(reload_lane(b, index, lane)))
+      return b.CreateExtractElement(addresses, lane);
+  return b.CreateGEP(step->getSourceElementType(),
+                     address_of_lane(b, step->getPointerOperand(), lane), indices);
+}
+
 class gather_shaper {
 public:
   gather_shaper(IntrinsicInst &access, const spmd::target &processor)
@@ -109,7 +144,7 @@ private:
 
     Value *loaded = PoisonValue::get(m_type);
     for (std::uint64_t lane = 0; lane < lanes; ++lane) {
-      Value *address = b.CreateExtractElement(addresses, lane);
+      Value *address = address_of_lane(b, addresses, lane);
       if (m_loads)
         loaded =
             b.CreateInsertElement(loaded, b.CreateAlignedLoad(element, address, alignment), lane);

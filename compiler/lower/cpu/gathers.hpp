@@ -9,7 +9,8 @@
 //   %at   = gep float, %row, %k
 //
 // Where no instruction exists or pays, lanes go one by one. LLVM would branch for each; here an
-// inactive lane uses a spare place on the stack.
+// inactive lane uses a spare place on the stack. An index from memory is loaded again for each
+// lane.
 //
 // Needs: no InstCombine or LICM afterwards, which would undo it.
 #pragma once

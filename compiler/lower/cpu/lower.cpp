@@ -4,6 +4,7 @@
 #include "compiler/lower/common/group_sums.hpp"
 #include "compiler/lower/common/math.hpp"
 #include "compiler/lower/common/odd_accesses.hpp"
+#include "compiler/lower/cpu/crowded_loops.hpp"
 #include "compiler/lower/cpu/entry.hpp"
 #include "compiler/lower/cpu/gathers.hpp"
 #include "compiler/lower/cpu/inline_math.hpp"
@@ -43,8 +44,9 @@ constexpr StringLiteral tidy_entry =
 
 constexpr StringLiteral optimise_vector_entry =
     "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,"
-    "loop-mssa(licm),gvn,dse,adce,vector-combine,loop-unroll<O2>,early-cse,"
-    "instcombine<no-verify-fixpoint>,loop-mssa(licm),sink,simplifycfg";
+    "loop-mssa(licm),gvn,dse,adce,vector-combine";
+constexpr StringLiteral unroll_vector_entry =
+    "loop-unroll<O2>,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),sink,simplifycfg";
 
 // Scalar code that will really run may still have loops of its own that LLVM can vectorise.
 constexpr StringLiteral optimise_scalar_entry =
@@ -127,6 +129,8 @@ private:
       m_passes.run(entry, pipeline);
     if (m_image.lanes > 1) {
       const spmd::target processor = describe_processor(m_how.level);
+      unroll_crowded_loops(entry, processor);
+      m_passes.run(entry, unroll_vector_entry);
       shape_gathers(entry, processor);
       if (!processor.has_mask_registers) widen_masks(entry);
       m_passes.run(entry, "instsimplify,adce");
