@@ -3,6 +3,7 @@
 #include "runtime/backend/settings.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <stdexcept>
 
@@ -22,7 +23,8 @@ void fuzz(std::string_view input) {
     require(read.cache_directory.empty() || read.cache_directory.starts_with('/'),
             "the cache's path is absolute");
   } catch (const std::invalid_argument &refusal) {
-    require(std::string_view(refusal.what()).starts_with(names.back()),
-            "a refusal names its variable");
+    const std::string_view message = refusal.what();
+    require(std::ranges::count(names, message.substr(0, message.find(' '))) == 1,
+            "a refusal starts with the name of a variable that is set");
   }
 }
