@@ -32,10 +32,11 @@ std::vector<fs::path> inputs_of(const arguments &command) {
   std::vector<fs::path> folders, found;
   for (const std::string &word : command)
     if (word.starts_with("-L")) folders.emplace_back(word.substr(2));
+  std::error_code unreadable;
   const auto find_library = [&](const std::string &name) {
     for (const fs::path &folder : folders)
       for (const char *ending : {".so", ".a"})
-        if (const fs::path file = folder / ("lib" + name + ending); fs::exists(file))
+        if (const fs::path file = folder / ("lib" + name + ending); fs::exists(file, unreadable))
           return found.push_back(file);
   };
   for (std::size_t index = 1; index < command.size(); ++index) {

@@ -21,8 +21,9 @@ std::string find_linker(const options &asked) {
   std::string name = flavour.empty() || flavour == "ld" ? "ld" : "ld." + flavour;
   arguments directories = asked.program_directories;
   directories.emplace_back(SHEAF_LLVM_BIN);
+  std::error_code unreadable;
   for (const std::string &directory : directories)
-    if (fs::exists(fs::path(directory) / name)) return fs::path(directory) / name;
+    if (fs::exists(fs::path(directory) / name, unreadable)) return fs::path(directory) / name;
   return name;
 }
 
