@@ -12,12 +12,12 @@ constexpr std::size_t lanes_per_vector = page_cells::spare_cells;
 /// As a mask, only each lane's top bit counts.
 using cell_vector [[gnu::vector_size(lanes_per_vector * sizeof(cell))]] = cell;
 using signed_vector [[gnu::vector_size(sizeof(cell_vector))]] = std::int64_t;
+constexpr cell_vector numbers{0, 1, 2, 3, 4, 5, 6, 7};
 
 /// Calls `step(index, mine, inside)` for each vector of a batch; `inside` masks the last one.
 template <class Step>
 [[gnu::always_inline]] inline void for_each_vector(std::size_t count, cell first, cell rise,
                                                    const Step &step) {
-  constexpr cell_vector numbers{0, 1, 2, 3, 4, 5, 6, 7};
   cell_vector mine = first + (numbers << item_shift & (rise != 0 ? ~cell{0} : 0));
   std::size_t index = 0;
   for (; index + lanes_per_vector <= count; index += lanes_per_vector) {
@@ -45,21 +45,30 @@ template <class Step>
   std::memcpy(to, &kept, sizeof kept);
 }
 
-SHEAF_FOR_EACH_VECTOR_SIZE bool compare_writes(const plane_cursors &at, std::size_t count,
-                                               cell first, cell rise, const plain_order &order) {
+/// Whether a cell of the plane may race with the batch, or with `needs_all` is empty.
+[[gnu::always_inline]] inline bool is_any_open(const cell *plane, std::size_t count, cell first,
+                                               cell rise, const plain_order &order,
+                                               bool needs_all) {
+  if (!plane) return needs_all;
   cell_vector found{};
-  for (const cell *const plane : {at.writes, at.reads, at.other_reads}) {
-    if (!plane) continue;
-    for_each_vector(count, first, rise,
-                    [&](std::size_t index, const cell_vector &mine, const cell_vector &inside)
-                        SHEAF_INLINE_LAMBDA {
-                          cell_vector earlier, open;
-                          load(earlier, plane + index);
-                          order.find_open(earlier, mine, open);
-                          found |= open & inside;
-                        });
-  }
+  const cell empty_counts = needs_all ? ~cell{0} : 0;
+  for_each_vector(count, first, rise,
+                  [&](std::size_t index, const cell_vector &mine, const cell_vector &inside)
+                      SHEAF_INLINE_LAMBDA {
+                        cell_vector earlier, open;
+                        load(earlier, plane + index);
+                        order.find_open(earlier, mine, open);
+                        found |= (open | ((earlier - 1) & empty_counts)) & inside;
+                      });
   return any(found);
+}
+
+SHEAF_FOR_EACH_VECTOR_SIZE bool compare_writes(const plane_cursors &at, std::size_t count,
+                                               cell first, cell rise, const plain_order &order,
+                                               bool needs_writer) {
+  return is_any_open(at.writes, count, first, rise, order, needs_writer) ||
+         is_any_open(at.reads, count, first, rise, order, false) ||
+         is_any_open(at.other_reads, count, first, rise, order, false);
 }
 
 SHEAF_FOR_EACH_VECTOR_SIZE read_findings replace_reads(const plane_cursors &cursors,
@@ -69,20 +78,7 @@ SHEAF_FOR_EACH_VECTOR_SIZE read_findings replace_reads(const plane_cursors &curs
   // Copies, which no store to a plane can change.
   const plane_cursors at = cursors;
   const plain_order order = given_order;
-  read_findings result{needs_writer, false};
-  if (at.writes) {
-    cell_vector found{};
-    const cell unwritten = needs_writer ? ~cell{0} : 0;
-    for_each_vector(count, first, rise,
-                    [&](std::size_t index, const cell_vector &mine, const cell_vector &inside)
-                        SHEAF_INLINE_LAMBDA {
-                          cell_vector earlier, open;
-                          load(earlier, at.writes + index);
-                          order.find_open(earlier, mine, open);
-                          found |= (open | ((earlier - 1) & unwritten)) & inside;
-                        });
-    result.need_a_look = any(found);
-  }
+  const bool need_a_look = is_any_open(at.writes, count, first, rise, order, needs_writer);
   cell_vector left{};
   const auto replace = [&](const auto &find_open) SHEAF_INLINE_LAMBDA {
     for_each_vector(count, first, rise,
@@ -103,8 +99,7 @@ SHEAF_FOR_EACH_VECTOR_SIZE read_findings replace_reads(const plane_cursors &curs
     replace([](auto &&...cells) SHEAF_INLINE_LAMBDA { plain_order::find_anothers(cells...); });
   else
     replace([&](auto &&...cells) SHEAF_INLINE_LAMBDA { order.find_open(cells...); });
-  result.need_other_plane = !at.other_reads && any(left);
-  return result;
+  return {.need_a_look = need_a_look, .need_other_plane = !at.other_reads && any(left)};
 }
 
 SHEAF_FOR_EACH_VECTOR_SIZE void replace_all(cell *plane, std::size_t count, cell first, cell rise) {
@@ -115,7 +110,6 @@ SHEAF_FOR_EACH_VECTOR_SIZE void replace_all(cell *plane, std::size_t count, cell
 
 SHEAF_FOR_EACH_VECTOR_SIZE std::size_t skip_whole_vectors(const cell *cells, std::size_t most,
                                                           cell first, cell rise) {
-  constexpr cell_vector numbers{0, 1, 2, 3, 4, 5, 6, 7};
   cell_vector expected = first + numbers * rise;
   std::size_t index = 0;
   for (; index + lanes_per_vector <= most; index += lanes_per_vector) {
@@ -134,9 +128,9 @@ std::size_t length_of_series(const cell *cells, std::size_t most, cell first, ce
   return skip_whole_vectors(cells, most, first, rise);
 }
 
-bool may_writes_race(const plane_cursors &at, std::size_t count, cell first, cell rise,
-                     const plain_order &order) {
-  return compare_writes(at, count, first, rise, order);
+bool writes_need_a_look(const plane_cursors &at, std::size_t count, cell first, cell rise,
+                        const plain_order &order, bool needs_writer) {
+  return compare_writes(at, count, first, rise, order, needs_writer);
 }
 
 read_findings store_reads(const plane_cursors &at, std::size_t count, cell first, cell rise,

@@ -40,9 +40,9 @@ struct plane_cursors {
   cell *writes, *reads, *other_reads;
 };
 
-/// Whether a write of the batch may race with any cell.
-bool may_writes_race(const plane_cursors &at, std::size_t count, cell first, cell rise,
-                     const plain_order &order);
+/// Whether a write of the batch may race with any cell, or with `needs_writer` follows no write.
+bool writes_need_a_look(const plane_cursors &at, std::size_t count, cell first, cell rise,
+                        const plain_order &order, bool needs_writer);
 
 struct read_findings {
   /// A read may race with a write, or with `needs_writer` follows none.

@@ -93,7 +93,8 @@ void worker::find_unwritten(const page_cells &page, std::size_t offset, std::siz
   };
   bool needs_a_look = needs_writer;
   if (writes) {
-    needs_a_look |= !is_untouched && may_writes_race(cursors(), count, mine, step, order);
+    if (!is_untouched)
+      needs_a_look = writes_need_a_look(cursors(), count, mine, step, order, needs_writer);
   } else if (cell *const reads = page.open(page.reads) + index; is_untouched) {
     store_all(reads, count, mine, step);
   } else {

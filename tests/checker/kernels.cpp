@@ -171,7 +171,7 @@ CASE(table_changed_while_all_read_it) {
     for (int round = 0; round < 3; ++round)
       for (int i = 0; i < 8; ++i) sum += static_cast<volatile int *>(table)[i]; // note
     out[item.get_global_id(0)] = sum;
-    // The first sub-group's own barrier leaves the others' reads unordered.
+    // The writer's own sub-group barrier leaves the others' reads unordered.
     sycl::group_barrier(item.get_sub_group());
     if (fixed) sycl::group_barrier(item.get_group());
     if (item.get_global_id(0) == items - 1) table[5] = 1; // fault: item-race
