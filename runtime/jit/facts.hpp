@@ -26,6 +26,8 @@ public:
   /// Forgets which pointers are apart if that rests on a bound that has moved, and may again.
   void keep_steady() noexcept;
 
+  /// The inputs' values, if these are the facts of one launch and no input is a pointer.
+  std::span<const std::uint64_t> values() const { return {m_values.data(), m_inputs}; }
   /// The facts as the options of <sheaf/abi/variants.hpp>. Empty if nothing is known.
   std::vector<std::string> options() const;
 

@@ -11,6 +11,7 @@
 namespace sheaf::jit {
 namespace {
 
+/// Of each kind. Each costs a compilation, so values that keep changing must not add more.
 constexpr unsigned most_variants = 4;
 constexpr unsigned launches_watched = 3;
 /// However long they take, fewer launches do not show that there will be more.
@@ -24,6 +25,45 @@ void keep_common(std::optional<facts> &common, const facts &more) {
 }
 
 } // namespace
+
+struct specialiser::variant_list {
+  struct variant {
+    facts assumed;
+    std::shared_ptr<void> code;
+  };
+
+  /// The first of `count` variants that is right for the launch, counted from 1, or else 0.
+  unsigned first_fit(unsigned count, const facts &launch) const noexcept {
+    for (unsigned index = 0; index < count; ++index)
+      if (all[index].assumed.hold_for(launch)) return index + 1;
+    return 0;
+  }
+
+  /// Returns the code of that variant, and logs the choice if it differs from the last.
+  void *use(unsigned number, const abi::kernel_descriptor &kernel,
+            const image_request &general) noexcept {
+    if (has_log && logged.exchange(number) != number) try {
+        log(kernel, general,
+            number == 0 ? "no " + noun + " fits" : noun + ' ' + std::to_string(number) + " runs");
+      } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): only the line is lost
+      }
+    return number == 0 ? nullptr : all[number - 1].code.get();
+  }
+
+  const std::string noun;
+  variant all[most_variants] = {};
+  std::atomic<unsigned> logged = 0;
+  const bool has_log = !settings::current().lowering_log.empty();
+};
+
+struct specialiser::quick_kernel {
+  explicit quick_kernel(quick_recipe given) : recipe(std::move(given)) {}
+
+  const quick_recipe recipe;
+  variant_list variants{"quick variant"};
+  std::atomic<unsigned> count = 0;
+  std::mutex adding;
+};
 
 struct specialiser::hot_kernel {
   explicit hot_kernel(const abi::kernel_descriptor &original)
@@ -45,27 +85,39 @@ struct specialiser::hot_kernel {
   /// The facts common to the launches watched in this round, and in all rounds.
   std::optional<facts> recent, ever;
   unsigned watched = 0;
-
-  struct variant {
-    facts assumed;
-    std::shared_ptr<void> code;
-  };
-  variant variants[most_variants];
-  /// The variant that the log last named, counted from 1.
-  std::atomic<unsigned> logged = 0;
-  const bool has_log = !settings::current().lowering_log.empty();
+  variant_list variants{"variant"};
 };
 
-specialiser::specialiser(const abi::kernel_descriptor &kernel, image_request general, loader load)
+specialiser::specialiser(const abi::kernel_descriptor &kernel, image_request general, loader load,
+                         quick_recipe quick)
     : m_kernel(kernel), m_general(std::move(general)), m_load(std::move(load)),
       m_is_eager(settings::current().specialise == settings::specialising::eager),
       m_stage(m_is_eager ? stage::watching : stage::cold) {
-  if (settings::current().specialise == settings::specialising::off ||
-      !find_image(kernel, abi::image_format::neutral))
-    m_stage = stage::closed;
+  const bool is_off = settings::current().specialise == settings::specialising::off;
+  if (is_off || !find_image(kernel, abi::image_format::neutral)) m_stage = stage::closed;
+  if (!is_off && !quick.inputs.empty()) m_quick = std::make_unique<quick_kernel>(std::move(quick));
 }
 
 specialiser::~specialiser() = default;
+
+void *specialiser::choose_quick(const void *closure, const abi::launch_geometry &shape) {
+  facts launch;
+  if (!m_quick || !launch.observe(m_quick->recipe.inputs, closure, shape)) return nullptr;
+  auto &[recipe, variants, count, adding] = *m_quick;
+  unsigned known = count.load(std::memory_order_acquire);
+  unsigned number = variants.first_fit(known, launch);
+  if (number == 0 && known < most_variants) {
+    const std::lock_guard lock(adding);
+    known = count.load();
+    number = variants.first_fit(known, launch);
+    if (number == 0 && known < most_variants) {
+      variants.all[known] = {launch, recipe.make(launch.values())};
+      number = known + 1;
+      count.store(number, std::memory_order_release);
+    }
+  }
+  return variants.use(number, m_kernel, m_general);
+}
 
 void specialiser::warm(std::uint64_t ticks) noexcept {
   ticks = std::min(ticks, hot_ticks / least_hot_launches + 1);
@@ -92,16 +144,11 @@ void *specialiser::guard(const void *closure, const abi::launch_geometry &shape)
 }
 
 void *specialiser::find(const facts &launch) noexcept {
-  const std::span variants(m_hot->variants, m_count.load(std::memory_order_acquire));
-  const auto found = std::ranges::find_if(
-      variants, [&](const hot_kernel::variant &each) { return each.assumed.hold_for(launch); });
-  const unsigned number = found == variants.end() ? 0 : found - variants.begin() + 1;
-  if (m_hot->has_log && m_hot->logged.exchange(number) != number) try {
-      log(m_hot->kernel, m_general,
-          number == 0 ? "no variant fits" : "variant " + std::to_string(number) + " runs");
-    } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): only the line is lost
-    }
-  return number == 0 ? nullptr : found->code.get();
+  variant_list &variants = m_hot->variants;
+  const unsigned number = variants.first_fit(m_count.load(std::memory_order_acquire), launch);
+  // A quick variant that takes over again is logged again.
+  if (m_quick && variants.has_log && variants.logged != number) m_quick->variants.logged = 0;
+  return variants.use(number, m_hot->kernel, m_general);
 }
 
 void *specialiser::make_at_once(const void *closure, const abi::launch_geometry &shape) noexcept {
@@ -150,7 +197,7 @@ specialiser::stage specialiser::make_variant() {
   const bool is_last = index + 1 == most_variants;
   keep_common(m_hot->ever, m_hot->recent.value());
   // The last variant has to serve the rest of the run, so it assumes only what has never changed.
-  hot_kernel::variant &made = m_hot->variants[index];
+  variant_list::variant &made = m_hot->variants.all[index];
   made.assumed = (is_last ? m_hot->ever : m_hot->recent).value();
   if (is_last) made.assumed.keep_steady();
   m_hot->recent.reset();

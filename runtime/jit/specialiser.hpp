@@ -1,19 +1,26 @@
-// Gives a hot kernel variants that are compiled for what its launches have in common.
+// Decides which code a launch gets. A hot kernel gets variants that are lowered for what its
+// launches have in common:
 //
 //   cold ──hot──► busy: list the inputs ──► watching ──a few launches──► busy: lower ──► cold
 //
 // Only launches that no variant admits warm a kernel, so the round repeats if the program moves on
 // to other values. After the last variant, or any failure, the kernel is closed. Launches allocate
 // and make system calls only to hand a step to the background thread.
+//
+// A back end that compiles at a kernel's first launch may offer *quick* variants too. These need no
+// lowering, so a launch that no other variant serves gets one at once.
 #pragma once
 
 #include "runtime/jit/images.hpp"
 #include "support/system/futex.hpp"
 
+#include <sheaf/abi/variants.hpp>
+
 #include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <span>
 
 namespace sheaf::jit {
 
@@ -26,19 +33,31 @@ public:
   /// Makes an image ready to run, or throws. The result is what `choose` returns.
   using loader = std::function<std::shared_ptr<void>(const image &)>;
 
+  struct quick_recipe {
+    /// Integers of the closure, up to `abi::most_inputs`. With none, there are no quick variants.
+    std::vector<abi::kernel_input> inputs;
+    /// Makes code for one value of each input. The result is what `choose_quick` returns.
+    std::function<std::shared_ptr<void>(std::span<const std::uint64_t> values)> make;
+  };
+
   /// What a kernel must have cost to be hot.
   static constexpr std::uint64_t hot_ticks = ticks_in_us(50'000);
 
   /// Variants are lowered as `general` says, with their facts as further options.
-  specialiser(const abi::kernel_descriptor &kernel, image_request general, loader load);
+  specialiser(const abi::kernel_descriptor &kernel, image_request general, loader load,
+              quick_recipe quick = {});
   ~specialiser();
 
-  /// A variant that is right for this launch, or null.
+  /// A lowered variant that is right for this launch, or null.
   void *choose(const void *closure, const abi::launch_geometry &shape) noexcept {
     const stage now = m_stage.load(std::memory_order_acquire);
     if (now != stage::watching && m_count.load(std::memory_order_acquire) == 0) return nullptr;
     return guard(closure, shape);
   }
+
+  /// A quick variant that is right for this launch, which may be new, or null. For a launch that
+  /// runs no lowered variant.
+  void *choose_quick(const void *closure, const abi::launch_geometry &shape);
 
   /// Whether `warm` has any use for a launch's cost.
   bool is_cold() const noexcept { return m_stage.load(std::memory_order_relaxed) == stage::cold; }
@@ -47,7 +66,9 @@ public:
 
 private:
   enum class stage { cold, busy, watching, closed };
+  struct variant_list;
   struct hot_kernel;
+  struct quick_kernel;
 
   void *guard(const void *closure, const abi::launch_geometry &shape) noexcept;
   void *find(const facts &launch) noexcept;
@@ -67,6 +88,8 @@ private:
   /// Held to watch a launch.
   std::mutex m_mutex;
   std::unique_ptr<hot_kernel> m_hot;
+  /// Null if the kernel gets no quick variants.
+  std::unique_ptr<quick_kernel> m_quick;
 };
 
 } // namespace sheaf::jit

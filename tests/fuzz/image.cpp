@@ -31,12 +31,16 @@ std::string packed_lines(std::string_view text) {
 }
 
 void read_ptx(std::string_view image) {
-  const std::vector<char> closure(24, '\x7f');
-  cuda::reserved_local_bytes(image);
-  cuda::without_entry(cuda::with_constant_strides(std::string(image),
-                                                  cuda::find_strides(image, closure.size()),
-                                                  closure.data()),
-                      sheaf::abi::ptx_wide_entry);
+  constexpr std::size_t closure_size = 24;
+  const cuda::ptx_image read(image, closure_size);
+  std::size_t length = read.narrow.size();
+  for (const sheaf::abi::ptx_stride &stride : read.strides) {
+    require(std::size_t{stride.offset} + stride.bytes <= closure_size,
+            "a stride is inside the closure");
+    length = length + 2 - stride.slot_length;
+  }
+  const std::vector<std::uint64_t> values(read.strides.size(), 16);
+  require(read.with_strides(values).narrow.size() == length, "each slot is inside the module");
 }
 
 } // namespace
@@ -46,7 +50,7 @@ void fuzz(std::string_view input) try {
   case 0: return read_cpu(input);
   case 1: return read_cpu(packed_lines(input));
   case 2: return read_ptx(input);
-  case 3: return read_ptx(sheaf::abi::ptx_header + ("1 0\n" + std::string(input)));
+  case 3: return read_ptx(sheaf::abi::ptx_header + ("2 0 0 " + std::string(input)));
   default:
     const sheaf::abi::spirv_header header = spirv::header_of(input);
     require(input.size() > sizeof header, "a module follows the header");

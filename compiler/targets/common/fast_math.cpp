@@ -260,6 +260,12 @@ void drop_fast_math(Function &function) {
   for (Instruction &instruction : instructions(function)) drop_flags(instruction);
 }
 
+void settle_fusion(Function &function) {
+  fuse_products(function, [](const Instruction &) { return true; });
+  for (Instruction &each : instructions(function))
+    if (isa<FPMathOperator>(each)) each.setHasAllowContract(false);
+}
+
 void settle_item(Function &item, float_unit unit) {
   if (none_of(instructions(item), has_flags)) return;
   const LoopInfo loops{DominatorTree(item)};

@@ -31,6 +31,9 @@ bool rounds_one_way(const llvm::Function &kernel, float_unit unit);
 
 void drop_fast_math(llvm::Function &function);
 
+/// Fuses the products that may be fused, and forbids any later compiler to fuse more.
+void settle_fusion(llvm::Function &function);
+
 /// For the CPU, whose entry holds several copies of an item function, and whose threads' timing
 /// decides which copy runs a work-item. Scalar code has one copy of its own loops, so those loops
 /// keep their flags. A reciprocal root that may be estimated gets `quick_root_ulps` as its

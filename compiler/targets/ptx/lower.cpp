@@ -16,7 +16,9 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -64,6 +66,16 @@ void run_pipeline(Module &module, TargetMachine &target, StringRef pipeline) {
   builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(request_unrolling()); });
   sheaf::targets::run_pipeline(std::move(builder), module, pipeline);
+}
+
+/// Moves the wide entry to a module of its own, and returns that module's PTX.
+std::string split_off_wide_entry(Module &module, TargetMachine &target) {
+  Function *wide = module.getFunction(abi::ptx_wide_entry);
+  if (!wide) return "";
+  const std::unique_ptr<Module> copy = CloneModule(module);
+  wide->eraseFromParent();
+  copy->getFunction(abi::ptx_narrow_entry)->eraseFromParent();
+  return emit(*copy, target, CodeGenFileType::AssemblyFile);
 }
 
 /// Prints a module's PTX, so that tests can start from neutral IR.
@@ -118,12 +130,17 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   std::string faults;
   if (raw_string_ostream out(faults); verifyModule(module, &out))
     return createStringError("a bug in Sheaf broke this kernel's code for NVIDIA GPUs: " + faults);
-  const std::string text = emit(module, **target, CodeGenFileType::AssemblyFile);
+  const std::string wide = split_off_wide_entry(module, **target);
+  const std::string narrow = emit(module, **target, CodeGenFileType::AssemblyFile);
   if (!own.errors().empty())
     return createStringError("NVIDIA GPUs cannot run this kernel: " + own.errors());
-  return (abi::ptx_header + Twine(abi::ptx_format_version) + " " + Twine(reserved_bytes) + "\n" +
-          text + (prints ? abi::ptx_printing_mark : "") + (is_coarse ? abi::ptx_coarse_mark : ""))
-      .str();
+
+  const unsigned flags = (is_coarse ? abi::ptx_is_coarse : 0) | (prints ? abi::ptx_prints : 0);
+  std::string header = formatv("{}{} {} {} {}", abi::ptx_header, abi::ptx_format_version,
+                               reserved_bytes, flags, narrow.size());
+  for (const auto &[offset, bytes, slot_start, slot_length] : list_strides(narrow))
+    header += formatv(" {} {} {} {}", offset, bytes, slot_start, slot_length);
+  return header + '\n' + narrow + wide;
 }
 
 // Besides the steps, `sheaf-ptx<sm_75;lines;toolkit=FOLDER>` runs the whole lowering.

@@ -5,6 +5,8 @@
 #include "compiler/targets/common/rewriting.hpp"
 #include "compiler/targets/ptx/lower.hpp"
 
+#include <sheaf/abi/ptx.hpp>
+
 #include <llvm/Support/Error.h>
 
 #include <cstdint>
@@ -54,5 +56,8 @@ void mark_local_strides(llvm::Function &entry);
 void select_shuffles(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
 void protect_wrapping_indices(llvm::Function &entry);
+
+/// Where the marks of `mark_local_strides` have ended up in a module's PTX.
+llvm::SmallVector<abi::ptx_stride> list_strides(llvm::StringRef text);
 
 } // namespace sheaf::targets::ptx

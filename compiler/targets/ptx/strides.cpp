@@ -5,8 +5,11 @@
 // driver compiles PTX at the first launch, when that field is known. This step marks each field
 // that multiplies an index into local memory, in a form that is also correct if left alone:
 //   mov.b32 %r2, %r1; // sheaf-stride 24 4
+// The image's header then lists where each such source register stands. A function that returns
+// the stride would need no list, but ptxas does not inline one.
 //
 // Needs: optimised code with address spaces inferred, since the mark hides the value from LLVM.
+#include "compiler/targets/common/fast_math.hpp"
 #include "compiler/targets/ptx/steps.hpp"
 
 #include <sheaf/abi/ptx.hpp>
@@ -19,6 +22,8 @@ using namespace llvm;
 
 namespace sheaf::targets::ptx {
 namespace {
+
+constexpr StringLiteral mark = "; // sheaf-stride ";
 
 /// The instructions that compute addresses in local memory.
 SetVector<Instruction *> address_arithmetic(Function &entry) {
@@ -58,17 +63,17 @@ bool becomes_real(const Value &value) {
   return false;
 }
 
-void mark_if_closure_field(LoadInst &load, const Argument &closure,
+bool mark_if_closure_field(LoadInst &load, const Argument &closure,
                            function_ref<bool(User *)> may_see_constant) {
-  if (!load.getType()->isIntegerTy(32) && !load.getType()->isIntegerTy(64)) return;
+  if (!load.getType()->isIntegerTy(32) && !load.getType()->isIntegerTy(64)) return false;
   APInt offset(64, 0);
   if (load.getPointerAddressSpace() != generic_space ||
       load.getPointerOperand()->stripAndAccumulateConstantOffsets(load.getDataLayout(), offset,
                                                                   true) != &closure)
-    return;
+    return false;
 
   const unsigned bits = load.getType()->getIntegerBitWidth();
-  const std::string text = ("mov.b" + Twine(bits) + " $0, $1" + abi::ptx_stride_mark +
+  const std::string text = ("mov.b" + Twine(bits) + " $0, $1" + mark +
                             Twine(offset.getZExtValue()) + " " + Twine(bits / 8))
                                .str();
   auto *signature = FunctionType::get(load.getType(), {load.getType()}, false);
@@ -80,6 +85,7 @@ void mark_if_closure_field(LoadInst &load, const Argument &closure,
   load.replaceUsesWithIf(marked, [&](const Use &use) {
     return use.getUser() != marked && may_see_constant(use.getUser());
   });
+  return true;
 }
 
 } // namespace
@@ -94,10 +100,27 @@ void mark_local_strides(Function &entry) {
   // Whether a launch gets its constants depends on the launches before it. The launch's results
   // must not.
   const bool is_exact = none_of(instructions(entry), is_approximate);
+  bool has_strides = false;
   for (LoadInst *load : factors)
-    mark_if_closure_field(*load, *entry.getArg(1), [&](User *user) {
+    has_strides |= mark_if_closure_field(*load, *entry.getArg(1), [&](User *user) {
       return is_exact || (user->getType()->isIntOrPtrTy() && !becomes_real(*user));
     });
+  // ptxas fuses what it is allowed to, and would choose anew for each set of strides.
+  if (has_strides) settle_fusion(entry);
+}
+
+SmallVector<abi::ptx_stride> list_strides(StringRef text) {
+  SmallVector<abi::ptx_stride> strides;
+  for (std::size_t end = text.find(mark); end != text.npos && strides.size() < abi::most_inputs;
+       end = text.find(mark, end + 1)) {
+    abi::ptx_stride stride{};
+    stride.slot_start = text.rfind(' ', end) + 1;
+    stride.slot_length = end - stride.slot_start;
+    StringRef field = text.substr(end + mark.size());
+    if (!field.consumeInteger(10, stride.offset) && !field.ltrim().consumeInteger(10, stride.bytes))
+      strides.push_back(stride);
+  }
+  return strides;
 }
 
 } // namespace sheaf::targets::ptx

@@ -1,10 +1,14 @@
 // How the runtime launches a kernel that was lowered to PTX.
 //
-// An image is one PTX module. Its first line is `ptx_header`, the format's version and a number of
-// bytes: that much of the dynamic shared memory is the kernel's own, and the local accessors
-// follow.
+// An image is a line of `ptx_header` and numbers, and then a complete PTX module for each entry.
+// The driver compiles all of a module, and most kernels never need their second. The numbers are:
+//   - the format's version;
+//   - the bytes of dynamic shared memory that are the kernel's own, before the local accessors;
+//   - the `ptx_flags`;
+//   - the length of the first module;
+//   - a `ptx_stride` for each stride, in the order of their slots, up to `most_inputs`.
 //
-// The module has up to two entries, which both take a `ptx_launch` and then the closure:
+// There are up to two entries, which both take a `ptx_launch` and then the closure:
 //   - the narrow entry, for nearly every launch, knows that ids are small and offsets zero;
 //   - the wide entry runs any launch. A single_task has none.
 //
@@ -15,30 +19,38 @@
 
 #include <sheaf/abi/kernel.hpp>
 #include <sheaf/abi/print_ring.hpp>
+#include <sheaf/abi/variants.hpp>
 
 #include <cstdint>
 
 namespace sheaf::abi {
 
 inline constexpr char ptx_header[] = "// sheaf-ptx ";
-/// In version 1, `printf` goes through the driver's buffer.
+/// Version 1 has only the first two numbers, and one module for both entries. Its `printf` goes
+/// through the driver's buffer.
 inline constexpr std::uint32_t ptx_format_version = 2;
 
 inline constexpr char ptx_narrow_entry[] = "sheaf_kernel";
 inline constexpr char ptx_wide_entry[] = "sheaf_kernel_wide";
 
-/// Ends a `mov` whose source is a field of the closure, and is followed by the field's offset and
-/// size. The runtime may write the field's value in place of the source, for launches that have
-/// that value.
-inline constexpr char ptx_stride_mark[] = "; // sheaf-stride ";
-
-/// Ends an image whose narrow entry takes strides over the grid. That entry is right for any number
-/// of blocks, and fastest if each thread has `ptx_items_per_thread` work-items.
-inline constexpr char ptx_coarse_mark[] = "// sheaf-coarse\n";
+enum ptx_flags : std::uint8_t {
+  /// The narrow entry takes strides over the grid. It is right for any number of blocks, and
+  /// fastest if each thread has `ptx_items_per_thread` work-items.
+  ptx_is_coarse = 1,
+  /// The entries take a `ptx_printing_launch` in place of the `ptx_launch`.
+  ptx_prints = 2
+};
 inline constexpr std::uint32_t ptx_items_per_thread = 4;
 
-/// A line of an image whose entries take a `ptx_printing_launch` in place of the `ptx_launch`.
-inline constexpr char ptx_printing_mark[] = "\n// sheaf-prints\n";
+/// A field of the closure that is the length of a row in local memory. As with a linker's
+/// relocation, its value may be written into a slot of the first module. The module is then right
+/// only for launches that have this value, and gives them the same bits as before.
+struct ptx_stride {
+  /// In the closure. A field has 4 or 8 bytes.
+  std::uint32_t offset, bytes;
+  /// The characters that the value replaces, in decimal.
+  std::uint32_t slot_start, slot_length;
+};
 
 inline constexpr std::uint32_t ptx_max_group_size = 1024;
 inline constexpr std::uint32_t ptx_sub_group_size = 32;

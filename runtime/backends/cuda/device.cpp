@@ -108,21 +108,21 @@ std::uint64_t device::free_memory_bytes() {
 std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &descriptor) {
   const unsigned architecture = choose_architecture(descriptor, m_capability);
   const jit::image image = jit::image_for(descriptor, {abi::image_format::ptx, architecture});
-  auto loaded = std::make_unique<kernel>(descriptor, architecture, m_gpu, m_limits);
+  ptx_image parts(image.bytes.c_str(), descriptor.closure_size);
+  std::unique_lock lock(m_mutex);
+  const std::string &name = *m_kernel_names.emplace(descriptor.name).first;
+  program &general =
+      m_programs.try_emplace(image.hash, m_gpu, m_limits, std::move(parts)).first->second;
+  lock.unlock();
+
+  auto loaded = std::make_unique<kernel>(descriptor, general, architecture, m_gpu, m_limits);
+  loaded->name = &name;
   loaded->max_group_size = m_properties.max_group_size;
   loaded->preferred_group_multiple = abi::ptx_sub_group_size;
-  {
-    const std::lock_guard lock(m_mutex);
-    loaded->name = &*m_kernel_names.emplace(descriptor.name).first;
-    loaded->code =
-        &m_programs
-             .try_emplace(image.hash, m_gpu, m_limits, image.bytes.c_str(), descriptor.closure_size)
-             .first->second;
-  }
-  // Compiles now, so that the submission itself reports PTX that the driver refuses. But code that
-  // waits for its strides would be compiled twice.
-  if (!loaded->code->has_strides())
-    loaded->resident_items = loaded->code->general().function_for(false, 1).resident_threads;
+  // Compiles now, so that the submission itself reports PTX that the driver refuses. But code with
+  // strides starts as a quick variant, and would be compiled twice.
+  if (general.image().strides.empty())
+    loaded->resident_items = general.function_for(false, 1).resident_threads;
   return loaded;
 }
 

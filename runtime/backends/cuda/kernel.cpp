@@ -34,6 +34,14 @@ void choose_block_size(context &gpu, function &code) {
   }
 }
 
+std::vector<abi::kernel_input> strides_of(const ptx_image &image) {
+  std::vector<abi::kernel_input> fields;
+  fields.reserve(image.strides.size());
+  for (const abi::ptx_stride &stride : image.strides)
+    fields.push_back({abi::input_kind::integer, stride.offset, stride.bytes});
+  return fields;
+}
+
 } // namespace
 
 function_handle compile(context &gpu, const std::string &ptx, const char *entry,
@@ -61,14 +69,14 @@ function_handle compile(context &gpu, const std::string &ptx, const char *entry,
   return handle;
 }
 
-const function &ptx_module::function_for(bool wide, unsigned threads) {
-  const function &unlimited = variant_for(wide, 0);
+const function &program::function_for(bool wide, unsigned threads) {
+  const function &unlimited = build_once(wide, 0);
   if (threads <= unlimited.max_threads) return unlimited;
-  return variant_for(wide, static_cast<unsigned>(divide_rounding_up(threads, threads_step)));
+  return build_once(wide, static_cast<unsigned>(divide_rounding_up(threads, threads_step)));
 }
 
-const function &ptx_module::variant_for(bool wide, unsigned steps) {
-  variant &wanted = m_variants[wide][steps];
+const function &program::build_once(bool wide, unsigned steps) {
+  lazy_function &wanted = m_functions[wide][steps];
   if (wanted.ready.load(std::memory_order_acquire)) return wanted.code;
   const std::lock_guard lock(m_building);
   if (!wanted.ready.load()) {
@@ -78,18 +86,18 @@ const function &ptx_module::variant_for(bool wide, unsigned steps) {
   return wanted.code;
 }
 
-void ptx_module::compile_ahead() {
+void program::compile_ahead() {
   const driver &api = m_gpu.api;
   if (!api.library_load.function) return;
   library_handle library = nullptr;
-  m_gpu.call(api.library_load, &library, without_entry(m_ptx, abi::ptx_wide_entry).c_str(), nullptr,
-             nullptr, 0U, nullptr, nullptr, 0U);
+  m_gpu.call(api.library_load, &library, m_image.narrow.c_str(), nullptr, nullptr, 0U, nullptr,
+             nullptr, 0U);
   m_gpu.call(api.library_kernel, &m_compiled_ahead, library, abi::ptx_narrow_entry);
 }
 
 // While a kernel waits for the program, loading a module would stop all launches for good.
-bool ptx_module::try_to_load() {
-  const std::atomic<bool> &is_loaded = m_variants[0][0].ready;
+bool program::try_to_load() {
+  const std::atomic<bool> &is_loaded = m_functions[0][0].ready;
   if (!is_loaded.load(std::memory_order_acquire) && !m_is_refused.load())
     m_gpu.streams().if_idle([this]() noexcept {
       try {
@@ -101,14 +109,14 @@ bool ptx_module::try_to_load() {
   return is_loaded.load(std::memory_order_acquire);
 }
 
-function ptx_module::build(bool wide, unsigned steps) {
+function program::build(bool wide, unsigned steps) {
   const unsigned registers = steps ? m_limits.registers_per_block / (steps * threads_step) : 0;
   function code;
   if (m_compiled_ahead && !wide && steps == 0)
     m_gpu.call(m_gpu.api.kernel_function, &code.handle, m_compiled_ahead);
   else
     code.handle = compile(
-        m_gpu, without_entry(m_ptx, wide ? abi::ptx_narrow_entry : abi::ptx_wide_entry),
+        m_gpu, wide ? m_image.wide : m_image.narrow,
         wide ? abi::ptx_wide_entry : abi::ptx_narrow_entry,
         std::min(registers / register_granule * register_granule, max_registers_per_thread));
   // The driver compiles such code, and refuses its launch without saying why.
@@ -126,63 +134,41 @@ function ptx_module::build(bool wide, unsigned steps) {
   return code;
 }
 
-program::program(context &gpu, const kernel_limits &limits, const char *ptx,
-                 std::size_t closure_size)
-    : m_gpu(gpu), m_limits(limits), m_general(gpu, limits, with_fixed_rounding(ptx)),
-      m_reserved_bytes(reserved_local_bytes(m_general.ptx())),
-      m_is_coarse(m_general.ptx().ends_with(abi::ptx_coarse_mark)),
-      m_prints(m_general.ptx().find(abi::ptx_printing_mark) != std::string::npos),
-      m_strides(find_strides(m_general.ptx(), closure_size)) {}
-
-ptx_module *program::find(const void *closure, std::size_t among) {
-  const auto agrees = [&](const stride_field &field, std::uint64_t value) {
-    return field.value_in(closure) == value;
-  };
-  for (const specialisation &known : std::span(m_specialisations, among))
-    if (std::equal(m_strides.begin(), m_strides.end(), known.strides.begin(), agrees))
-      return known.code.get();
-  return among == max_specialisations ? &m_general : nullptr;
-}
-
-ptx_module &program::specialised_for(const void *closure) {
-  if (m_strides.empty()) return m_general;
-  if (ptx_module *known = find(closure, m_count.load(std::memory_order_acquire))) return *known;
-  const std::lock_guard lock(m_adding);
-  const std::size_t count = m_count.load();
-  if (ptx_module *known = find(closure, count)) return *known;
-
-  specialisation fresh{
-      {},
-      std::make_unique<ptx_module>(m_gpu, m_limits,
-                                   with_constant_strides(m_general.ptx(), m_strides, closure))};
-  for (const stride_field &field : m_strides) fresh.strides.push_back(field.value_in(closure));
-  m_specialisations[count] = std::move(fresh);
-  m_count.store(count + 1, std::memory_order_release);
-  return *m_specialisations[count].code;
-}
-
-kernel::kernel(const abi::kernel_descriptor &source, unsigned architecture, context &gpu,
-               const kernel_limits &limits)
-    : m_variants(source, {abi::image_format::ptx, architecture},
+kernel::kernel(const abi::kernel_descriptor &source, program &general, unsigned architecture,
+               context &gpu, const kernel_limits &limits)
+    : m_general(general),
+      m_variants(source, {abi::image_format::ptx, architecture},
                  [&gpu, limits, bytes = source.closure_size](const jit::image &made) {
-                   auto variant = std::make_shared<program>(gpu, limits, made.bytes.c_str(), bytes);
+                   auto variant =
+                       std::make_shared<program>(gpu, limits, ptx_image(made.bytes.c_str(), bytes));
                    if (settings::current().specialise == settings::specialising::eager)
-                     variant->general().function_for(false, 1);
+                     variant->function_for(false, 1);
                    else
-                     variant->general().compile_ahead();
+                     variant->compile_ahead();
                    return variant;
-                 }) {
+                 },
+                 {strides_of(general.image()),
+                  [&gpu, limits, &general](std::span<const std::uint64_t> values) {
+                    return std::make_shared<program>(gpu, limits,
+                                                     general.image().with_strides(values));
+                  }}) {
   descriptor = &source;
 }
 
-program *kernel::variant_for(const backend::kernel_launch &launch) const {
+program &kernel::program_for(const backend::kernel_launch &launch) const {
+  if (needs_wide_entry(launch.geometry)) return m_general;
+  if (program *const lowered = lowered_variant_for(launch)) return *lowered;
+  void *const quick = m_variants.choose_quick(launch.closure, launch.geometry);
+  return quick ? *static_cast<program *>(quick) : m_general;
+}
+
+program *kernel::lowered_variant_for(const backend::kernel_launch &launch) const {
   const abi::launch_geometry &shape = launch.geometry;
-  if (needs_wide_entry(shape)) return nullptr;
   if (auto *const variant = static_cast<program *>(m_variants.choose(launch.closure, shape))) {
-    if (!variant->general().try_to_load()) return nullptr;
+    if (!variant->try_to_load()) return nullptr;
     if (descriptor->kind != abi::kernel_kind::nd_range) return variant;
     const std::uint64_t threads = shape.local_size[0] * shape.local_size[1] * shape.local_size[2];
-    return threads <= variant->general().function_for(false, 1).max_threads ? variant : nullptr;
+    return threads <= variant->function_for(false, 1).max_threads ? variant : nullptr;
   }
   // Timing the GPU would cost every launch two events, so the time between launches stands in.
   if (m_variants.is_cold() && shape.global_size[0] * shape.global_size[1] * shape.global_size[2] >=

@@ -28,11 +28,12 @@ struct function {
   std::size_t max_dynamic_shared_bytes = 0;
 };
 
-/// One PTX text on one device. Thread-safe.
-class ptx_module {
+/// One image on one device: a kernel's general code, or a variant. Thread-safe, and never destroyed
+/// while work may use it.
+class program {
 public:
-  ptx_module(context &gpu, const kernel_limits &limits, std::string ptx)
-      : m_gpu(gpu), m_limits(limits), m_ptx(std::move(ptx)) {}
+  program(context &gpu, const kernel_limits &limits, ptx_image image)
+      : m_gpu(gpu), m_limits(limits), m_image(std::move(image)) {}
 
   /// A function that can run blocks of `threads`; each function is compiled on first use. ptxas
   /// takes the registers that it likes, which may be too many for a large block. ptxas is then run
@@ -40,92 +41,53 @@ public:
   const function &function_for(bool wide, unsigned threads);
 
   /// Compiles the narrow entry without loading it, if the driver can. That waits for no work. Call
-  /// it before any other thread has this module.
+  /// it before any other thread has this program.
   void compile_ahead();
   /// Loads the narrow entry if it is not loaded and no stream has work. False if the entry cannot
   /// be used yet.
   bool try_to_load();
 
-  const std::string &ptx() const { return m_ptx; }
+  const ptx_image &image() const { return m_image; }
 
 private:
   /// Registers are handed out to four warps at a time.
   static constexpr unsigned threads_step = 4 * abi::ptx_sub_group_size;
 
-  struct variant {
+  struct lazy_function {
     std::atomic<bool> ready = false;
     function code;
   };
 
   /// `steps` counts `threads_step`s that must fit in a block. Zero sets no limit.
-  const function &variant_for(bool wide, unsigned steps);
+  const function &build_once(bool wide, unsigned steps);
   function build(bool wide, unsigned steps);
 
   context &m_gpu;
   kernel_limits m_limits;
   /// A copy, since the library that holds the image may be unloaded.
-  std::string m_ptx;
+  ptx_image m_image;
   kernel_handle m_compiled_ahead = nullptr;
   std::atomic<bool> m_is_refused = false;
   std::mutex m_building;
-  variant m_variants[2][abi::ptx_max_group_size / threads_step + 1];
-};
-
-/// One image on one device. Thread-safe, and never destroyed while work may use it.
-class program {
-public:
-  program(context &gpu, const kernel_limits &limits, const char *ptx, std::size_t closure_size);
-
-  /// Runs any launch.
-  ptx_module &general() { return m_general; }
-  /// A module that has this closure's local-memory strides as constants, if there are any and they
-  /// are among the first few seen. Otherwise `general()`.
-  ptx_module &specialised_for(const void *closure);
-
-  bool has_strides() const { return !m_strides.empty(); }
-  /// Whether the narrow entry's threads may run several work-items each.
-  bool is_coarse() const { return m_is_coarse; }
-  bool prints() const { return m_prints; }
-  std::size_t reserved_bytes() const { return m_reserved_bytes; }
-
-private:
-  /// Each specialisation costs a compilation, so strides that keep changing must not add more.
-  static constexpr std::size_t max_specialisations = 4;
-
-  struct specialisation {
-    std::vector<std::uint64_t> strides;
-    std::unique_ptr<ptx_module> code;
-  };
-
-  ptx_module *find(const void *closure, std::size_t among);
-
-  context &m_gpu;
-  kernel_limits m_limits;
-  ptx_module m_general;
-  std::size_t m_reserved_bytes;
-  bool m_is_coarse;
-  bool m_prints;
-  std::vector<stride_field> m_strides;
-
-  std::mutex m_adding;
-  std::atomic<std::size_t> m_count = 0;
-  specialisation m_specialisations[max_specialisations];
+  lazy_function m_functions[2][abi::ptx_max_group_size / threads_step + 1];
 };
 
 class kernel final : public backend::kernel {
 public:
-  kernel(const abi::kernel_descriptor &source, unsigned architecture, context &gpu,
-         const kernel_limits &limits);
+  kernel(const abi::kernel_descriptor &source, program &general, unsigned architecture,
+         context &gpu, const kernel_limits &limits);
 
-  /// A variant of `code` whose general narrow entry is loaded and suits the launch, or null. Ask
-  /// before the launch counts as work of its stream.
-  program *variant_for(const backend::kernel_launch &launch) const;
+  /// Ask before the launch counts as work of its stream.
+  program &program_for(const backend::kernel_launch &launch) const;
 
-  program *code = nullptr;
   /// Owned by the device: the name is needed after the descriptor is gone.
   const std::string *name = nullptr;
 
 private:
+  /// A lowered variant whose narrow entry is loaded and suits the launch, or null.
+  program *lowered_variant_for(const backend::kernel_launch &launch) const;
+
+  program &m_general;
   mutable jit::specialiser m_variants;
   mutable std::atomic<std::uint64_t> m_last_launch_ticks = 0;
 };

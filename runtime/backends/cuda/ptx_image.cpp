@@ -5,8 +5,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstring>
-#include <span>
 
 namespace sheaf::cuda {
 namespace {
@@ -16,12 +14,13 @@ using backend::failure;
 
 [[noreturn]] void refuse_damaged() { throw error(failure::build, "the kernel's PTX is damaged"); }
 
-/// Takes a number, and the character after it, from the front of `text`.
-std::size_t read_number(std::string_view &text) {
-  std::size_t number = 0;
-  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (problem != std::errc() || end == text.data() + text.size()) refuse_damaged();
-  text.remove_prefix(end - text.data() + 1);
+/// Takes a number, and any space after it, from the front of `line`.
+template <class Number = std::uint32_t> Number take_number(std::string_view &line) {
+  Number number = 0;
+  const auto [end, problem] = std::from_chars(line.data(), line.data() + line.size(), number);
+  if (problem != std::errc()) refuse_damaged();
+  line.remove_prefix(end - line.data());
+  if (line.starts_with(' ')) line.remove_prefix(1);
   return number;
 }
 
@@ -35,61 +34,45 @@ unsigned choose_architecture(const abi::kernel_descriptor &kernel, unsigned capa
   return best != 0 ? best : capability;
 }
 
-std::size_t reserved_local_bytes(std::string_view ptx) {
+ptx_image::ptx_image(std::string_view text, std::size_t closure_size) {
   const std::string_view header = abi::ptx_header;
-  if (!ptx.starts_with(header)) throw error(failure::build, "the kernel's PTX has no header");
-  ptx.remove_prefix(header.size());
-  backend::require_readable("the kernel's PTX", read_number(ptx), abi::ptx_format_version);
-  return read_number(ptx);
-}
-
-std::uint64_t stride_field::value_in(const void *closure) const {
-  std::uint64_t value = 0;
-  std::memcpy(&value, static_cast<const std::byte *>(closure) + offset, bytes);
-  return value;
-}
-
-std::vector<stride_field> find_strides(std::string_view ptx, std::size_t closure_size) {
-  const std::string_view mark = abi::ptx_stride_mark;
-  std::vector<stride_field> strides;
-  for (std::size_t at = ptx.find(mark); at != ptx.npos; at = ptx.find(mark, at + 1)) {
-    std::string_view numbers = ptx.substr(at + mark.size());
-    const std::size_t operand = ptx.rfind(' ', at) + 1;
-    const stride_field field{read_number(numbers), read_number(numbers), operand, at - operand};
-    if (field.bytes > sizeof(std::uint64_t) || field.offset > closure_size ||
-        field.bytes > closure_size - field.offset)
-      refuse_damaged();
-    strides.push_back(field);
+  if (!text.starts_with(header)) throw error(failure::build, "the kernel's PTX has no header");
+  text.remove_prefix(header.size());
+  const std::uint32_t version = take_number(text);
+  backend::require_readable("the kernel's PTX", version, abi::ptx_format_version);
+  reserved_bytes = take_number<std::size_t>(text);
+  if (version == 1) {
+    narrow = wide = text;
+    return;
   }
-  return strides;
+
+  const std::uint32_t flags = take_number(text), narrow_length = take_number(text);
+  is_coarse = (flags & abi::ptx_is_coarse) != 0;
+  prints = (flags & abi::ptx_prints) != 0;
+  std::uint64_t slots_end = 0;
+  while (!text.starts_with('\n')) {
+    const abi::ptx_stride stride{take_number(text), take_number(text), take_number(text),
+                                 take_number(text)};
+    if ((stride.bytes != 4 && stride.bytes != 8) ||
+        std::uint64_t{stride.offset} + stride.bytes > closure_size || stride.slot_start < slots_end)
+      refuse_damaged();
+    slots_end = std::uint64_t{stride.slot_start} + stride.slot_length;
+    strides.push_back(stride);
+  }
+  text.remove_prefix(1);
+  if (strides.size() > abi::most_inputs || slots_end > narrow_length || narrow_length > text.size())
+    refuse_damaged();
+  narrow = text.substr(0, narrow_length);
+  wide = text.substr(narrow_length);
 }
 
-std::string with_constant_strides(std::string ptx, const std::vector<stride_field> &strides,
-                                  const void *closure) {
-  for (auto stride = strides.rbegin(); stride != strides.rend(); ++stride)
-    ptx.replace(stride->operand_start, stride->operand_length,
-                std::to_string(stride->value_in(closure)));
-  return ptx;
-}
-
-std::string with_fixed_rounding(std::string ptx) {
-  if (ptx.find(abi::ptx_stride_mark) == ptx.npos) return ptx;
-  for (const std::string_view operation : {"\tadd.", "\tsub.", "\tmul."})
-    for (std::size_t at = ptx.find(operation); at != ptx.npos; at = ptx.find(operation, at)) {
-      at += operation.size();
-      // A rounding mode would come before `ftz` and the type.
-      if (ptx[at] == 'f' || ptx.compare(at, 2, "bf") == 0) ptx.insert(at, "rn.");
-    }
-  return ptx;
-}
-
-std::string without_entry(std::string ptx, std::string_view entry) {
-  const std::size_t first = ptx.find("\n.visible .entry " + std::string(entry) + "(");
-  // Braces inside a function are indented.
-  const std::string_view closing = "\n}";
-  if (const std::size_t last = ptx.find(closing, first); last != std::string::npos)
-    ptx.erase(first, last + closing.size() - first);
-  return ptx;
+ptx_image ptx_image::with_strides(std::span<const std::uint64_t> values) const {
+  ptx_image copy = *this;
+  // From the last, so that the other slots do not move.
+  for (; !copy.strides.empty(); copy.strides.pop_back())
+    copy.narrow.replace(copy.strides.back().slot_start, copy.strides.back().slot_length,
+                        std::to_string(values[copy.strides.size() - 1]));
+  return copy;
 }
 
 } // namespace sheaf::cuda

@@ -16,20 +16,18 @@ struct launch_plan {
   dimensions block;
 };
 
-launch_plan plan(program &code, bool is_variant, abi::kernel_kind kind,
-                 const backend::kernel_launch &launch, unsigned multiprocessors) {
+launch_plan plan(program &code, abi::kernel_kind kind, const backend::kernel_launch &launch,
+                 unsigned multiprocessors) {
   const abi::launch_geometry &shape = launch.geometry;
-  if (kind == abi::kernel_kind::single_task)
-    return {&code.general().function_for(false, 1), {1, 1, 1}};
+  if (kind == abi::kernel_kind::single_task) return {&code.function_for(false, 1), {1, 1, 1}};
   const bool wide = needs_wide_entry(shape);
   if (kind == abi::kernel_kind::range) {
-    const function &entry = code.general().function_for(wide, 1);
+    const function &entry = code.function_for(wide, 1);
     return {&entry, choose_block(shape.global_size, entry.best_threads, multiprocessors)};
   }
   dimensions block{};
   std::copy_n(shape.local_size, block.size(), block.begin());
-  ptx_module &chosen = wide || is_variant ? code.general() : code.specialised_for(launch.closure);
-  return {&chosen.function_for(wide, block[0] * block[1] * block[2]), block};
+  return {&code.function_for(wide, block[0] * block[1] * block[2]), block};
 }
 
 } // namespace
@@ -111,28 +109,27 @@ void stream::launch(const backend::kernel_launch &launch) {
   const auto &loaded = static_cast<const kernel &>(*launch.code);
   const abi::kernel_descriptor &facts = *loaded.descriptor;
   const abi::launch_geometry &shape = launch.geometry;
-  program *const variant = loaded.variant_for(launch);
+  program &chosen = loaded.program_for(launch);
+  const ptx_image &image = chosen.image();
   const command in_progress(m_progress);
-  program &chosen = variant ? *variant : *loaded.code;
-  const auto [code, block] =
-      plan(chosen, variant != nullptr, facts.kind, launch, m_owner.properties().compute_units);
+  const auto [code, block] = plan(chosen, facts.kind, launch, m_owner.properties().compute_units);
 
-  const std::size_t shared_bytes = chosen.reserved_bytes() + launch.local_bytes;
+  const std::size_t shared_bytes = image.reserved_bytes + launch.local_bytes;
   if (shared_bytes > code->max_dynamic_shared_bytes)
     throw backend::error(backend::failure::invalid_launch,
                          "the kernel needs " + std::to_string(shared_bytes) +
                              " bytes of local memory besides its fixed variables, which leave " +
                              std::to_string(code->max_dynamic_shared_bytes));
 
-  abi::ptx_printing_launch first_argument{
-      {}, chosen.prints() ? start_printing() : abi::print_channel{}};
+  abi::ptx_printing_launch first_argument{{},
+                                          image.prints ? start_printing() : abi::print_channel{}};
   abi::ptx_launch &parameters = first_argument.launch;
   for (unsigned axis = 0; axis < 3; ++axis) {
     parameters.global_size[axis] = shape.global_size[axis];
     parameters.global_offset[axis] = shape.global_offset[axis];
     parameters.group_count[axis] = divide_rounding_up(shape.global_size[axis], block[axis]);
   }
-  if (chosen.is_coarse() && !needs_wide_entry(shape))
+  if (image.is_coarse && !needs_wide_entry(shape))
     parameters.group_count[0] =
         divide_rounding_up(parameters.group_count[0], abi::ptx_items_per_thread);
   parameters.launch_scratch = launch_scratch(launch.scratch_bytes);

@@ -80,6 +80,20 @@ void run_kernels(results &all, int zero, int one, int five) {
     });
   });
   keep();
+  // On a GPU this gets only a quick variant, in which the row length is a constant.
+  queue().submit([&](sycl::handler &group) {
+    const sycl::local_accessor<float, 2> tile(sycl::range<2>(8, 4 + five), group);
+    group.parallel_for(sycl::nd_range<1>(count, 64), [=](sycl::nd_item<1> item) {
+      const std::size_t i = item.get_global_id(0), y = i / 8 % 8, x = i % 8;
+      tile[y][x] = in[i];
+      sycl::group_barrier(item.get_group());
+      const float product = tile[x][y] * tile[y][x];
+      float sum = sycl::native::exp(product) / static_cast<float>(tile.get_range()[1]);
+      for (std::size_t k = 0; k < tile.get_range()[1] - 1; ++k) sum += product + tile[k][x] * sum;
+      out[i] = sum;
+    });
+  });
+  keep();
 }
 
 /// The setting is read once, so each value needs a process of its own.

@@ -5,10 +5,10 @@
 ; RUN: %assemble %t.ptx
 
 ; CHECK:       // sheaf-ptx 2 65792
-; CHECK-DAG:   .extern .shared .align 256 .b8 sheaf_local_memory[];
-; CHECK-DAG:   .shared .align 64 .b8 sheaf_group_memory[512];
+; CHECK:       .extern .shared .align 256 .b8 sheaf_local_memory[];
 ; CHECK-LABEL: .entry sheaf_kernel(
 ; CHECK:       .maxntid 16, 8, 1
+; CHECK:       .shared .align 64 .b8 sheaf_group_memory[512];
 ; CHECK-NOT:   %ntid
 ; CHECK:       st.shared.b32
 ; CHECK:       st.shared.b32

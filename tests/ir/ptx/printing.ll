@@ -8,6 +8,7 @@
 ; FORMAT: alloca [3 x i64], align 8
 ; FORMAT: store i64 7,
 
+; CHECK:       // sheaf-ptx 2 0 2 {{[0-9]+$}}
 ; CHECK:       .target sm_75{{$}}
 ; CHECK-LABEL: .entry sheaf_kernel(
 ; CHECK-NEXT:  sheaf_kernel_param_0[120]
@@ -15,7 +16,6 @@
 ; CHECK:       call{{.*}} __sheaf_print
 ; CHECK:       call.uni __assertfail
 ; LINES:       .file {{[0-9]+}} "/src/hello.cpp"
-; CHECK:       // sheaf-prints
 
 @.str = private constant [17 x i8] c"%4zu %%z %hhd %f\00"
 

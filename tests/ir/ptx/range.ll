@@ -3,7 +3,7 @@
 ; RUN: FileCheck %s --implicit-check-not=.local --implicit-check-not=cvta < %t.ptx
 ; RUN: %assemble %t.ptx
 
-; CHECK:       // sheaf-ptx 2 0
+; CHECK:       // sheaf-ptx 2 0 0 {{[0-9]+$}}
 ; CHECK:       .version 7.0
 ; CHECK-NEXT:  .target sm_75{{$}}
 
@@ -15,6 +15,8 @@
 ; CHECK:       ld.global.v4.b32
 ; CHECK:       st.global.v4.b32
 
+; CHECK:       .version 7.0
+; CHECK-NOT:   .entry
 ; CHECK-LABEL: .entry sheaf_kernel_wide(
 ; CHECK:       ld.param.b64 {{.*}}[sheaf_kernel_wide_param_0+48]
 ; CHECK:       setp.{{ge|lt}}.u64

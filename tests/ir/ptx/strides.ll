@@ -1,9 +1,10 @@
-; A closure field that multiplies an index into local memory is marked for the runtime. Fields that
+; A closure field that multiplies an index into local memory is listed for the runtime. Fields that
 ; are only added, or that index global memory, are not.
 ; RUN: %ptx'<sm_75>' %s > %t.ptx
 ; RUN: FileCheck %s --implicit-check-not=sheaf-stride < %t.ptx
 ; RUN: %assemble %t.ptx
 
+; CHECK:       // sheaf-ptx 2 0 0 {{[0-9]+}} 8 8 {{[0-9]+ [0-9]+$}}
 ; CHECK-LABEL: .entry sheaf_kernel(
 ; CHECK:       mov.b64 %rd{{[0-9]+}}, %rd{{[0-9]+}}; // sheaf-stride 8 8{{$}}
 ; CHECK-LABEL: .entry sheaf_kernel_wide(

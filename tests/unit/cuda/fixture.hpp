@@ -29,13 +29,25 @@ testing::AssertionResult fails(failure kind, const std::string &cause, Action ac
   return testing::AssertionFailure() << "nothing was thrown";
 }
 
-inline std::string ptx_with(const std::string &closure, std::size_t reserved_bytes = 0) {
-  std::string text = "// sheaf-ptx 1 " + std::to_string(reserved_bytes) + "\n.version 7.0\n";
-  for (const std::string entry : {abi::ptx_narrow_entry, abi::ptx_wide_entry})
-    text.append(".visible .entry " + entry)
-        .append("(\n\t.b8 " + entry)
-        .append("_param_1" + closure + "\n)\n{\n\t{\n\t}\n\tret;\n}\n");
-  return text;
+inline constexpr char ptx_preamble[] = ".version 7.0\n";
+
+inline std::string entry_with(const std::string &name, const std::string &closure = "[8]",
+                              std::size_t launch_bytes = sizeof(abi::ptx_launch)) {
+  return ".entry " + name + "(" + name + "_param_0[" + std::to_string(launch_bytes) + "], " + name +
+         "_param_1" + closure + ")\n";
+}
+
+/// `start` opens the narrow module, and `strides` are the header's last numbers.
+inline std::string ptx_with(const std::string &closure, std::size_t reserved_bytes = 0,
+                            unsigned flags = 0, const std::string &start = "",
+                            const std::string &strides = "") {
+  const std::size_t launch_bytes =
+      (flags & abi::ptx_prints) != 0 ? sizeof(abi::ptx_printing_launch) : sizeof(abi::ptx_launch);
+  const std::string narrow =
+      start + ptx_preamble + entry_with(abi::ptx_narrow_entry, closure, launch_bytes);
+  return "// sheaf-ptx 2 " + std::to_string(reserved_bytes) + ' ' + std::to_string(flags) + ' ' +
+         std::to_string(narrow.size()) + strides + '\n' + narrow + ptx_preamble +
+         entry_with(abi::ptx_wide_entry, closure, launch_bytes);
 }
 
 /// A kernel as the compiler would describe it.

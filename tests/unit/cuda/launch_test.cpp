@@ -25,20 +25,36 @@ TEST_F(cuda_launch, a_module_is_loaded_once_and_holds_only_the_entry_in_use) {
   stream().launch(launch);
   EXPECT_EQ(control().launches.at(0).entry, abi::ptx_wide_entry);
   EXPECT_EQ(control().launches.at(0).parameters.global_offset[0], 3U);
-  EXPECT_EQ(control().modules.at(1), "// sheaf-ptx 1 0\n.version 7.0\n.visible .entry "
-                                     "sheaf_kernel_wide(\n\t.b8 sheaf_kernel_wide_param_1[8]\n)\n"
-                                     "{\n\t{\n\t}\n\tret;\n}\n");
+  EXPECT_EQ(control().modules.at(1), ptx_preamble + entry_with(abi::ptx_wide_entry));
+}
+
+TEST_F(cuda_launch, an_image_of_version_1_runs_as_it_is) {
+  const std::string module = ptx_preamble + entry_with(abi::ptx_narrow_entry) +
+                             "mov.b32 %r2, %r1; // sheaf-stride 4 4\n" +
+                             entry_with(abi::ptx_wide_entry);
+  const described_kernel source("k", nd_range, "// sheaf-ptx 1 512\n" + module);
+  const auto code = gpu().load(source.descriptor);
+  auto launch = launch_of(*code, {1, 1, 1});
+  stream().launch(launch);
+  launch.geometry.global_offset[0] = 3;
+  stream().launch(launch);
+  EXPECT_EQ(control().launches.at(0).entry, abi::ptx_narrow_entry);
+  EXPECT_EQ(control().launches.at(1).entry, abi::ptx_wide_entry);
+  for (const test_driver::launch &seen : control().launches) {
+    EXPECT_EQ(control().modules.at(seen.module), '\n' + module);
+    EXPECT_EQ(seen.shared_bytes, 512U);
+  }
 }
 
 TEST_F(cuda_launch, takes_the_newest_image_that_the_card_runs) {
   described_kernel source("k");
-  const std::string newer = ptx_with("[8]") + "// for 86";
+  const std::string newer = ptx_with("[8]", 0, 0, "// for 86\n");
   source.images.push_back({abi::image_format::ptx, 100, "", 1, {1, 1}});
   source.images.push_back({abi::image_format::ptx, 86, newer.c_str(), newer.size() + 1, {2, 2}});
   source.descriptor.images = source.images.data();
   source.descriptor.image_count = 3;
   gpu().load(source.descriptor);
-  EXPECT_TRUE(control().modules.at(0).ends_with("// for 86"));
+  EXPECT_TRUE(control().modules.at(0).starts_with("// for 86"));
 }
 
 TEST_F(cuda_launch, says_why_a_kernel_cannot_be_loaded) {
@@ -58,6 +74,21 @@ TEST_F(cuda_launch, says_why_a_kernel_cannot_be_loaded) {
                       "\nline 1: no .version"));
   control().failures["cuModuleLoadDataEx"] = status::unsupported_ptx_version;
   EXPECT_TRUE(refuses(described_kernel("k"), failure::build, "Update the driver"));
+}
+
+TEST_F(cuda_launch, refuses_a_header_that_points_outside_the_image_or_the_closure) {
+  const auto is_refused = [&](const std::string &text) {
+    return fails(failure::build, "damaged",
+                 [&] { gpu().load(described_kernel("k", nd_range, text).descriptor); });
+  };
+  EXPECT_TRUE(is_refused("// sheaf-ptx 2 0\n.version 7.0\n"));
+  EXPECT_TRUE(is_refused("// sheaf-ptx 2 0 0 0"));
+  EXPECT_TRUE(is_refused("// sheaf-ptx 2 0 0 14\n.version 7.0\n"));
+  std::string too_many;
+  for (unsigned count = 0; count <= abi::most_inputs; ++count) too_many += " 0 4 0 0";
+  for (const char *strides : {" 0 4 0", " 0 3 0 1", " 4 8 0 1", " 4294967295 4 0 1", " 0 4 999 1",
+                              " 0 4 1 4294967295", " 0 4 0 2 4 4 1 1", too_many.c_str()})
+    EXPECT_TRUE(is_refused(ptx_with("[8]", 0, 0, "", strides))) << strides;
 }
 
 TEST_F(cuda_launch, costs_one_driver_call) {
@@ -143,8 +174,7 @@ TEST_F(cuda_launch, a_kernel_with_many_registers_runs_at_every_size) {
 }
 
 TEST_F(cuda_launch, the_first_few_strides_become_constants) {
-  const described_kernel source("k", nd_range,
-                                ptx_with("[8]") + "mov.b32 %r2, %r1; // sheaf-stride 4 4\n");
+  const described_kernel source("k", nd_range, ptx_with("[8]", 0, 0, "%r1;", " 4 4 0 3"));
   const auto code = gpu().load(source.descriptor);
   for (const std::uint64_t stride : {16, 33, 16, 1, 2, 3, 4, 33}) {
     closure = stride << 32 | control().launches.size();
@@ -153,22 +183,23 @@ TEST_F(cuda_launch, the_first_few_strides_become_constants) {
   std::vector<std::string> operands;
   for (const test_driver::launch &seen : control().launches) {
     const std::string &ptx = control().modules.at(seen.module);
-    const std::size_t start = ptx.find("%r2, ") + 5;
-    operands.push_back(ptx.substr(start, ptx.find(';', start) - start));
+    operands.push_back(ptx.substr(0, ptx.find(';')));
   }
   EXPECT_EQ(operands, (std::vector<std::string>{"16", "33", "16", "1", "2", "%r1", "%r1", "33"}));
   EXPECT_EQ(control().modules.size(), 5U);
 }
 
-TEST_F(cuda_launch, code_with_strides_leaves_the_driver_no_choice_of_rounding) {
+TEST_F(cuda_launch, each_stride_has_its_own_slot_and_guard) {
   const described_kernel source("k", nd_range,
-                                ptx_with("[8]") + "mov.b32 %r2, %r1; // sheaf-stride 4 4\n" +
-                                    "\tmul.f32\tadd.ftz.f32\tsub.rn.f64\tadd.s32\tred.add.f32\n");
+                                ptx_with("[8]", 0, 0, "%r1, %r22;", " 4 4 0 3 0 4 5 4"));
   const auto code = gpu().load(source.descriptor);
-  stream().launch(launch_of(*code, {1, 1, 1}));
-  EXPECT_TRUE(control()
-                  .modules.at(control().launches.at(0).module)
-                  .ends_with("\tmul.rn.f32\tadd.rn.ftz.f32\tsub.rn.f64\tadd.s32\tred.add.f32\n"));
+  for (const auto &[first, second] : {std::pair{100000U, 7U}, {100000U, 8U}, {5U, 8U}}) {
+    closure = std::uint64_t{first} << 32 | second;
+    stream().launch(launch_of(*code, {1, 1, 1}));
+    EXPECT_EQ(control().modules.at(control().launches.back().module),
+              std::to_string(first) + ", " + std::to_string(second) + ';' + ptx_preamble +
+                  entry_with(abi::ptx_narrow_entry));
+  }
 }
 
 TEST_F(cuda_launch, local_memory_goes_up_to_the_cards_limit) {

@@ -45,8 +45,7 @@ protected:
     EXPECT_EQ(output_of([&] { print(format, arguments...); }), wanted);
   }
 
-  const described_kernel source{"k", abi::kernel_kind::range,
-                                ptx_with("[8]") + abi::ptx_printing_mark};
+  const described_kernel source{"k", abi::kernel_kind::range, ptx_with("[8]", 0, abi::ptx_prints)};
 };
 
 TEST_F(cuda_printing, formats_as_c_does) {

@@ -181,7 +181,9 @@ status cuLaunchKernel(function_handle function, unsigned grid_x, unsigned grid_y
 
     request.module = function->module;
     request.parameters = parameter<sheaf::abi::ptx_launch>(parameters, 0);
-    if (control().modules[request.module].find(sheaf::abi::ptx_printing_mark) != std::string::npos)
+    if (control().modules[request.module].find(
+            "_param_0[" + std::to_string(sizeof(sheaf::abi::ptx_printing_launch)) + ']') !=
+        std::string::npos)
       control().channel = parameter<sheaf::abi::ptx_printing_launch>(parameters, 0).channel;
     const auto *closure = static_cast<const std::byte *>(parameters[1]);
     request.closure.assign(closure, closure + function->closure_bytes);
