@@ -52,17 +52,9 @@ struct specialiser::variant_list {
 
   const std::string noun;
   variant all[most_variants] = {};
+  /// The number that the log last named.
   std::atomic<unsigned> logged = 0;
   const bool has_log = !settings::current().lowering_log.empty();
-};
-
-struct specialiser::quick_kernel {
-  explicit quick_kernel(quick_recipe given) : recipe(std::move(given)) {}
-
-  const quick_recipe recipe;
-  variant_list variants{"quick variant"};
-  std::atomic<unsigned> count = 0;
-  std::mutex adding;
 };
 
 struct specialiser::hot_kernel {
@@ -89,34 +81,28 @@ struct specialiser::hot_kernel {
 };
 
 specialiser::specialiser(const abi::kernel_descriptor &kernel, image_request general, loader load,
-                         quick_recipe quick)
+                         std::vector<abi::kernel_input> quick_inputs, quick_maker make_quick)
     : m_kernel(kernel), m_general(std::move(general)), m_load(std::move(load)),
+      m_quick_inputs(std::move(quick_inputs)), m_make_quick(std::move(make_quick)),
       m_is_eager(settings::current().specialise == settings::specialising::eager),
       m_stage(m_is_eager ? stage::watching : stage::cold) {
   const bool is_off = settings::current().specialise == settings::specialising::off;
   if (is_off || !find_image(kernel, abi::image_format::neutral)) m_stage = stage::closed;
-  if (!is_off && !quick.inputs.empty()) m_quick = std::make_unique<quick_kernel>(std::move(quick));
+  if (!is_off && !m_quick_inputs.empty()) m_quick = std::make_unique<variant_list>("quick variant");
 }
 
 specialiser::~specialiser() = default;
 
 void *specialiser::choose_quick(const void *closure, const abi::launch_geometry &shape) {
   facts launch;
-  if (!m_quick || !launch.observe(m_quick->recipe.inputs, closure, shape)) return nullptr;
-  auto &[recipe, variants, count, adding] = *m_quick;
-  unsigned known = count.load(std::memory_order_acquire);
-  unsigned number = variants.first_fit(known, launch);
-  if (number == 0 && known < most_variants) {
-    const std::lock_guard lock(adding);
-    known = count.load();
-    number = variants.first_fit(known, launch);
-    if (number == 0 && known < most_variants) {
-      variants.all[known] = {launch, recipe.make(launch.values())};
-      number = known + 1;
-      count.store(number, std::memory_order_release);
-    }
+  if (!m_quick || !launch.observe(m_quick_inputs, closure, shape)) return nullptr;
+  const std::lock_guard lock(m_mutex);
+  unsigned number = m_quick->first_fit(m_quick_count, launch);
+  if (number == 0 && m_quick_count < most_variants) {
+    m_quick->all[m_quick_count] = {launch, m_make_quick(launch.values())};
+    number = ++m_quick_count;
   }
-  return variants.use(number, m_kernel, m_general);
+  return m_quick->use(number, m_kernel, m_general);
 }
 
 void specialiser::warm(std::uint64_t ticks) noexcept {
@@ -147,7 +133,7 @@ void *specialiser::find(const facts &launch) noexcept {
   variant_list &variants = m_hot->variants;
   const unsigned number = variants.first_fit(m_count.load(std::memory_order_acquire), launch);
   // A quick variant that takes over again is logged again.
-  if (m_quick && variants.has_log && variants.logged != number) m_quick->variants.logged = 0;
+  if (m_quick && variants.has_log && variants.logged != number) m_quick->logged = 0;
   return variants.use(number, m_hot->kernel, m_general);
 }
 

@@ -32,20 +32,16 @@ class specialiser {
 public:
   /// Makes an image ready to run, or throws. The result is what `choose` returns.
   using loader = std::function<std::shared_ptr<void>(const image &)>;
-
-  struct quick_recipe {
-    /// Integers of the closure, up to `abi::most_inputs`. With none, there are no quick variants.
-    std::vector<abi::kernel_input> inputs;
-    /// Makes code for one value of each input. The result is what `choose_quick` returns.
-    std::function<std::shared_ptr<void>(std::span<const std::uint64_t> values)> make;
-  };
+  /// Makes a quick variant for one value of each input. The result is what `choose_quick` returns.
+  using quick_maker = std::function<std::shared_ptr<void>(std::span<const std::uint64_t> values)>;
 
   /// What a kernel must have cost to be hot.
   static constexpr std::uint64_t hot_ticks = ticks_in_us(50'000);
 
-  /// Variants are lowered as `general` says, with their facts as further options.
+  /// Variants are lowered as `general` says, with their facts as further options. Quick ones take
+  /// `quick_inputs` as known, which are at most `abi::most_inputs` integers of the closure.
   specialiser(const abi::kernel_descriptor &kernel, image_request general, loader load,
-              quick_recipe quick = {});
+              std::vector<abi::kernel_input> quick_inputs = {}, quick_maker make_quick = {});
   ~specialiser();
 
   /// A lowered variant that is right for this launch, or null.
@@ -55,8 +51,7 @@ public:
     return guard(closure, shape);
   }
 
-  /// A quick variant that is right for this launch, which may be new, or null. For a launch that
-  /// runs no lowered variant.
+  /// For a launch that runs no lowered variant: a quick one, which may be new, or null.
   void *choose_quick(const void *closure, const abi::launch_geometry &shape);
 
   /// Whether `warm` has any use for a launch's cost.
@@ -68,7 +63,6 @@ private:
   enum class stage { cold, busy, watching, closed };
   struct variant_list;
   struct hot_kernel;
-  struct quick_kernel;
 
   void *guard(const void *closure, const abi::launch_geometry &shape) noexcept;
   void *find(const facts &launch) noexcept;
@@ -81,15 +75,18 @@ private:
   const abi::kernel_descriptor &m_kernel;
   const image_request m_general;
   const loader m_load;
+  const std::vector<abi::kernel_input> m_quick_inputs;
+  const quick_maker m_make_quick;
   const bool m_is_eager;
   std::atomic<stage> m_stage;
   std::atomic<unsigned> m_count = 0;
   std::atomic<std::uint64_t> m_heat = 0;
-  /// Held to watch a launch.
+  /// Held to watch a launch, and to choose a quick variant.
   std::mutex m_mutex;
   std::unique_ptr<hot_kernel> m_hot;
   /// Null if the kernel gets no quick variants.
-  std::unique_ptr<quick_kernel> m_quick;
+  std::unique_ptr<variant_list> m_quick;
+  unsigned m_quick_count = 0;
 };
 
 } // namespace sheaf::jit

@@ -26,6 +26,14 @@
 // RUN: SHEAF_SPECIALIZE=off %t %t.ptx 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=OFF --implicit-check-not=variant
 // OFF-COUNT-7: stride %rd{{[0-9]+}}, 1 compiled
+
+// Without that function, lowered variants come first.
+// RUN: sed 's/sycl::native::exp//' %s > %t.exact.cpp
+// RUN: sheaf++ -fsycl -O2 -fsheaf-cpu-levels=1 %t.exact.cpp %test_driver -o %t
+// RUN: SHEAF_SPECIALIZE=eager %t %t.ptx 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=LOWERED --implicit-check-not=quick
+// LOWERED: 'turn': variant 1 runs
+// LOWERED: 'turn': variant 4 runs
 #include "check.hpp"
 #include "tests/unit/cuda/test_driver.hpp"
 
@@ -52,6 +60,7 @@ int main(int count, char **arguments) {
     queue.wait();
     const std::string &ptx = control().modules.at(control().launches.back().module);
     const std::size_t end = ptx.find("; // sheaf-stride"), start = ptx.rfind(", ", end) + 2;
+    if (end == std::string::npos) continue;
     std::cerr << "stride " << ptx.substr(start, end - start) << ", " << control().modules.size()
               << " compiled\n";
   }

@@ -33,12 +33,11 @@ std::string packed_lines(std::string_view text) {
 void read_ptx(std::string_view image) {
   constexpr std::size_t closure_size = 24;
   const cuda::ptx_image read(image, closure_size);
-  std::size_t length = read.narrow.size();
-  for (const sheaf::abi::ptx_stride &stride : read.strides) {
+  for (const sheaf::abi::kernel_input &stride : read.strides)
     require(std::size_t{stride.offset} + stride.bytes <= closure_size,
             "a stride is inside the closure");
-    length = length + 2 - stride.slot_length;
-  }
+  std::size_t length = read.narrow.size();
+  for (const auto &[start, replaced] : read.slots) length = length + 2 - replaced;
   const std::vector<std::uint64_t> values(read.strides.size(), 16);
   require(read.with_strides(values).narrow.size() == length, "each slot is inside the module");
 }

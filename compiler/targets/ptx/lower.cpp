@@ -16,7 +16,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -136,11 +135,9 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
     return createStringError("NVIDIA GPUs cannot run this kernel: " + own.errors());
 
   const unsigned flags = (is_coarse ? abi::ptx_is_coarse : 0) | (prints ? abi::ptx_prints : 0);
-  std::string header = formatv("{}{} {} {} {}", abi::ptx_header, abi::ptx_format_version,
-                               reserved_bytes, flags, narrow.size());
-  for (const auto &[offset, bytes, slot_start, slot_length] : list_strides(narrow))
-    header += formatv(" {} {} {} {}", offset, bytes, slot_start, slot_length);
-  return header + '\n' + narrow + wide;
+  return (abi::ptx_header + Twine(abi::ptx_format_version) + " " + Twine(reserved_bytes) + " " +
+          Twine(flags) + " " + Twine(narrow.size()) + list_strides(narrow) + "\n" + narrow + wide)
+      .str();
 }
 
 // Besides the steps, `sheaf-ptx<sm_75;lines;toolkit=FOLDER>` runs the whole lowering.

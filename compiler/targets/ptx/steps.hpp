@@ -5,8 +5,6 @@
 #include "compiler/targets/common/rewriting.hpp"
 #include "compiler/targets/ptx/lower.hpp"
 
-#include <sheaf/abi/ptx.hpp>
-
 #include <llvm/Support/Error.h>
 
 #include <cstdint>
@@ -57,7 +55,7 @@ void select_shuffles(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
 void protect_wrapping_indices(llvm::Function &entry);
 
-/// Where the marks of `mark_local_strides` have ended up in a module's PTX.
-llvm::SmallVector<abi::ptx_stride> list_strides(llvm::StringRef text);
+/// The header's numbers for the strides that are marked in a module's PTX.
+std::string list_strides(llvm::StringRef text);
 
 } // namespace sheaf::targets::ptx

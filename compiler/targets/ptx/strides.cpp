@@ -13,6 +13,7 @@
 #include "compiler/targets/ptx/steps.hpp"
 
 #include <sheaf/abi/ptx.hpp>
+#include <sheaf/abi/variants.hpp>
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
@@ -109,18 +110,15 @@ void mark_local_strides(Function &entry) {
   if (has_strides) settle_fusion(entry);
 }
 
-SmallVector<abi::ptx_stride> list_strides(StringRef text) {
-  SmallVector<abi::ptx_stride> strides;
-  for (std::size_t end = text.find(mark); end != text.npos && strides.size() < abi::most_inputs;
-       end = text.find(mark, end + 1)) {
-    abi::ptx_stride stride{};
-    stride.slot_start = text.rfind(' ', end) + 1;
-    stride.slot_length = end - stride.slot_start;
-    StringRef field = text.substr(end + mark.size());
-    if (!field.consumeInteger(10, stride.offset) && !field.ltrim().consumeInteger(10, stride.bytes))
-      strides.push_back(stride);
+std::string list_strides(StringRef text) {
+  std::string list;
+  std::size_t end = 0;
+  for (unsigned n = 0; n < abi::most_inputs && (end = text.find(mark, end + 1)) != text.npos; ++n) {
+    const std::size_t start = text.rfind(' ', end) + 1;
+    const StringRef field = text.slice(end + mark.size(), text.find('\n', end));
+    list += (" " + field + " " + Twine(start) + " " + Twine(end - start)).str();
   }
-  return strides;
+  return list;
 }
 
 } // namespace sheaf::targets::ptx

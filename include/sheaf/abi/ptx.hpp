@@ -6,7 +6,11 @@
 //   - the bytes of dynamic shared memory that are the kernel's own, before the local accessors;
 //   - the `ptx_flags`;
 //   - the length of the first module;
-//   - a `ptx_stride` for each stride, in the order of their slots, up to `most_inputs`.
+//   - for each of up to `most_inputs` strides: its offset and size (4 or 8) in the closure, and the
+//     start and length of its slot in the first module. Slots are in ascending order.
+//
+// A stride is the length of a row in local memory. Like a linker's relocation, its value may
+// replace its slot, in decimal. Launches that have this value then get the same bits, sooner.
 //
 // There are up to two entries, which both take a `ptx_launch` and then the closure:
 //   - the narrow entry, for nearly every launch, knows that ids are small and offsets zero;
@@ -19,7 +23,6 @@
 
 #include <sheaf/abi/kernel.hpp>
 #include <sheaf/abi/print_ring.hpp>
-#include <sheaf/abi/variants.hpp>
 
 #include <cstdint>
 
@@ -41,16 +44,6 @@ enum ptx_flags : std::uint8_t {
   ptx_prints = 2
 };
 inline constexpr std::uint32_t ptx_items_per_thread = 4;
-
-/// A field of the closure that is the length of a row in local memory. As with a linker's
-/// relocation, its value may be written into a slot of the first module. The module is then right
-/// only for launches that have this value, and gives them the same bits as before.
-struct ptx_stride {
-  /// In the closure. A field has 4 or 8 bytes.
-  std::uint32_t offset, bytes;
-  /// The characters that the value replaces, in decimal.
-  std::uint32_t slot_start, slot_length;
-};
 
 inline constexpr std::uint32_t ptx_max_group_size = 1024;
 inline constexpr std::uint32_t ptx_sub_group_size = 32;

@@ -34,14 +34,6 @@ void choose_block_size(context &gpu, function &code) {
   }
 }
 
-std::vector<abi::kernel_input> strides_of(const ptx_image &image) {
-  std::vector<abi::kernel_input> fields;
-  fields.reserve(image.strides.size());
-  for (const abi::ptx_stride &stride : image.strides)
-    fields.push_back({abi::input_kind::integer, stride.offset, stride.bytes});
-  return fields;
-}
-
 } // namespace
 
 function_handle compile(context &gpu, const std::string &ptx, const char *entry,
@@ -137,21 +129,21 @@ function program::build(bool wide, unsigned steps) {
 kernel::kernel(const abi::kernel_descriptor &source, program &general, unsigned architecture,
                context &gpu, const kernel_limits &limits)
     : m_general(general),
-      m_variants(source, {abi::image_format::ptx, architecture},
-                 [&gpu, limits, bytes = source.closure_size](const jit::image &made) {
-                   auto variant =
-                       std::make_shared<program>(gpu, limits, ptx_image(made.bytes.c_str(), bytes));
-                   if (settings::current().specialise == settings::specialising::eager)
-                     variant->function_for(false, 1);
-                   else
-                     variant->compile_ahead();
-                   return variant;
-                 },
-                 {strides_of(general.image()),
-                  [&gpu, limits, &general](std::span<const std::uint64_t> values) {
-                    return std::make_shared<program>(gpu, limits,
-                                                     general.image().with_strides(values));
-                  }}) {
+      m_variants(
+          source, {abi::image_format::ptx, architecture},
+          [&gpu, limits, bytes = source.closure_size](const jit::image &made) {
+            auto variant =
+                std::make_shared<program>(gpu, limits, ptx_image(made.bytes.c_str(), bytes));
+            if (settings::current().specialise == settings::specialising::eager)
+              variant->function_for(false, 1);
+            else
+              variant->compile_ahead();
+            return variant;
+          },
+          general.image().strides,
+          [&gpu, limits, &image = general.image()](std::span<const std::uint64_t> values) {
+            return std::make_shared<program>(gpu, limits, image.with_strides(values));
+          }) {
   descriptor = &source;
 }
 

@@ -14,9 +14,13 @@ using backend::failure;
 
 [[noreturn]] void refuse_damaged() { throw error(failure::build, "the kernel's PTX is damaged"); }
 
+bool lies_within(std::size_t start, std::size_t length, std::size_t size) {
+  return start <= size && length <= size - start;
+}
+
 /// Takes a number, and any space after it, from the front of `line`.
-template <class Number = std::uint32_t> Number take_number(std::string_view &line) {
-  Number number = 0;
+std::size_t take_number(std::string_view &line) {
+  std::size_t number = 0;
   const auto [end, problem] = std::from_chars(line.data(), line.data() + line.size(), number);
   if (problem != std::errc()) refuse_damaged();
   line.remove_prefix(end - line.data());
@@ -38,40 +42,37 @@ ptx_image::ptx_image(std::string_view text, std::size_t closure_size) {
   const std::string_view header = abi::ptx_header;
   if (!text.starts_with(header)) throw error(failure::build, "the kernel's PTX has no header");
   text.remove_prefix(header.size());
-  const std::uint32_t version = take_number(text);
+  const std::size_t version = take_number(text);
   backend::require_readable("the kernel's PTX", version, abi::ptx_format_version);
-  reserved_bytes = take_number<std::size_t>(text);
+  reserved_bytes = take_number(text);
   if (version == 1) {
     narrow = wide = text;
     return;
   }
 
-  const std::uint32_t flags = take_number(text), narrow_length = take_number(text);
+  const std::size_t flags = take_number(text), narrow_length = take_number(text);
   is_coarse = (flags & abi::ptx_is_coarse) != 0;
   prints = (flags & abi::ptx_prints) != 0;
-  std::uint64_t slots_end = 0;
-  while (!text.starts_with('\n')) {
-    const abi::ptx_stride stride{take_number(text), take_number(text), take_number(text),
-                                 take_number(text)};
-    if ((stride.bytes != 4 && stride.bytes != 8) ||
-        std::uint64_t{stride.offset} + stride.bytes > closure_size || stride.slot_start < slots_end)
+  for (std::size_t slots_end = 0; !text.starts_with('\n');) {
+    const std::size_t offset = take_number(text), bytes = take_number(text);
+    const std::size_t start = take_number(text), length = take_number(text);
+    if ((bytes != 4 && bytes != 8) || !lies_within(offset, bytes, closure_size) ||
+        start < slots_end || !lies_within(start, length, narrow_length))
       refuse_damaged();
-    slots_end = std::uint64_t{stride.slot_start} + stride.slot_length;
-    strides.push_back(stride);
+    slots_end = start + length;
+    strides.push_back({abi::input_kind::integer, std::uint32_t(offset), std::uint32_t(bytes)});
+    slots.emplace_back(start, length);
   }
-  text.remove_prefix(1);
-  if (strides.size() > abi::most_inputs || slots_end > narrow_length || narrow_length > text.size())
-    refuse_damaged();
-  narrow = text.substr(0, narrow_length);
-  wide = text.substr(narrow_length);
+  if (strides.size() > abi::most_inputs || narrow_length >= text.size()) refuse_damaged();
+  narrow = text.substr(1, narrow_length);
+  wide = text.substr(1 + narrow_length);
 }
 
 ptx_image ptx_image::with_strides(std::span<const std::uint64_t> values) const {
   ptx_image copy = *this;
   // From the last, so that the other slots do not move.
-  for (; !copy.strides.empty(); copy.strides.pop_back())
-    copy.narrow.replace(copy.strides.back().slot_start, copy.strides.back().slot_length,
-                        std::to_string(values[copy.strides.size() - 1]));
+  for (std::size_t index = slots.size(); index-- > 0;)
+    copy.narrow.replace(slots[index].first, slots[index].second, std::to_string(values[index]));
   return copy;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sheaf/abi/ptx.hpp>
+#include <sheaf/abi/variants.hpp>
 
 #include <span>
 #include <string>
@@ -18,8 +19,7 @@ struct ptx_image {
   /// Throws if the text has a later format, is damaged, or names a field outside the closure.
   ptx_image(std::string_view text, std::size_t closure_size);
 
-  /// A copy that has a value in place of each stride, and is right only for narrow launches that
-  /// have those values.
+  /// A copy that is right only for launches whose strides have these values.
   ptx_image with_strides(std::span<const std::uint64_t> values) const;
 
   /// The dynamic shared memory that comes before the local accessors.
@@ -27,7 +27,9 @@ struct ptx_image {
   bool is_coarse = false, prints = false;
   /// The module that holds each entry.
   std::string narrow, wide;
-  std::vector<abi::ptx_stride> strides;
+  std::vector<abi::kernel_input> strides;
+  /// The start and length of each stride's slot in `narrow`.
+  std::vector<std::pair<std::size_t, std::size_t>> slots;
 };
 
 } // namespace sheaf::cuda

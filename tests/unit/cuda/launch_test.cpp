@@ -3,6 +3,8 @@
 
 #include "runtime/backends/cuda/launch_shape.hpp"
 
+#include <sheaf/abi/variants.hpp>
+
 #include <cstring>
 #include <set>
 
@@ -86,8 +88,9 @@ TEST_F(cuda_launch, refuses_a_header_that_points_outside_the_image_or_the_closur
   EXPECT_TRUE(is_refused("// sheaf-ptx 2 0 0 14\n.version 7.0\n"));
   std::string too_many;
   for (unsigned count = 0; count <= abi::most_inputs; ++count) too_many += " 0 4 0 0";
-  for (const char *strides : {" 0 4 0", " 0 3 0 1", " 4 8 0 1", " 4294967295 4 0 1", " 0 4 999 1",
-                              " 0 4 1 4294967295", " 0 4 0 2 4 4 1 1", too_many.c_str()})
+  for (const char *strides :
+       {" 0 4 0", " 0 3 0 1", " 4 8 0 1", " 18446744073709551615 4 0 1", " 0 4 999 1",
+        " 0 4 1 18446744073709551615", " 0 4 0 2 4 4 1 1", too_many.c_str()})
     EXPECT_TRUE(is_refused(ptx_with("[8]", 0, 0, "", strides))) << strides;
 }
 
