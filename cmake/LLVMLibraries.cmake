@@ -23,6 +23,10 @@ sheaf_precompile(llvm_headers LIBRARIES sheaf_llvm HEADERS
   llvm/Passes/PassBuilder.h llvm/Target/TargetMachine.h llvm/Transforms/Utils/BasicBlockUtils.h
   llvm/Transforms/Utils/Cloning.h llvm/Transforms/Utils/Local.h)
 
+sheaf_precompile(clang_headers LIBRARIES sheaf_llvm HEADERS
+  clang/AST/ASTContext.h clang/AST/Attr.h clang/Frontend/CompilerInstance.h clang/Lex/Preprocessor.h
+  clang/Sema/Sema.h)
+
 # A part of the compiler: sheaf_compiler_library(name SOURCES ... [DEPENDS ...])
 function(sheaf_compiler_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPENDS")

@@ -47,7 +47,14 @@ arguments compile_flags(const options &asked, const fs::path &root) {
     if (!asked.chooses_optimisation && !asked.debug_info) flags.emplace_back("-O2");
   }
 
+  // -Xpreprocessor reaches only the jobs that read the source.
+  if (asked.sycl && (asked.prints_text || asked.lists_headers) && !asked.inspects_macros) {
+    append(flags, {"-Xpreprocessor", "-plugin", "-Xpreprocessor", "sheafcpp"});
+    if (asked.lists_headers) flags.emplace_back("-fplugin-arg-sheafcpp-dependencies");
+  }
+
   arguments settings = asked.lowering;
+  if (asked.syntax_only) settings.emplace_back("lower=no");
   if (asked.checks) {
     append(flags, {"-D__SHEAF_CHECK__=1", "-gline-tables-only"});
     settings.push_back("check=" + (root / "include" / "").string());

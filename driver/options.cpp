@@ -380,6 +380,11 @@ private:
     } else if (const auto flavour = after("-fuse-ld=")) {
       result.linker_flavour = *flavour;
     }
+    result.syntax_only |= flag == "-fsyntax-only";
+    result.prints_text |= flag == "-E" || flag == "-no-integrated-cpp" || after("-save-temps") ||
+                          after("--save-temps");
+    result.lists_headers |= flag == "-M" || flag == "-MM";
+    result.inspects_macros |= flag == "-dM" || flag == "-frewrite-includes";
     result.partial_link |= flag == "-r";
     result.static_link |= flag == "-static" || flag == "-static-pie";
     silent |= flag == "-w";

@@ -27,6 +27,12 @@ struct options {
   /// Headers do not count: they are only precompiled.
   bool has_input_to_link = false;
   bool stops_before_link = false;
+  bool syntax_only = false;
+  /// Whether a job writes preprocessed text, or only a list of headers.
+  bool prints_text = false;
+  bool lists_headers = false;
+  /// -dM and the like, which show the host's pass alone.
+  bool inspects_macros = false;
   bool partial_link = false;
   bool static_link = false;
   bool chooses_optimisation = false;

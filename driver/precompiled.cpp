@@ -89,6 +89,7 @@ public:
     options header = asked;
     header.forwarded = this->wanted.flags;
     header.has_input_to_link = false;
+    header.syntax_only = false;
     header.lowering = {};
     header.devices = {};
     command = clang_command(header, this->root);

@@ -104,7 +104,7 @@ public:
         globals(take_device_globals(kernel)) {}
 
   void add_images(Module &kernel, const settings &how, const DISubprogram *place,
-                  cpu_code_table *earlier) {
+                  cpu_code_table *earlier, unsigned next_edition) {
     if (!kernel::emits_debug_info(kernel) &&
         !context.getDiagHandlerPtr()->isAnyRemarkEnabled(remark_name))
       StripDebugInfo(kernel);
@@ -129,14 +129,26 @@ public:
     // versions of a kernel that they never launch, so the refusal is left to the launch.
     const auto [x, y, z] = facts.required_group_size;
     if (double(x) * y * z > largest_group) return;
+    const bool is_portable = kernel::architecture_of(kernel) == 0;
     const unsigned sub_group_size = facts.sub_group_size();
-    if (is_contained({8U, 16U, 32U}, sub_group_size))
+    if (is_portable && is_contained({8U, 16U, 32U}, sub_group_size))
       add_cpu_images(for_debugger ? *for_debugger : kernel, how, bitcode, place, earlier);
     if (how.check) return;
-    for (const auto &each : how.targets.all) add_images_for(*each, kernel, place);
+    for (const auto &each : how.targets.all)
+      for (const std::uint32_t model : each->models_to_embed(kernel))
+        if (each->format() == abi::image_format::ptx
+                ? model >= kernel::architecture_of(kernel) && model < next_edition
+                : is_portable)
+          add_lowered_image(*each, model, kernel, place);
   }
 
-  void define_descriptor() {
+  void add_edition(GlobalVariable &edition, unsigned architecture) {
+    add_image(abi::image_format::nvidia_edition, architecture, &edition,
+              sizeof(abi::kernel_descriptor), "");
+  }
+
+  void define_descriptor(std::uint32_t flags = 0) {
+    if (naming.is_inline) flags |= abi::kernel_is_inline;
     Constant *null = ConstantPointerNull::get(PointerType::getUnqual(context));
     SmallVector<Constant *> slots;
     for (const specialization_constant &each : constants)
@@ -175,7 +187,7 @@ public:
                                  u32(hint[0]),
                                  u32(hint[1]),
                                  u32(hint[2]),
-                                 u32(naming.is_inline ? std::uint32_t{abi::kernel_is_inline} : 0),
+                                 u32(flags),
                                  add_table(global_slots, "sheaf.globals"),
                                  u64(global_slots.size())}));
     exempt_from_sanitizers(descriptor);
@@ -213,17 +225,16 @@ private:
     add_image(format, target, own(add_bytes(host, bytes, "sheaf.image")), bytes.size(), bytes);
   }
 
-  void add_images_for(const targets::target &target, Module &kernel, const DISubprogram *place) {
-    for (const std::uint32_t model : target.models_to_embed(kernel)) {
-      const TimeTraceScope timer("SheafLower", facts.name + " " + target.destination());
-      targets::outside_needs needs;
-      Expected<std::string> image = (errors_only(context), target.lower(kernel, model, needs));
-      if (!image)
-        return report(entry, place,
-                      "cannot compile the kernel '" + facts.name + "' " + target.destination() +
-                          ": " + toString(image.takeError()));
-      add_image(target.format(), model, *image);
-    }
+  void add_lowered_image(const targets::target &target, std::uint32_t model, Module &kernel,
+                         const DISubprogram *place) {
+    const TimeTraceScope timer("SheafLower", facts.name + " " + target.destination());
+    targets::outside_needs needs;
+    Expected<std::string> image = (errors_only(context), target.lower(kernel, model, needs));
+    if (!image)
+      return report(entry, place,
+                    "cannot compile the kernel '" + facts.name + "' " + target.destination() +
+                        ": " + toString(image.takeError()));
+    add_image(target.format(), model, *image);
   }
 
   void add_cpu_images(const Module &kernel, const settings &how, const std::string &bitcode,
@@ -365,15 +376,31 @@ GlobalVariable &declare_descriptor(Module &host, const Twine &symbol) {
   return *descriptor;
 }
 
-void embed_images(GlobalVariable &descriptor, Module &kernel, const settings &how,
+void embed_images(GlobalVariable &descriptor, const editions &kernel, const settings &how,
                   const DISubprogram *place, cpu_code_table *earlier) {
-  embedder writer(descriptor, kernel);
-  writer.add_images(kernel, how, place, earlier);
-  writer.define_descriptor();
+  const auto architecture = [&](std::size_t index) {
+    return index < kernel.size() ? kernel::architecture_of(*kernel[index]) : UINT_MAX;
+  };
+  // Without a portable edition, the descriptor only repeats the facts of another.
+  const bool is_portable = architecture(0) == 0;
+  const std::unique_ptr<Module> stand_in = is_portable ? nullptr : CloneModule(*kernel.front());
+  embedder main(descriptor, is_portable ? *kernel.front() : *stand_in);
+  if (is_portable) main.add_images(*kernel.front(), how, place, earlier, architecture(1));
+
+  for (std::size_t index = is_portable ? 1 : 0; index < kernel.size(); ++index) {
+    GlobalVariable &own = declare_descriptor(*descriptor.getParent(), "sheaf.edition");
+    own.setLinkage(GlobalValue::PrivateLinkage);
+    own.setComdat(descriptor.getComdat());
+    embedder writer(own, *kernel[index]);
+    writer.add_images(*kernel[index], how, place, nullptr, architecture(index + 1));
+    writer.define_descriptor();
+    main.add_edition(own, architecture(index));
+  }
+  main.define_descriptor(is_portable ? 0 : std::uint32_t{abi::kernel_is_nvidia_only});
 }
 
-void embed_placeholder(GlobalVariable &descriptor, Module &kernel) {
-  embedder(descriptor, kernel).define_descriptor();
+void embed_placeholder(GlobalVariable &descriptor, Module &kernel, std::uint32_t flags) {
+  embedder(descriptor, kernel).define_descriptor(flags);
 }
 
 void embed_kernel_list(Module &host, ArrayRef<GlobalVariable *> descriptors) {

@@ -2,8 +2,8 @@
 // the layout of <sheaf/abi/kernel.hpp>.
 #pragma once
 
+#include "compiler/embed/editions.hpp"
 #include "compiler/embed/fingerprint.hpp"
-#include "compiler/embed/settings.hpp"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -36,11 +36,13 @@ llvm::GlobalVariable &declare_descriptor(llvm::Module &host, const llvm::Twine &
 
 /// Defines `descriptor`, whose linkage and COMDAT must be final. `kernel` must keep the contract,
 /// and may lose its locations. `place` is where messages point, and may be null.
-void embed_images(llvm::GlobalVariable &descriptor, llvm::Module &kernel, const settings &how,
+void embed_images(llvm::GlobalVariable &descriptor, const editions &kernel, const settings &how,
                   const llvm::DISubprogram *place, cpu_code_table *earlier = nullptr);
 
-/// Defines `descriptor` with no images, for the device link to override.
-void embed_placeholder(llvm::GlobalVariable &descriptor, llvm::Module &kernel);
+/// Defines `descriptor` with no images. Unless `flags` tells why, the device link is to override
+/// it.
+void embed_placeholder(llvm::GlobalVariable &descriptor, llvm::Module &kernel,
+                       std::uint32_t flags = 0);
 
 /// Lets the runtime find the descriptors, as <sheaf/abi/kernel_list.hpp> says.
 void embed_kernel_list(llvm::Module &host, llvm::ArrayRef<llvm::GlobalVariable *> descriptors);

@@ -62,7 +62,9 @@ fingerprint fingerprint_of(const Module &kernel) {
   kernel::properties facts = kernel::read_properties(entry);
   facts.name = "kernel";
   kernel::write_properties(entry, facts);
-  for (GlobalVariable &constant : copy->globals()) constant.setName("");
+  for (GlobalVariable &variable : copy->globals())
+    if (variable.hasInitializer()) variable.setName("");
+  if (NamedMDNode *flags = copy->getModuleFlagsMetadata()) flags->eraseFromParent();
 
   name_numberer names(entry.getContext());
   SmallVector<std::pair<unsigned, MDNode *>> attached;

@@ -13,7 +13,8 @@ namespace sheaf::embed {
 
 using fingerprint = std::pair<std::uint64_t, std::uint64_t>;
 
-/// A hash of everything but the names of the kernel, of its types and of its constants.
+/// A hash of everything but the names of the kernel, of its types and of its constants, and but
+/// the module's flags.
 fingerprint fingerprint_of(const llvm::Module &kernel);
 
 } // namespace sheaf::embed

@@ -15,6 +15,8 @@ bool apply(StringRef key, StringRef value, settings &result) {
 
   if (key == "optimize" && value == "no")
     result.optimises = false;
+  else if (key == "lower" && value == "no")
+    result.lowers = false;
   else if (key == "check")
     result.check = value;
   else if (key == "devicelib")

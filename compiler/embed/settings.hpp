@@ -18,6 +18,8 @@ struct settings {
   targets::table targets;
   /// `optimize=no`: the host module, and so the CPU images, will get unoptimised machine code.
   bool optimises = true;
+  /// `lower=no`: only report the kernels' errors, for -fsyntax-only.
+  bool lowers = true;
   /// `devicelib=FILE`: bitcode with the C library functions that kernels may call.
   std::string device_library;
   /// `check=DIRECTORY`: instrument for -fsanitize=sycl. Sheaf's own headers lie in DIRECTORY.

@@ -1,6 +1,7 @@
 #include "compiler/extract/device_globals.hpp"
 
 #include "compiler/extract/identity.hpp"
+#include "compiler/extract/names.hpp"
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
 
@@ -50,6 +51,28 @@ SetVector<GlobalVariable *> find_variables(Function &entry, const Function &mark
 }
 
 } // namespace
+
+void share_variables(const Module &part, const Module &device, Module &host) {
+  if (!device.getFunction(device_global_name)) return;
+  for (const GlobalVariable &copy : part.globals()) {
+    const GlobalVariable *original =
+        copy.isConstant() ? nullptr : device.getNamedGlobal(copy.getName());
+    if (!original || original->isDeclarationForLinker() || original->isThreadLocal()) continue;
+    if (const GlobalVariable *known = original_of(copy, host)) {
+      if (size_of(*known) != size_of(*original))
+        host.getContext().emitError("the variable '" + full_name(copy.getName()) + "' has " +
+                                    Twine(size_of(*known)) + " bytes on the host, and " +
+                                    Twine(size_of(*original)) + " on devices");
+    } else if (!original->getInitializer()->needsRelocation()) {
+      auto *own =
+          cast<GlobalVariable>(host.getOrInsertGlobal(copy.getName(), original->getValueType()));
+      own->replaceInitializer(const_cast<Constant *>(original->getInitializer()));
+      own->setLinkage(original->getLinkage());
+      own->copyAttributesFrom(original);
+      if (original->hasComdat()) own->setComdat(host.getOrInsertComdat(own->getName()));
+    }
+  }
+}
 
 void retain_variables(const Module &part, Module &host) {
   for (const GlobalVariable &copy : part.globals())

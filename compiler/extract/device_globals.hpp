@@ -34,6 +34,9 @@ struct device_global {
   std::uint64_t offset, size, alignment;
 };
 
+/// Defines in `host` the variables that `part` uses and that only the device pass has emitted.
+void share_variables(const llvm::Module &part, const llvm::Module &device, llvm::Module &host);
+
 /// Keeps the host's optimiser from removing or splitting the variables that `part` uses.
 void retain_variables(const llvm::Module &part, llvm::Module &host);
 

@@ -94,7 +94,10 @@ complaint about(const violation &found) {
       return {"call a virtual function"};
     return {"call through a function pointer that is not a constant",
             "pass a function object, or make the function a template argument"};
-  case fault::inline_assembly: return {"use inline assembly"};
+  case fault::inline_assembly:
+    return {
+        "use inline assembly",
+        "inline PTX needs -fsycl-targets=nvptx64-nvidia-cuda, and goes under '#ifdef __NVPTX__'"};
   case fault::target_intrinsic: return {"use the host's instruction " + subject()};
   case fault::function_address:
     if (found.subject->getName() == virtual_slot_name) return {"use run-time type information"};
@@ -176,6 +179,12 @@ bool waits_for_link(const violation &found) {
          cast<Function>(found.subject)->hasFnAttribute(external_attribute);
 }
 
+std::vector<violation> faults_of(const Module &kernel, stage now) {
+  std::vector<violation> found = kernel::verify(kernel);
+  if (now == stage::compile) erase_if(found, waits_for_link);
+  return found;
+}
+
 bool is_root_cause(const violation &found) {
   return found.kind == fault::indirect_call || found.kind == fault::wide_float ||
          (found.kind == fault::forbidden_call && throws(found.subject->getName()));
@@ -191,9 +200,10 @@ std::string blamed_line(ArrayRef<const DILocation *> chain) {
 
 } // namespace
 
+bool is_sound(const Module &kernel, stage now) { return faults_of(kernel, now).empty(); }
+
 bool check_kernel(const Module &kernel, stage now) {
-  std::vector<violation> found = kernel::verify(kernel);
-  if (now == stage::compile) erase_if(found, waits_for_link);
+  const std::vector<violation> found = faults_of(kernel, now);
 
   // A line gets one error. A throw, for instance, is the cause of whatever else its line needs.
   std::vector<violation> causes, effects;

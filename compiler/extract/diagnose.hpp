@@ -16,6 +16,9 @@ enum class stage {
 /// Reports each fault of a finished kernel as an error. Returns true if there is no fault.
 bool check_kernel(const llvm::Module &kernel, stage now);
 
+/// What `check_kernel` would return, without a message.
+bool is_sound(const llvm::Module &kernel, stage now);
+
 /// Reports a matter that concerns a whole kernel. `place` may be null.
 void report(const llvm::Function &entry, const llvm::DISubprogram *place,
             const llvm::Twine &message, llvm::DiagnosticSeverity severity = llvm::DS_Error);

@@ -33,8 +33,8 @@ abi::identity identifier::operator()(const GlobalValue &variable) {
   return {xxh3_64bits(variable.getName()), is_local ? file : 0};
 }
 
-void identifier::replace_calls() {
-  Function *identify = host.getFunction(identify_name);
+void identifier::replace_calls(Module &module) {
+  Function *identify = module.getFunction(identify_name);
   if (!identify) return;
   for (User *user : make_early_inc_range(identify->users())) {
     auto *call = dyn_cast<CallInst>(user);

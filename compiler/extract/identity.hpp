@@ -20,8 +20,9 @@ public:
 
   abi::identity operator()(const llvm::GlobalValue &variable);
 
-  /// Turns each call of `__sheaf_identify` into a constant.
-  void replace_calls();
+  /// Turns each call of `__sheaf_identify` into a constant, in the host's module or a device
+  /// pass's.
+  void replace_calls(llvm::Module &module);
 
 private:
   llvm::Module &host;

@@ -1,6 +1,7 @@
 #include "compiler/extract/simplify.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -35,6 +36,17 @@ struct forward_members : PassInfoMixin<forward_members> {
   }
 };
 
+/// A pointer to a member function holds the function's address as an integer.
+struct fold_callees : PassInfoMixin<fold_callees> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &) {
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<CallInst>(&instruction))
+        if (const auto *callee = dyn_cast<ConstantExpr>(call->getCalledOperand()))
+          call->setCalledOperand(ConstantFoldConstant(callee, function.getDataLayout()));
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
+  }
+};
+
 } // namespace
 
 simplifier::simplifier() {
@@ -50,6 +62,7 @@ simplifier::simplifier() {
   passes.addPass(EarlyCSEPass());
   passes.addPass(InstSimplifyPass());
   passes.addPass(SimplifyCFGPass());
+  passes.addPass(fold_callees());
 }
 
 void simplifier::run(Function &function) {

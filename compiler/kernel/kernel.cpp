@@ -1,6 +1,10 @@
 #include "compiler/kernel/kernel.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -8,6 +12,7 @@ using namespace llvm;
 namespace sheaf::kernel {
 namespace {
 
+constexpr StringLiteral architecture_flag = "sheaf.architecture";
 constexpr StringLiteral kind_names[] = {"single_task", "range", "nd_range"};
 
 void read_numbers(const Function &entry, StringRef key, ArrayRef<unsigned *> fields) {
@@ -53,6 +58,25 @@ void write_properties(Function &entry, const properties &facts) {
   write_numbers(entry, "sheaf-sub-group-size", {facts.required_sub_group_size});
   if (facts.declared_aspects) entry.addFnAttr("sheaf-aspects", utostr(facts.declared_aspects));
   if (!facts.name.empty()) entry.addFnAttr("sheaf-name", facts.name);
+}
+
+unsigned architecture_of(const Module &module) {
+  const auto *flag =
+      mdconst::dyn_extract_or_null<ConstantInt>(module.getModuleFlag(architecture_flag));
+  return flag ? flag->getLimitedValue(UINT32_MAX) : 0;
+}
+
+void bind_to_architecture(Module &module, unsigned architecture) {
+  if (architecture != 0) module.addModuleFlag(Module::Error, architecture_flag, architecture);
+}
+
+bool has_inline_ptx(const Function &entry) {
+  return architecture_of(*entry.getParent()) != 0 &&
+         any_of(instructions(entry), [](const Instruction &instruction) {
+           const auto *call = dyn_cast<CallBase>(&instruction);
+           return call &&
+                  (call->isInlineAsm() || Intrinsic::isTargetIntrinsic(call->getIntrinsicID()));
+         });
 }
 
 bool emits_debug_info(const Module &module) { return !module.debug_compile_units().empty(); }

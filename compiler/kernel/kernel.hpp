@@ -50,6 +50,14 @@ llvm::Function &entry_of(const llvm::Module &kernel);
 properties read_properties(const llvm::Function &entry);
 void write_properties(llvm::Function &entry, const properties &facts);
 
+/// A module that comes from a pass for NVIDIA may hold PTX, and is for this compute capability and
+/// later ones. Zero means any device.
+unsigned architecture_of(const llvm::Module &module);
+void bind_to_architecture(llvm::Module &module, unsigned architecture);
+
+/// Whether the kernel has assembly or NVIDIA's intrinsics, whose meaning Sheaf does not know.
+bool has_inline_ptx(const llvm::Function &entry);
+
 /// Whether the module was compiled with -g, as opposed to only tracking locations for messages.
 bool emits_debug_info(const llvm::Module &module);
 

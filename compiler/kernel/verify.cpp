@@ -4,6 +4,8 @@
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
 
+#include <sheaf/abi/nvidia.hpp>
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallSet.h>
 #include <llvm/IR/InstIterator.h>
@@ -58,7 +60,8 @@ std::uint64_t constant_limit(builtin which) {
 
 class verifier {
 public:
-  explicit verifier(const Module &kernel) : kernel(kernel) {}
+  explicit verifier(const Module &kernel)
+      : kernel(kernel), is_for_nvidia(architecture_of(kernel) != 0) {}
 
   std::vector<violation> run() && {
     const Function *entry = kernel.getFunction(entry_name);
@@ -121,7 +124,7 @@ private:
     for (const Use &operand : call ? call->args() : instruction.operands()) {
       const Type *type = operand->getType();
       has_wide_float |= is_wide_float(type);
-      require(!type->isPointerTy() || type->getPointerAddressSpace() == 0,
+      require(is_for_nvidia || !type->isPointerTy() || type->getPointerAddressSpace() == 0,
               "pointers must be in address space 0");
       if (const auto *constant = dyn_cast<Constant>(operand)) check_constant(*constant);
     }
@@ -140,6 +143,10 @@ private:
   }
 
   void check_call(const CallBase &call) {
+    const StringRef name = call.getCalledOperand()->getName();
+    if (is_for_nvidia && (call.isInlineAsm() || name.starts_with("llvm.nvvm.") ||
+                          name.starts_with(abi::libdevice_prefix)))
+      return;
     if (call.isInlineAsm()) return report(fault::inline_assembly, "there must be no assembly");
     const Function *callee = call.getCalledFunction();
     if (!callee) return report(fault::indirect_call, "calls must be direct");
@@ -178,6 +185,7 @@ private:
   }
 
   const Module &kernel;
+  const bool is_for_nvidia;
   const Instruction *current = nullptr;
   bool is_nd_range = false;
   SmallPtrSet<const Constant *, 16> seen;

@@ -6,18 +6,21 @@
 #include "compiler/embed/embed.hpp"
 #include "compiler/embed/link_record.hpp"
 #include "compiler/extract/diagnose.hpp"
-#include "compiler/extract/finish.hpp"
 #include "compiler/extract/flatten.hpp"
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/targets/common/pipeline.hpp"
 #include "compiler/targets/cpu/processor.hpp"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/WithColor.h>
 #include <llvm/Target/TargetMachine.h>
+
+#include <set>
 
 using namespace llvm;
 using namespace sheaf::embed;
@@ -29,6 +32,14 @@ namespace {
 const ExitOnError or_exit("sheaf++: error: device link: ");
 
 using modules = std::vector<std::unique_ptr<Module>>;
+
+template <class Part> using by_architecture = std::map<unsigned, Part *>;
+
+/// Null if every part is for a later architecture.
+template <class Part> Part *newest_for(unsigned architecture, const by_architecture<Part> &parts) {
+  const auto later = parts.upper_bound(architecture);
+  return later == parts.begin() ? nullptr : std::prev(later)->second;
+}
 
 /// Prints messages as clang does.
 struct printer : DiagnosticHandler {
@@ -55,16 +66,32 @@ modules read_section(const object::ObjectFile &file, StringRef name, LLVMContext
   return found;
 }
 
-/// The first definition of each name, since all definitions of an inline function are alike.
-StringMap<Function *> index_definitions(const modules &libraries) {
-  StringMap<Function *> index;
-  for (const auto &library : libraries)
-    for (GlobalValue &symbol : library->global_values())
-      if (auto *function = dyn_cast<Function>(symbol.getAliaseeObject());
-          function && !function->isDeclaration())
-        index.try_emplace(symbol.getName(), function);
-  return index;
-}
+/// The SYCL_EXTERNAL functions of all passes. Of several definitions of a name, the first counts,
+/// since all definitions of an inline function are alike.
+class external_functions {
+public:
+  explicit external_functions(const modules &libraries) {
+    for (const auto &library : libraries) {
+      const unsigned architecture = kernel::architecture_of(*library);
+      architectures.insert(architecture);
+      for (GlobalValue &symbol : library->global_values())
+        if (auto *function = dyn_cast<Function>(symbol.getAliaseeObject());
+            function && !function->isDeclaration())
+          m_definitions[symbol.getName()].try_emplace(architecture, function);
+    }
+  }
+
+  Function *find(const Function &wanted, unsigned architecture) const {
+    const auto found = m_definitions.find(wanted.getName());
+    if (!wanted.hasFnAttribute(external_attribute) || found == m_definitions.end()) return nullptr;
+    return newest_for(architecture, found->second);
+  }
+
+  std::set<unsigned> architectures;
+
+private:
+  StringMap<by_architecture<Function>> m_definitions;
+};
 
 /// Starts the object's debug information when the first kernel that was compiled with -g needs it.
 void start_debug_info(Module &object, const Module &kernel) {
@@ -77,23 +104,30 @@ void start_debug_info(Module &object, const Module &kernel) {
   builder.finalize();
 }
 
-void link_kernel(Module &object, Module &waiting, const StringMap<Function *> &definitions) {
-  const waiting_kernel facts = read_waiting_kernel(waiting);
-  if (object.getNamedGlobal(facts.descriptor_symbol)) return;
+void link_kernel(Module &object, const by_architecture<Module> &waiting,
+                 const external_functions &functions) {
+  const waiting_kernel facts = read_waiting_kernel(*waiting.begin()->second);
+  const settings how = or_exit(parse_settings(facts.setting_words));
+  // A kernel also gets an edition where only a function that it calls has one.
+  std::set<unsigned> architectures = how.check ? std::set<unsigned>() : functions.architectures;
+  for (const auto &edition : waiting) architectures.insert(edition.first);
 
-  flattener flat(waiting, [&](const Function &wanted) {
-    return wanted.hasFnAttribute(external_attribute) ? definitions.lookup(wanted.getName())
-                                                     : nullptr;
-  });
-  const std::unique_ptr<Module> kernel = flat.isolate(&kernel::entry_of(waiting));
-  finish(*kernel);
-  GlobalVariable &descriptor = declare_descriptor(object, facts.descriptor_symbol);
-  if (!check_kernel(*kernel, stage::link)) return;
+  editions kernel;
+  for (const unsigned architecture : architectures) {
+    Module *source = newest_for(architecture, waiting);
+    if (!source) continue;
+    flattener flat(*source,
+                   [&](const Function &wanted) { return functions.find(wanted, architecture); });
+    kernel.push_back(flat.isolate(&kernel::entry_of(*source)));
+    kernel::bind_to_architecture(*kernel.back(), architecture);
+  }
+  if (!finish_editions(kernel, how, stage::link)) return;
 
   // The descriptor from -fsycl-link may meet a copy from a later device link.
+  GlobalVariable &descriptor = declare_descriptor(object, facts.descriptor_symbol);
   descriptor.setComdat(object.getOrInsertComdat(facts.descriptor_symbol));
-  start_debug_info(object, *kernel);
-  embed_images(descriptor, *kernel, or_exit(parse_settings(facts.setting_words)), nullptr);
+  start_debug_info(object, *kernel.front());
+  embed_images(descriptor, kernel, how, nullptr);
 }
 
 void write_object(Module &object, TargetMachine &machine, StringRef path) {
@@ -111,14 +145,19 @@ int link_kernels(StringRef input, StringRef output) {
   const modules kernels = read_section(*file.getBinary(), abi::waiting_kernels_section, context);
   const modules libraries =
       read_section(*file.getBinary(), abi::external_functions_section, context);
-  const StringMap<Function *> definitions = index_definitions(libraries);
+  const external_functions functions(libraries);
+  MapVector<StringRef, by_architecture<Module>> waiting;
+  StringSet<> symbols;
+  for (const auto &edition : kernels)
+    waiting[symbols.insert(read_waiting_kernel(*edition).descriptor_symbol).first->first()]
+        .try_emplace(kernel::architecture_of(*edition), edition.get());
 
   const std::unique_ptr<TargetMachine> machine = targets::cpu::make_target_machine(1);
   Module object("sheaf-kernels", context);
   object.setTargetTriple(machine->getTargetTriple());
   object.setDataLayout(machine->createDataLayout());
   object.setPICLevel(PICLevel::BigPIC);
-  for (const auto &kernel : kernels) link_kernel(object, *kernel, definitions);
+  for (const auto &kernel : waiting) link_kernel(object, kernel.second, functions);
 
   if (!context.getDiagHandlerPtr()->HasErrors) write_object(object, *machine, output);
   return context.getDiagHandlerPtr()->HasErrors ? 1 : 0;

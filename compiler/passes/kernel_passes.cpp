@@ -2,27 +2,23 @@
 
 #include "compiler/embed/embed.hpp"
 #include "compiler/embed/link_record.hpp"
-#include "compiler/extract/attributes.hpp"
 #include "compiler/extract/device_globals.hpp"
 #include "compiler/extract/diagnose.hpp"
-#include "compiler/extract/finish.hpp"
-#include "compiler/extract/flatten.hpp"
 #include "compiler/extract/host_builtins.hpp"
-#include "compiler/extract/identity.hpp"
+#include "compiler/extract/names.hpp"
 #include "compiler/extract/variables.hpp"
 #include "compiler/instrument/host.hpp"
-#include "compiler/kernel/kernel.hpp"
-#include "compiler/kernel/verify.hpp"
+#include "compiler/passes/extractor.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/xxhash.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+
+#include <list>
 
 using namespace llvm;
 using namespace sheaf::embed;
@@ -35,40 +31,6 @@ constexpr StringLiteral describe_name = "__sheaf_describe_kernel";
 /// The position of the last argument, the kernel's name. A kernel that is described without it has
 /// no identity.
 constexpr unsigned name_argument = 5;
-
-/// The C library and image functions that kernels may call. Most files need none, so the library is
-/// read on demand, and one body at a time.
-class device_library {
-public:
-  device_library(LLVMContext &context, std::string path)
-      : context(context), path(std::move(path)) {}
-
-  Function *find(const Function &wanted) {
-    const StringRef name = wanted.getName();
-    const bool is_builtin =
-        name.starts_with("__sheaf_") && !name.starts_with(image_function_prefix);
-    if (is_builtin || kernel::is_math_function(wanted)) return nullptr;
-    if (!path.empty()) load(std::exchange(path, ""));
-    Function *found = module ? module->getFunction(name) : nullptr;
-    const bool matches = found && found->getFunctionType() == wanted.getFunctionType();
-    return matches && !found->isDeclaration() ? found : nullptr;
-  }
-
-private:
-  void load(const std::string &file) {
-    auto bytes = errorOrToExpected(MemoryBuffer::getFile(file));
-    auto parsed =
-        bytes ? getOwningLazyBitcodeModule(std::move(*bytes), context) : bytes.takeError();
-    if (parsed)
-      module = std::move(*parsed);
-    else
-      context.emitError("cannot read '" + file + "': " + toString(parsed.takeError()));
-  }
-
-  LLVMContext &context;
-  std::string path;
-  std::unique_ptr<Module> module;
-};
 
 /// Lists the calls in the order of the file, so that messages come in that order too.
 SmallVector<CallInst *> find_descriptions(Module &host) {
@@ -86,20 +48,6 @@ SmallVector<CallInst *> find_descriptions(Module &host) {
         calls.push_back(call);
   }
   return calls;
-}
-
-/// Marks every SYCL_EXTERNAL function, and returns those that other files can call.
-SmallVector<Function *> mark_external_functions(Module &host, const annotation_map &annotations) {
-  SmallVector<Function *> defined;
-  const auto is_external = [](const annotation &each) { return each.name == "external"; };
-  for (Function &function : host) {
-    if (none_of(annotations.lookup(&function), is_external)) continue;
-    if (function.isDeclaration())
-      function.addFnAttr(external_attribute);
-    else if (!function.hasLocalLinkage())
-      defined.push_back(&function);
-  }
-  return defined;
 }
 
 std::optional<kernel::properties> read_description(const CallInst &call) {
@@ -121,43 +69,48 @@ std::optional<kernel::properties> read_description(const CallInst &call) {
   return facts;
 }
 
-bool calls_external_function(const Module &kernel) {
-  return any_of(kernel,
-                [](const Function &each) { return each.hasFnAttribute(external_attribute); });
+bool calls_external_function(const editions &kernel) {
+  const auto is_external = [](const Function &each) {
+    return each.hasFnAttribute(external_attribute);
+  };
+  return any_of(kernel, [&](const auto &edition) { return any_of(*edition, is_external); });
 }
 
-/// Kernels keep their variables for debuggers only if the host code is unoptimised too.
-variable_typer variables_for(Module &host, const settings &how) {
-  const bool is_wanted = !how.optimises && !how.check && kernel::emits_debug_info(host) &&
-                         how.targets.host->how.vectorise != targets::cpu::vectorise_mode::always;
-  if (!is_wanted) return nullptr;
-  return [&host](const DILocalVariable &variable) { return stand_in_type(host, variable); };
+bool can_host_kernels(const Module &host) {
+  const Triple &target = host.getTargetTriple();
+  if (target.isX86_64() && !target.isX32()) return true;
+  host.getContext().emitError("Sheaf compiles kernels for x86-64 hosts only, not for " +
+                              target.str());
+  return false;
 }
 
-class extractor {
+/// Takes each kernel from every pass that has it.
+class file_extractor {
 public:
-  extractor(Module &host, extraction &state, const annotation_map &annotations,
-            identifier &identify)
-      : host(host), state(state), annotations(annotations), identify(identify),
-        library(host.getContext(), state.how.device_library),
-        flat(
-            host, [this](const Function &wanted) { return library.find(wanted); },
-            variables_for(host, state.how)) {}
-
-  void extract_external_functions(ArrayRef<Function *> functions) {
-    if (functions.empty()) return;
-    state.external_functions = flat.isolate(functions);
-    drop_variables(*state.external_functions);
-    export_variables(*state.external_functions, host, identify);
-    // Callers ask for a constructor or destructor by a name that is only an alias here.
-    for (const GlobalAlias &alias : host.aliases()) {
-      const GlobalObject *target = alias.getAliaseeObject();
-      if (is_contained(functions, target))
-        GlobalAlias::create(alias.getName(),
-                            state.external_functions->getFunction(target->getName()));
-    }
+  file_extractor(Module &module, extraction &state)
+      : state(state), device_modules(take_device_modules(module)),
+        host{module,
+             state.how,
+             identifier(module),
+             take_annotations(module),
+             {module.getContext(), state.how.device_library}} {
+    host.identify.replace_calls(module);
+    const bool has_work = module.getFunction(describe_name) || !host.annotations.empty();
+    if ((!has_work && device_modules.empty()) || !can_host_kernels(module)) return;
+    if (!device_modules.contains(0)) passes.emplace_back(host, module, 0);
+    for (const auto &[architecture, source] : device_modules)
+      passes.emplace_back(host, *source, architecture);
   }
 
+  void run() {
+    if (passes.empty()) return;
+    for (CallInst *call : find_descriptions(host.module)) replace_description(*call);
+    for (extractor &pass : passes)
+      if (auto functions = pass.copy_external_functions())
+        state.external_functions.push_back(std::move(functions));
+  }
+
+private:
   void replace_description(CallInst &call) {
     Constant *descriptor = PoisonValue::get(call.getType());
     if (auto facts = read_description(call)) {
@@ -176,57 +129,72 @@ public:
     call.eraseFromParent();
   }
 
-private:
-  GlobalVariable &extract_kernel(Function &entry, kernel::properties &facts,
+  GlobalVariable &extract_kernel(Function &entry, const kernel::properties &facts,
                                  const GlobalValue *name) {
-    const kernel_source source = apply_attributes(entry, annotations, facts);
     extracted_kernel result;
-    result.place = source.body ? source.body->getSubprogram() : nullptr;
     result.is_local = entry.hasLocalLinkage();
-
-    std::unique_ptr<Module> unfinished = flat.isolate(&entry);
-    Function &copy = *unfinished->getFunction(entry.getName());
-    copy.setName(kernel::entry_name);
-    kernel::write_properties(copy, facts);
-    if (name) write_kernel_naming(copy, {identify(*name), !result.is_local});
-
-    retain_variables(*unfinished, host);
+    kernel_source first;
+    for (extractor &pass : passes) {
+      Function *own = pass.counterpart_of(entry);
+      if (!own) continue;
+      kernel_source attributes;
+      result.editions.push_back(pass.copy_kernel(*own, facts, attributes));
+      if (name)
+        write_kernel_naming(kernel::entry_of(*result.editions.back()),
+                            {host.identify(*name), !result.is_local});
+      if (result.editions.size() > 1) continue;
+      pass.check_functions(attributes);
+      first = attributes;
+    }
+    if (result.editions.empty()) return describe_host_only_kernel(entry, facts);
+    result.place = first.body ? first.body->getSubprogram() : nullptr;
 
     // Finishing needs the whole kernel, so the link starts again from the unfinished kernel. Faults
     // in this file's part are still reported now.
-    result.module = calls_external_function(*unfinished) ? CloneModule(*unfinished)
-                                                         : std::exchange(unfinished, nullptr);
-    finish(*result.module);
-    const bool is_sound = check_kernel(*result.module, stage::compile);
-    check_allowed_features(*result.module, source);
-    for (Function *function : source.functions_with_aspects)
-      if (checked_functions.insert(function).second)
-        check_function_features(*flat.isolate(function), *function, annotations);
+    editions unfinished;
+    if (calls_external_function(result.editions))
+      for (const auto &edition : result.editions) unfinished.push_back(CloneModule(*edition));
+    const bool is_sound = finish_editions(result.editions, state.how, stage::compile);
+    if (is_sound) check_allowed_features(*result.editions.front(), first);
 
     std::string symbol = ("__sheaf_kernel." + entry.getName()).str();
-    result.waits_for_link = unfinished && calls_external_function(*result.module);
+    result.waits_for_link = calls_external_function(result.editions);
     if (result.waits_for_link) {
-      result.module = std::move(unfinished);
-      drop_variables(*result.module);
-      export_variables(*result.module, host, identify);
+      result.editions = std::move(unfinished);
+      std::string contents;
+      for (const auto &edition : result.editions) {
+        drop_variables(*edition);
+        export_variables(*edition, host.module, host.identify);
+        contents += to_bitcode(*edition);
+      }
       // The link must be able to name the descriptor, even if two files use one name for it.
       if (result.is_local)
-        symbol +=
-            "." + utohexstr(xxh3_64bits(to_bitcode(*result.module) + join(state.how.words, " ")));
+        symbol += "." + utohexstr(xxh3_64bits(contents + join(state.how.words, " ")));
     }
-    GlobalVariable &descriptor = declare_descriptor(host, symbol);
+    GlobalVariable &descriptor = declare_descriptor(host.module, symbol);
     result.descriptor_symbol = descriptor.getName();
     if (is_sound) state.kernels.push_back(std::move(result));
     return descriptor;
   }
 
-  Module &host;
+  /// Libraries do instantiate kernels in code that only the host's pass sees, and never launch
+  /// them. So the error waits for the launch.
+  GlobalVariable &describe_host_only_kernel(Function &entry, kernel::properties facts) {
+    Module empty("kernel", entry.getContext());
+    facts.name = kernel_name(entry, nullptr);
+    kernel::write_properties(*Function::Create(entry.getFunctionType(), Function::ExternalLinkage,
+                                               kernel::entry_name, empty),
+                             facts);
+    GlobalVariable &descriptor = declare_descriptor(host.module, "sheaf.host_only_kernel");
+    descriptor.setLinkage(GlobalValue::InternalLinkage);
+    embed_placeholder(descriptor, empty, abi::kernel_is_host_only);
+    return descriptor;
+  }
+
   extraction &state;
-  const annotation_map &annotations;
-  identifier &identify;
-  SmallPtrSet<Function *, 4> checked_functions;
-  device_library library;
-  flattener flat;
+  const std::map<unsigned, std::unique_ptr<Module>> device_modules;
+  host_file host;
+  std::list<extractor> passes;
   DenseMap<std::tuple<Function *, Value *, Value *>, Constant *> descriptors;
 };
 
@@ -234,16 +202,18 @@ void embed_kernel(GlobalVariable &descriptor, extracted_kernel &kernel, const se
                   cpu_code_table *earlier) {
   Module &host = *descriptor.getParent();
   if (kernel.waits_for_link) {
-    write_waiting_kernel(*kernel.module, {kernel.descriptor_symbol, how.words});
-    add_link_record(host, abi::waiting_kernels_section, *kernel.module);
+    for (const auto &edition : kernel.editions) {
+      write_waiting_kernel(*edition, {kernel.descriptor_symbol, how.words});
+      add_link_record(host, abi::waiting_kernels_section, *edition);
+    }
     descriptor.setLinkage(GlobalValue::WeakAnyLinkage);
-    embed_placeholder(descriptor, *kernel.module);
+    embed_placeholder(descriptor, *kernel.editions.front());
     return;
   }
   descriptor.setLinkage(kernel.is_local ? GlobalValue::InternalLinkage
                                         : GlobalValue::LinkOnceODRLinkage);
   if (!kernel.is_local) descriptor.setComdat(host.getOrInsertComdat(descriptor.getName()));
-  embed_images(descriptor, *kernel.module, how, kernel.place, earlier);
+  embed_images(descriptor, kernel.editions, how, kernel.place, earlier);
 }
 
 } // namespace
@@ -256,21 +226,8 @@ PreservedAnalyses extract_pass::run(Module &host, ModuleAnalysisManager &analyse
   }
   state->how = std::move(*how);
 
-  identifier identify(host);
-  identify.replace_calls();
-  const annotation_map annotations = take_annotations(host);
-  const SmallVector<Function *> external_functions = mark_external_functions(host, annotations);
-  const SmallVector<CallInst *> descriptions = find_descriptions(host);
-  if (!descriptions.empty() || !external_functions.empty()) {
-    if (const Triple &target = host.getTargetTriple(); !target.isX86_64() || target.isX32()) {
-      host.getContext().emitError("Sheaf compiles kernels for x86-64 hosts only, not for " +
-                                  target.str());
-      return PreservedAnalyses::none();
-    }
-    extractor from_host(host, *state, annotations, identify);
-    for (CallInst *call : descriptions) from_host.replace_description(*call);
-    from_host.extract_external_functions(external_functions);
-  }
+  file_extractor(host, *state).run();
+  if (!state->how.lowers) state->kernels.clear();
 
   // The entries are dead now. Even at -O0 they must go: they mention functions that need not exist
   // on the host, and compiling them would take time.
@@ -294,7 +251,7 @@ PreservedAnalyses embed_pass::run(Module &host, ModuleAnalysisManager &) {
   }
   embed_kernel_list(host, descriptors);
   drop_stand_in_list(host);
-  if (const auto functions = std::exchange(state->external_functions, nullptr))
+  for (const auto &functions : std::exchange(state->external_functions, {}))
     add_link_record(host, abi::external_functions_section, *functions);
   return PreservedAnalyses::none();
 }

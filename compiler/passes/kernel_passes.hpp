@@ -9,7 +9,7 @@
 // lowered.
 #pragma once
 
-#include "compiler/embed/settings.hpp"
+#include "compiler/embed/editions.hpp"
 
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PassManager.h>
@@ -17,7 +17,7 @@
 namespace sheaf::passes {
 
 struct extracted_kernel {
-  std::unique_ptr<llvm::Module> module;
+  embed::editions editions;
   std::string descriptor_symbol;
   bool is_local = false;
   bool waits_for_link = false;
@@ -30,8 +30,8 @@ struct extraction {
   std::vector<std::string> setting_words;
   embed::settings how;
   std::vector<extracted_kernel> kernels;
-  /// Null if the file defines no SYCL_EXTERNAL function.
-  std::unique_ptr<llvm::Module> external_functions;
+  /// One module for each pass that defines SYCL_EXTERNAL functions.
+  embed::editions external_functions;
 };
 
 struct extract_pass : llvm::PassInfoMixin<extract_pass> {

@@ -31,10 +31,11 @@ struct verify_pass : PassInfoMixin<verify_pass> {
 struct print_pass : PassInfoMixin<print_pass> {
   explicit print_pass(std::shared_ptr<extraction> state) : state(std::move(state)) {}
   PreservedAnalyses run(Module &, ModuleAnalysisManager &) {
-    for (const extracted_kernel &kernel : state->kernels) {
-      if (state->how.check) instrument::instrument_kernel(*kernel.module, *state->how.check);
-      outs() << *kernel.module;
-    }
+    for (const extracted_kernel &kernel : state->kernels)
+      for (const auto &edition : kernel.editions) {
+        if (state->how.check) instrument::instrument_kernel(*edition, *state->how.check);
+        outs() << *edition;
+      }
     return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }

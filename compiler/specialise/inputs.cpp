@@ -105,7 +105,7 @@ private:
 } // namespace
 
 bool keeps_its_results(const Function &entry, targets::float_unit unit) {
-  return targets::rounds_one_way(entry, unit) &&
+  return targets::rounds_one_way(entry, unit) && !kernel::has_inline_ptx(entry) &&
          (unit != targets::float_unit::cpu_vector ||
           none_of(instructions(entry), updates_real_number));
 }

@@ -21,3 +21,8 @@
 
 #define SYCL_FEATURE_SET_FULL 1
 #define SYCL_EXT_ONEAPI_BACKEND_NATIVE_CPU 1
+
+// A test of DPC++'s macros here would give every file a device pass.
+#ifdef __SHEAF_DEVICE_PASS__
+#include <sheaf/device_pass/spirv_builtins.hpp>
+#endif

@@ -1,21 +1,9 @@
-// Errors and warnings that need no code generation.
+// Errors that need no code generation.
 //
 // RUN: not sheaf++ -fsycl -Werror -fsyntax-only -fno-caret-diagnostics %s 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
-// RUN: sed -n '/^#if/,/^#endif/p' %s > %t.cpp
-// RUN: sheaf++ -fsycl -Werror -fsyntax-only %t.cpp 2>&1 | grep -c warning: | grep -x 3
-// RUN: sheaf++ -fsycl -fsyntax-only -DSHEAF_NO_DEVICE_MACRO_WARNING %t.cpp 2>&1 | count 0
 // clang-format off
 #include <sycl/sycl.hpp>
-
-// CHECK: messages.cpp:[[@LINE+2]]:8: warning: '__SYCL_DEVICE_ONLY__' is never defined
-// CHECK-NEXT: note: use 'if (sheaf::on_device())'
-#ifdef __SYCL_DEVICE_ONLY__
-// CHECK: messages.cpp:[[@LINE+1]]:15: warning: '__NVPTX__' is never defined
-#elif defined(__NVPTX__) || defined(__SYCL_DEVICE_ONLY__) || NOT__SPIR__
-// CHECK: messages.cpp:[[@LINE+1]]:7: warning: '__SPIR__' is never defined
-#elif __SPIR__
-#endif
 
 struct declared_only {
   // CHECK: messages.cpp:[[@LINE+1]]:{{[0-9]+}}: error: 'reqd_sub_group_size' can follow the parameters only in a definition

@@ -212,6 +212,7 @@ Value *lower_each_element(Instruction &site, unsigned elements, const math_libra
 bool needs_lowering(const Instruction &site) {
   const auto *call = dyn_cast<CallInst>(&site);
   if (!call) return site.getOpcode() == Instruction::FRem;
+  if (call->isInlineAsm()) return false;
   const Function &callee = *call->getCalledFunction();
   if (!callee.isIntrinsic())
     return kernel::is_math_function(callee) || callee.getName().starts_with("scalbln");

@@ -104,6 +104,8 @@ std::uint32_t lanes_that_use(Instruction &value, unsigned depth = 0) {
 }
 
 void select_shuffle(IntrinsicInst &indexed) {
+  // A program's own shuffle may cut the warp into segments.
+  if (!match(indexed.getArgOperand(3), m_SpecificInt(last_lane))) return;
   Value *from = indexed.getArgOperand(2), *operand = nullptr;
   if (match(from, m_And(m_Value(operand), m_SpecificInt(last_lane)))) from = operand;
   IRBuilder<> build(&indexed);

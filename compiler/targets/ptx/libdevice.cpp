@@ -4,6 +4,8 @@
 #include "compiler/targets/ptx/lower.hpp"
 #include "compiler/targets/ptx/steps.hpp"
 
+#include <sheaf/abi/nvidia.hpp>
+
 #include <llvm/ADT/StringSet.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -28,7 +30,7 @@ using namespace llvm;
 namespace sheaf::targets::ptx {
 namespace {
 
-constexpr StringLiteral math_prefix = "__nv_", own_prefix = "__sheaf_";
+constexpr StringLiteral math_prefix = abi::libdevice_prefix, own_prefix = "__sheaf_";
 constexpr StringLiteral no_toolkit = "none";
 
 SmallVector<std::string> usual_toolkits() {

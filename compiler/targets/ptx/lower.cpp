@@ -11,6 +11,7 @@
 #include "compiler/targets/ptx/machine.hpp"
 #include "compiler/targets/ptx/steps.hpp"
 
+#include <sheaf/abi/nvidia.hpp>
 #include <sheaf/abi/ptx.hpp>
 
 #include <llvm/IR/Module.h>
@@ -106,7 +107,9 @@ std::optional<options> parse_options(StringRef list) {
 } // namespace
 
 Expected<std::string> lower(const Module &kernel, const options &how) {
-  auto target = make_machine(how.architecture);
+  const bool has_ptx = kernel::has_inline_ptx(kernel::entry_of(kernel));
+  auto target =
+      make_machine(how.architecture, has_ptx ? abi::ptx_isa_for_inline_code(how.architecture) : 0);
   if (!target) return target.takeError();
   workspace own;
   auto copy = own.copy_of(kernel);
@@ -118,7 +121,7 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
     drop_fast_math(entry);
   decline_group_sums(kernel::entry_of(module));
   run_pipeline(module, **target, on_neutral_kernel);
-  const bool is_coarse = gains_by_coarsening(kernel::entry_of(module));
+  const bool is_coarse = !has_ptx && gains_by_coarsening(kernel::entry_of(module));
   if (is_coarse) split_odd_accesses(kernel::entry_of(module));
   const std::uint64_t reserved_bytes = build_entries(module, is_coarse);
   const bool prints = connect_printing(module);

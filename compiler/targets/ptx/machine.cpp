@@ -55,7 +55,7 @@ void keep_only_line_directives(Module &module) {
 
 } // namespace
 
-Expected<std::unique_ptr<TargetMachine>> make_machine(unsigned architecture) {
+Expected<std::unique_ptr<TargetMachine>> make_machine(unsigned architecture, unsigned least_isa) {
   const auto *row =
       find_if(architectures, [&](const auto &row) { return row.architecture == architecture; });
   if (row == std::end(architectures)) {
@@ -72,8 +72,8 @@ Expected<std::unique_ptr<TargetMachine>> make_machine(unsigned architecture) {
   const Target *target = TargetRegistry::lookupTarget(triple, why);
   if (!target) return createStringError(why);
   return std::unique_ptr<TargetMachine>(target->createTargetMachine(
-      triple, "sm_" + utostr(architecture), "+ptx" + utostr(row->ptx_version), TargetOptions(),
-      std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
+      triple, "sm_" + utostr(architecture), "+ptx" + utostr(std::max(row->ptx_version, least_isa)),
+      TargetOptions(), std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
 }
 
 void retarget(Module &module, const TargetMachine &target, bool line_tables) {

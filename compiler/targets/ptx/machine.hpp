@@ -12,7 +12,8 @@ class TargetMachine;
 
 namespace sheaf::targets::ptx {
 
-llvm::Expected<std::unique_ptr<llvm::TargetMachine>> make_machine(unsigned architecture);
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>> make_machine(unsigned architecture,
+                                                                  unsigned least_isa = 0);
 
 /// Gives a neutral module the target's triple and layout, and debug information that PTX can hold.
 void retarget(llvm::Module &module, const llvm::TargetMachine &target, bool line_tables);

@@ -25,7 +25,10 @@ enum class image_format : std::uint32_t {
   neutral, ///< `data` is bitcode that keeps the contract in docs/internals/kernel-ir.md
   cpu,     ///< `data` is a `cpu_image`
   ptx,     ///< `data` is text that ends in a zero byte, which `size` counts
-  spirv    ///< `data` is as <sheaf/abi/spirv.hpp> says
+  spirv,   ///< `data` is as <sheaf/abi/spirv.hpp> says
+  /// `data` is the descriptor of what a device pass for NVIDIA made of the kernel. It replaces this
+  /// descriptor on cards of at least the image's `target`. These images come in rising order.
+  nvidia_edition
 };
 
 struct kernel_image {
@@ -80,7 +83,11 @@ struct global_slot {
 
 enum kernel_flag : std::uint32_t {
   /// Other files may define the same kernel, and the linker keeps any one of them.
-  kernel_is_inline = 1U << 0
+  kernel_is_inline = 1U << 0,
+  /// No device pass has the kernel, so it has no images.
+  kernel_is_host_only = 1U << 1,
+  /// The kernel's only images are editions for NVIDIA.
+  kernel_is_nvidia_only = 1U << 2
 };
 
 struct kernel_descriptor {

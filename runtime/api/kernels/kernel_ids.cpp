@@ -159,14 +159,25 @@ private:
     if (owner.id.name.empty()) owner.id = {descriptor.id, descriptor.name};
     if (owner.variants.empty()) present.push_back(&owner.id);
 
+    add_edition(owner, descriptor, descriptor);
+    for (const abi::kernel_image &image : std::span(descriptor.images, descriptor.image_count)) {
+      if (image.format != abi::image_format::nvidia_edition) continue;
+      owner.variants.back().next_edition = image.target;
+      add_edition(owner, descriptor, *static_cast<const abi::kernel_descriptor *>(image.data));
+      owner.variants.back().first_architecture = image.target;
+    }
+  }
+
+  static void add_edition(entry &owner, abi::kernel_descriptor &main,
+                          const abi::kernel_descriptor &descriptor) {
     kernel_form &variant = owner.variants.emplace_back();
-    variant.descriptor = &descriptor;
+    variant.descriptor = &main;
     // A launch on another thread may be writing `runtime_state`.
     constexpr std::size_t before = offsetof(abi::kernel_descriptor, runtime_state);
     constexpr std::size_t after = before + sizeof descriptor.runtime_state;
     auto *const to = reinterpret_cast<char *>(&variant.facts);
     std::memcpy(to, &descriptor, before);
-    std::memcpy(to + after, reinterpret_cast<char *>(&descriptor) + after,
+    std::memcpy(to + after, reinterpret_cast<const char *>(&descriptor) + after,
                 sizeof descriptor - after);
     variant.facts.name = owner.id.name.c_str();
     for (const abi::constant_slot &slot :
@@ -190,8 +201,16 @@ std::vector<kernel_form> kernel_id_impl::variants() const {
   });
 }
 
+static std::vector<kernel_form> editions_for(std::vector<kernel_form> all, const device &where) {
+  const unsigned architecture = impl_of(where).properties.cuda_architecture;
+  std::erase_if(all, [&](const kernel_form &each) {
+    return architecture < each.first_architecture || architecture >= each.next_edition;
+  });
+  return all;
+}
+
 std::vector<kernel_form> kernel_id_impl::variants_for(const device &where) const {
-  std::vector<kernel_form> result = variants();
+  std::vector<kernel_form> result = editions_for(variants(), where);
   std::erase_if(result, [&](const kernel_form &each) {
     return !obstacle_to(each.facts, impl_of(where)).empty();
   });
@@ -199,7 +218,7 @@ std::vector<kernel_form> kernel_id_impl::variants_for(const device &where) const
 }
 
 std::string kernel_id_impl::obstacle_on(const device &where) const {
-  const std::vector<kernel_form> all = variants();
+  const std::vector<kernel_form> all = editions_for(variants(), where);
   return all.empty() ? "the library of kernel '" + name + "' has been unloaded"
                      : obstacle_to(all.front().facts, impl_of(where));
 }

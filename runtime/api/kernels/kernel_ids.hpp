@@ -23,6 +23,9 @@ struct kernel_form {
   /// A copy, whose only valid pointer is `name`.
   sheaf::abi::kernel_descriptor facts;
   std::vector<sheaf::abi::identity> constants;
+  /// `facts` and `constants` are those of one edition, which serves this range of
+  /// `device_properties::cuda_architecture`.
+  unsigned first_architecture = 0, next_edition = ~0U;
 };
 
 /// Never destroyed. Thread-safe.

@@ -176,6 +176,12 @@ void refuse_with_bundle(const handler_impl &group, const std::string &what) {
 std::string obstacle_to(const abi::kernel_descriptor &kernel, const device_impl &where) {
   if (kernel.version > abi::descriptor_version)
     return "this program was compiled by a later Sheaf than the libsheaf that it runs with";
+  if ((kernel.flags & abi::kernel_is_host_only) != 0)
+    return title_of(kernel) +
+           " has no code: its file does not submit it when __SYCL_DEVICE_ONLY__ is defined";
+  if ((kernel.flags & abi::kernel_is_nvidia_only) != 0)
+    return title_of(kernel) + " has code only for the NVIDIA GPUs that -fsycl-targets names. Add "
+                              "spir64 there to see what other devices cannot do";
   const auto needs = [&](const std::string &what) {
     return title_of(kernel) + " needs " + what + ", which " + where.properties.name + " lacks";
   };
@@ -290,7 +296,7 @@ void *handler::begin_kernel(sheaf::abi::kernel_descriptor &descriptor,
                   geometry,      has_groups ? group.local_bytes : 0,
                   scratch_bytes, sheaf::denormal_mode::of_this_thread()};
   work->has_work_items = detail::check_launch(work->launch, group.owner.where.properties);
-  if (descriptor.global_count != 0) detail::bind_globals(*this, *work);
+  if (code.descriptor->global_count != 0) detail::bind_globals(*this, *work);
 
   void *const storage = work->body.get();
   group.set_work(std::move(work));

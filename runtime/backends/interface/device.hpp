@@ -46,6 +46,8 @@ struct device_properties {
   /// OpenCL's names. Extensions that follow from `features` may be left out.
   std::vector<std::string> extensions;
   std::uint32_t vendor_id = 0;
+  /// The compute capability, such as 90, of a device that runs PTX. Otherwise zero.
+  unsigned cuda_architecture = 0;
   std::optional<std::array<unsigned char, 16>> uuid;
 
   std::uint32_t compute_units = 1;

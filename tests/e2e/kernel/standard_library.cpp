@@ -43,6 +43,11 @@ void utilities(int &failed_line, int one) {
   const auto [low, high] = std::minmax({values[0], values[2], values[3]});
   EXPECT(low == 1 && high == 4 && std::accumulate(values.begin(), values.end(), 0) == 10);
   EXPECT(std::make_tuple(one, 2) < std::make_tuple(1, 3) && std::clamp(7 * one, 0, 5) == 5);
+  struct counter {
+    int count;
+    int twice() const { return 2 * count; }
+  };
+  EXPECT(std::invoke(&counter::twice, counter{one}) == 2);
   int copy[4];
   std::memset(copy, 0, sizeof copy);
   std::memcpy(copy, values.data(), 2 * one * sizeof(int));

@@ -1,0 +1,1 @@
+constexpr int device_value = 7;

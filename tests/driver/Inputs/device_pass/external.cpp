@@ -1,0 +1,3 @@
+#include "side.hpp"
+
+SYCL_EXTERNAL int other_side() { return side(); }
