@@ -3,19 +3,19 @@
 set(runtime_parts sheaf_api sheaf_syclcompat sheaf_trace sheaf_core sheaf_backend_cpu sheaf_jit
     sheaf_backend_interface sheaf_support)
 
-function(add_hostile_runtime variant)
-  add_library(sheaf_${variant} SHARED EXCLUDE_FROM_ALL
+function(add_hostile_runtime copy)
+  add_library(sheaf_${copy} SHARED EXCLUDE_FROM_ALL
     hostile/device.cpp hostile/heap.cpp hostile/machine.cpp hostile/operations.cpp)
   # It has libsheaf's name, so LD_LIBRARY_PATH puts it under any program.
-  set_target_properties(sheaf_${variant} PROPERTIES
+  set_target_properties(sheaf_${copy} PROPERTIES
     OUTPUT_NAME sheaf SOVERSION ${SHEAF_SOVERSION}
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
-    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${variant}")
-  target_link_options(sheaf_${variant} PRIVATE LINKER:-z,nodelete)
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${copy}")
+  target_link_options(sheaf_${copy} PRIVATE LINKER:-z,nodelete)
 endfunction()
 
-function(add_model variant)
-  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${variant}")
+function(add_model copy)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${copy}")
   set(objects)
   foreach(name commands execute)
     set(object "${folder}/${name}.o")
@@ -29,11 +29,11 @@ function(add_model variant)
   endforeach()
   file(MAKE_DIRECTORY "${folder}")
 
-  add_executable(model_${variant} EXCLUDE_FROM_ALL ${objects})
-  set_target_properties(model_${variant} PROPERTIES
+  add_executable(model_${copy} EXCLUDE_FROM_ALL ${objects})
+  set_target_properties(model_${copy} PROPERTIES
     OUTPUT_NAME model RUNTIME_OUTPUT_DIRECTORY "${folder}")
-  target_link_libraries(model_${variant} PRIVATE sheaf_model sheaf_${variant})
-  add_dependencies(stress_tests model_${variant})
+  target_link_libraries(model_${copy} PRIVATE sheaf_model sheaf_${copy})
+  add_dependencies(stress_tests model_${copy})
 endfunction()
 
 function(add_stress_test name)
@@ -42,11 +42,11 @@ function(add_stress_test name)
     ENVIRONMENT_MODIFICATION ONEAPI_DEVICE_SELECTOR=unset:)
 endfunction()
 
-function(add_programs_on variant)
+function(add_programs_on copy)
   if(Python3_FOUND AND SHEAF_LIT)
     list(TRANSFORM ARGN PREPEND "${PROJECT_BINARY_DIR}/tests/e2e/")
-    add_stress_test(${variant}.programs
-      Python3::Interpreter "${SHEAF_LIT}" -sv -j1 -D runtime=${variant} ${ARGN})
+    add_stress_test(${copy}.programs
+      Python3::Interpreter "${SHEAF_LIT}" -sv -j1 -D runtime=${copy} ${ARGN})
   endif()
 endfunction()
 

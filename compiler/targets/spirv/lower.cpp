@@ -89,17 +89,17 @@ bool has_supported_size(const Function &neutral) {
 }
 
 /// The host's data layout stays until nothing depends on it.
-abi::spirv_header make_legal(Module &module, const TargetMachine &target, std::uint32_t variant) {
+abi::spirv_header make_legal(Module &module, const TargetMachine &target, std::uint32_t model) {
   StripDebugInfo(module);
   module.setTargetTriple(target.getTargetTriple());
   module.setSourceFileName("");
-  if (variant & abi::spirv_emulated_sub_groups) decline_group_sums(kernel::entry_of(module));
+  if (model & abi::spirv_emulated_sub_groups) decline_group_sums(kernel::entry_of(module));
   run(module, on_neutral_kernel);
-  if (variant & abi::spirv_emulated_sub_groups) emulate_sub_groups(kernel::entry_of(module));
-  if (variant & abi::spirv_emulated_float_atomics) emulate_float_atomics(kernel::entry_of(module));
-  const abi::spirv_header header = build_entry(module, variant & abi::spirv_general);
+  if (model & abi::spirv_emulated_sub_groups) emulate_sub_groups(kernel::entry_of(module));
+  if (model & abi::spirv_emulated_float_atomics) emulate_float_atomics(kernel::entry_of(module));
+  const abi::spirv_header header = build_entry(module, model & abi::spirv_general);
   run(module, optimisation);
-  if (header.sub_group_size && (variant & abi::spirv_general))
+  if (header.sub_group_size && (model & abi::spirv_general))
     keep_variables_private(*module.getFunction(abi::spirv_entry));
   run(module, legalisation);
   module.setDataLayout(target.createDataLayout());
@@ -137,7 +137,7 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   if (!copy) return copy.takeError();
   Module &module = **copy;
 
-  const abi::spirv_header header = make_legal(module, **target, how.variant);
+  const abi::spirv_header header = make_legal(module, **target, how.model);
   if (!own.errors().empty()) return createStringError(own.errors());
   std::string faults;
   if (raw_string_ostream out(faults); verifyModule(module, &out))
@@ -150,7 +150,7 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
 SmallVector<std::uint32_t> targets_of(const Module &kernel) {
   const Function &neutral = kernel::entry_of(kernel);
   if (!has_supported_size(neutral)) return {};
-  const std::pair<abi::spirv_variant, bool> choices[] = {
+  const std::pair<abi::spirv_model, bool> choices[] = {
       {abi::spirv_general, kernel::read_properties(neutral).kind != abi::kernel_kind::single_task},
       {abi::spirv_emulated_sub_groups, has_sub_group_collectives(neutral)},
       {abi::spirv_emulated_float_atomics, adds_floats_atomically(neutral)}};
@@ -165,14 +165,14 @@ SmallVector<std::uint32_t> targets_of(const Module &kernel) {
   return targets;
 }
 
-// Besides the steps, `sheaf-spirv<VARIANT>` runs the whole lowering.
+// Besides the steps, `sheaf-spirv<MODEL>` runs the whole lowering.
 void register_passes(PassBuilder &builder) {
   register_own_passes(builder);
   builder.registerPipelineParsingCallback(
       [](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
         options how;
         if (!name.consume_front("sheaf-spirv<") || !name.consume_back(">") ||
-            name.getAsInteger(10, how.variant))
+            name.getAsInteger(10, how.model))
           return false;
         passes.addPass(print_spirv{{}, how});
         return true;

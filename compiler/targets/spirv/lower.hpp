@@ -15,8 +15,8 @@ class PassBuilder;
 namespace sheaf::targets::spirv {
 
 struct options {
-  /// Bits of `abi::spirv_variant`, or a whole `abi::kernel_image::target`.
-  std::uint32_t variant = 0;
+  /// Bits of `abi::spirv_model`, or a whole `abi::kernel_image::target`.
+  std::uint32_t model = 0;
 };
 
 /// The image's bytes, header first. An error is a sentence for the user. `kernel` is left as it

@@ -2,8 +2,7 @@
 //
 // An image is a `spirv_header` and then a SPIR-V 1.2 module for OpenCL or Level Zero. The module
 // has one entry, `spirv_entry`, whose arguments `spirv_argument` lists. A driver's compile time is
-// per entry, so each variant of a kernel is an image of its own, built when a launch first needs
-// it.
+// per entry, so each model of a kernel is an image of its own, built when a launch first needs it.
 //
 // The kernel finds pointers inside its arguments, so the driver must be told that it reaches
 // memory indirectly. Axes are the driver's dimensions, and the driver's global offset is always 0.
@@ -11,7 +10,7 @@
 //   range        Any group shape, or the driver's choice. Each size may be rounded up by less than
 //                `spirv_max_padding`: the kernel ignores the work-items beyond the range.
 //   nd_range     `group_count` groups of the shape that `spirv_group_shape` gives.
-// Only the general variant may be split into several launches, which differ in `first`.
+// Only the general model may be split into several launches, which differ in `first`.
 #pragma once
 
 #include <sheaf/abi/kernel.hpp>
@@ -26,8 +25,8 @@ inline constexpr std::uint32_t spirv_format_version = 2;
 inline constexpr char spirv_entry[] = "sheaf_kernel";
 
 /// What an image was lowered for. With no bit set it suits Intel's drivers and nearly every launch.
-enum spirv_variant : std::uint32_t {
-  /// Runs any launch. The plain variant is faster, and runs those that `spirv_is_plain` accepts.
+enum spirv_model : std::uint32_t {
+  /// Runs any launch. The plain model is faster, and runs those that `spirv_is_plain` accepts.
   spirv_general = 1U << 0,
   /// For a driver without `cl_intel_subgroups` in the kernel's sub-group size, or whose sub-groups
   /// cannot take different paths, as in PoCL. Sizes 8, 16 and 32 then work on any driver.
@@ -36,14 +35,14 @@ enum spirv_variant : std::uint32_t {
   spirv_emulated_float_atomics = 1U << 2
 };
 
-/// `kernel_image::target` holds the variant in its low half. Its high half holds the variant bits
+/// `kernel_image::target` holds the model in its low half. Its high half holds the model bits
 /// that make no difference to this kernel.
 inline constexpr unsigned spirv_indifference_shift = 16;
 
-constexpr bool spirv_image_serves(std::uint32_t target, std::uint32_t variant) {
+constexpr bool spirv_image_serves(std::uint32_t target, std::uint32_t model) {
   const std::uint32_t relevant =
       ~(target >> spirv_indifference_shift) & ((1U << spirv_indifference_shift) - 1);
-  return ((target ^ variant) & relevant) == 0;
+  return ((target ^ model) & relevant) == 0;
 }
 
 enum spirv_flag : std::uint32_t {
@@ -104,7 +103,7 @@ inline constexpr std::uint64_t spirv_max_padding = 1U << 16;
 /// The largest global size on an axis of a plain launch. With its padding, it fits an `int`.
 inline constexpr std::uint64_t spirv_plain_limit = (1ULL << 31) - spirv_max_padding;
 
-/// Whether the plain variant, which has `header`, can run a launch. Sub-groups must be full.
+/// Whether the plain model, which has `header`, can run a launch. Sub-groups must be full.
 constexpr bool spirv_is_plain(const spirv_header &header, const launch_geometry &shape) {
   for (unsigned axis = 0; axis < 3; ++axis)
     if (shape.global_offset[axis] != 0 || shape.global_size[axis] > spirv_plain_limit) return false;

@@ -51,8 +51,8 @@ template <class Action>
 void for_each_loaded(const bundle_impl &bundle, const kernel_id_impl &id, const Action &action) {
   for (const device &each : bundle.devices) {
     device_impl &worker = impl_access::get(bundle.within)->worker_for(each);
-    for (const kernel_form &variant : id.variants_for(each))
-      action(natives_on(worker), load_kernel(*variant.descriptor, worker));
+    for (const kernel_form &form : id.forms_for(each))
+      action(natives_on(worker), load_kernel(*form.descriptor, worker));
   }
 }
 

@@ -23,9 +23,9 @@ bool have_same_constants(const bundle_member &a, const bundle_member &b) {
   return a.constants && b.constants ? *a.constants == *b.constants : a.constants == b.constants;
 }
 
-template <class Test> bool any_variant(const bundle_impl &bundle, Test test) {
+template <class Test> bool any_form(const bundle_impl &bundle, Test test) {
   return std::ranges::any_of(bundle.members, [&](const bundle_member &member) {
-    return std::ranges::any_of(member.id->variants(), test);
+    return std::ranges::any_of(member.id->forms(), test);
   });
 }
 
@@ -60,8 +60,8 @@ std::vector<const sheaf::backend::kernel *> bundle_impl::load_kernels() const {
   const std::vector<device> used = devices_in_use(devices);
   for (const bundle_member &member : members)
     for (const device &where : used)
-      for (const kernel_form &variant : member.id->variants_for(where))
-        loaded.push_back(&load_kernel(*variant.descriptor, impl_of(where)));
+      for (const kernel_form &form : member.id->forms_for(where))
+        loaded.push_back(&load_kernel(*form.descriptor, impl_of(where)));
   return loaded;
 }
 
@@ -152,13 +152,12 @@ template <bundle_state State> kernel kernel_bundle<State>::find_kernel(const ker
 
 template <bundle_state State>
 bool kernel_bundle<State>::contains_specialization_constants() const noexcept {
-  return detail::any_variant(*m_impl,
-                             [](const kernel_form &each) { return !each.constants.empty(); });
+  return detail::any_form(*m_impl, [](const kernel_form &each) { return !each.constants.empty(); });
 }
 
 template <bundle_state State>
 bool kernel_bundle<State>::uses_constant(sheaf::abi::identity name) const noexcept {
-  return detail::any_variant(*m_impl, [&](const kernel_form &each) {
+  return detail::any_form(*m_impl, [&](const kernel_form &each) {
     return std::ranges::count(each.constants, name) != 0;
   });
 }

@@ -70,7 +70,7 @@ class registry {
 public:
   struct entry {
     kernel_id_impl id;
-    std::vector<kernel_form> variants;
+    std::vector<kernel_form> forms;
   };
 
   /// Calls `action` with the registry up to date and locked.
@@ -93,7 +93,7 @@ public:
   /// Null unless a library that is still loaded has the kernel.
   const entry *find(abi::identity name) const {
     const auto found = m_entries.find({name.name, name.file});
-    return found == m_entries.end() || found->second.variants.empty() ? nullptr : &found->second;
+    return found == m_entries.end() || found->second.forms.empty() ? nullptr : &found->second;
   }
 
   /// Throws if some kernels had to be left out, so that no answer is silently incomplete.
@@ -118,7 +118,7 @@ private:
     m_known = 0;
     present.clear();
     m_later_file.reset();
-    for (auto &[key, each] : m_entries) each.variants.clear();
+    for (auto &[key, each] : m_entries) each.forms.clear();
     bool is_current = true;
     for_each_library([&](const dl_phdr_info &library) {
       is_current = generation_of(library) == expected;
@@ -155,23 +155,23 @@ private:
 
   void add(abi::kernel_descriptor &descriptor) {
     entry &owner = m_entries[{descriptor.id.name, descriptor.id.file}];
-    if (std::ranges::count(owner.variants, &descriptor, &kernel_form::descriptor) != 0) return;
+    if (std::ranges::count(owner.forms, &descriptor, &kernel_form::descriptor) != 0) return;
     if (owner.id.name.empty()) owner.id = {descriptor.id, descriptor.name};
-    if (owner.variants.empty()) present.push_back(&owner.id);
+    if (owner.forms.empty()) present.push_back(&owner.id);
 
-    kernel_form &variant = owner.variants.emplace_back();
-    variant.descriptor = &descriptor;
+    kernel_form &form = owner.forms.emplace_back();
+    form.descriptor = &descriptor;
     // A launch on another thread may be writing `runtime_state`.
     constexpr std::size_t before = offsetof(abi::kernel_descriptor, runtime_state);
     constexpr std::size_t after = before + sizeof descriptor.runtime_state;
-    auto *const to = reinterpret_cast<char *>(&variant.facts);
+    auto *const to = reinterpret_cast<char *>(&form.facts);
     std::memcpy(to, &descriptor, before);
     std::memcpy(to + after, reinterpret_cast<char *>(&descriptor) + after,
                 sizeof descriptor - after);
-    variant.facts.name = owner.id.name.c_str();
+    form.facts.name = owner.id.name.c_str();
     for (const abi::constant_slot &slot :
          std::span(descriptor.constants, descriptor.constant_count))
-      if (!abi::holds_local_bytes(slot)) variant.constants.push_back(slot.id);
+      if (!abi::holds_local_bytes(slot)) form.constants.push_back(slot.id);
   }
 
   std::mutex m_mutex;
@@ -183,15 +183,15 @@ private:
 
 } // namespace
 
-std::vector<kernel_form> kernel_id_impl::variants() const {
+std::vector<kernel_form> kernel_id_impl::forms() const {
   return registry::use([&](const registry &all) {
     const registry::entry *const found = all.find(identity);
-    return found ? found->variants : std::vector<kernel_form>();
+    return found ? found->forms : std::vector<kernel_form>();
   });
 }
 
-std::vector<kernel_form> kernel_id_impl::variants_for(const device &where) const {
-  std::vector<kernel_form> result = variants();
+std::vector<kernel_form> kernel_id_impl::forms_for(const device &where) const {
+  std::vector<kernel_form> result = forms();
   std::erase_if(result, [&](const kernel_form &each) {
     return !obstacle_to(each.facts, impl_of(where)).empty();
   });
@@ -199,7 +199,7 @@ std::vector<kernel_form> kernel_id_impl::variants_for(const device &where) const
 }
 
 std::string kernel_id_impl::obstacle_on(const device &where) const {
-  const std::vector<kernel_form> all = variants();
+  const std::vector<kernel_form> all = forms();
   return all.empty() ? "the library of kernel '" + name + "' has been unloaded"
                      : obstacle_to(all.front().facts, impl_of(where));
 }

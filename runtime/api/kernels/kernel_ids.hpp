@@ -29,9 +29,9 @@ struct kernel_form {
 class kernel_id_impl {
 public:
   /// Empty if the kernel's library has been unloaded.
-  std::vector<kernel_form> variants() const;
-  std::vector<kernel_form> variants_for(const device &where) const;
-  bool runs_on(const device &where) const { return !variants_for(where).empty(); }
+  std::vector<kernel_form> forms() const;
+  std::vector<kernel_form> forms_for(const device &where) const;
+  bool runs_on(const device &where) const { return !forms_for(where).empty(); }
   /// Why the kernel does not run on `where`, for a message.
   std::string obstacle_on(const device &where) const;
 

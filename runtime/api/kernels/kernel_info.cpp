@@ -31,17 +31,16 @@ kernel_facts facts_of(const kernel_impl &subject, const device &where) {
   if (subject.native) {
     facts = {translating([&] { return subject.native->limits_on(target.driver); })};
   } else {
-    const std::vector<kernel_form> variants = subject.id->variants_for(where);
-    if (variants.empty())
-      fail(errc::invalid, "kernel::get_info: " + subject.id->obstacle_on(where));
-    const abi::kernel_descriptor &first = variants.front().facts;
+    const std::vector<kernel_form> forms = subject.id->forms_for(where);
+    if (forms.empty()) fail(errc::invalid, "kernel::get_info: " + subject.id->obstacle_on(where));
+    const abi::kernel_descriptor &first = forms.front().facts;
     facts.dimensions = first.dimensions;
     facts.private_bytes = first.private_bytes;
     facts.group_memory_bytes = first.group_memory_bytes;
     facts.required_sub_group_size = first.required_sub_group_size;
     std::ranges::copy(first.required_group_size, facts.required_group_size.begin());
     facts.max_group_size = target.properties.max_group_size;
-    for (const kernel_form &each : variants) {
+    for (const kernel_form &each : forms) {
       const sheaf::backend::kernel &code = load_kernel(*each.descriptor, target);
       facts.max_group_size = std::min(facts.max_group_size, code.max_group_size);
       facts.resident_items = std::min(facts.resident_items, code.resident_items);
@@ -128,8 +127,8 @@ SHEAF_GET_INFO(kernel, kernel::num_args) {
 
 SHEAF_GET_INFO(kernel, kernel::attributes) {
   if (m_impl->native) return detail::translating([&] { return m_impl->native->attributes(); });
-  const std::vector<detail::kernel_form> variants = m_impl->id->variants();
-  return variants.empty() ? "" : detail::attributes_of(variants.front().facts);
+  const std::vector<detail::kernel_form> forms = m_impl->id->forms();
+  return forms.empty() ? "" : detail::attributes_of(forms.front().facts);
 }
 
 // No back end offers built-in kernels.

@@ -101,7 +101,7 @@ void describe_modules(ze_driver_handle_t driver, ze_device_handle_t device, desc
       ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_ADD | ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_MIN_MAX |
       ZE_DEVICE_FP_ATOMIC_EXT_FLAG_LOCAL_ADD | ZE_DEVICE_FP_ATOMIC_EXT_FLAG_LOCAL_MIN_MAX;
   if ((~atomics.fp32Flags & all) != 0 || (has_doubles && (~atomics.fp64Flags & all) != 0))
-    result.traits.variant |= abi::spirv_emulated_float_atomics;
+    result.traits.model |= abi::spirv_emulated_float_atomics;
   result.traits.compiler_identity.append(std::begin(modules.nativeKernelSupported.id),
                                          std::end(modules.nativeKernelSupported.id));
 }

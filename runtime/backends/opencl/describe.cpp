@@ -138,7 +138,7 @@ void describe_arithmetic(const questions &device, description &result) {
   };
   if (!device.has("cl_ext_float_atomics") || !has_all_atomics(float_atomics) ||
       (device.has("cl_khr_fp64") && !has_all_atomics(double_atomics)))
-    result.traits.variant |= abi::spirv_emulated_float_atomics;
+    result.traits.model |= abi::spirv_emulated_float_atomics;
 
   result.build_options = major_version(facts.version) > 2 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
   if (facts.floats.exact_divide_and_sqrt)

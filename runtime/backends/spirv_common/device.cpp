@@ -29,7 +29,7 @@ void description::settle_sub_groups(std::span<const std::size_t> sizes) {
   } else {
     // Emulated sub-groups talk through local memory, and may have a quarter of it.
     constexpr std::size_t bytes_per_item = 32;
-    traits.variant |= abi::spirv_emulated_sub_groups;
+    traits.model |= abi::spirv_emulated_sub_groups;
     facts.max_group_size = std::min<std::size_t>(
         facts.max_group_size, std::bit_floor(facts.local_memory_bytes / 4 / bytes_per_item));
     reserved_bytes += bytes_per_item * facts.max_group_size;

@@ -16,8 +16,8 @@ struct driver_traits {
   const char *api = nullptr;
   /// Everything but the image that a compiled binary depends on.
   std::string compiler_identity;
-  /// Bits of `abi::spirv_variant` that all the driver's images need.
-  std::uint32_t variant = 0;
+  /// Bits of `abi::spirv_model` that all the driver's images need.
+  std::uint32_t model = 0;
   /// The most groups in one launch, by axis.
   std::array<std::uint64_t, 3> most_groups{~0U, ~0U, ~0U};
   /// The longest pattern of the driver's own fill.
@@ -79,7 +79,7 @@ public:
   /// Whether that side of a copy is host memory that the driver must not be given.
   bool needs_staging(const backend::strided_memory &side) const;
 
-  function &function_for(const abi::kernel_descriptor &kernel, std::uint32_t variant);
+  function &function_for(const abi::kernel_descriptor &kernel, std::uint32_t model);
   const failure_flags &watch_failures(const char *kernel_name);
 
 protected:

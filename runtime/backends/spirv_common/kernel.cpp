@@ -11,10 +11,10 @@ namespace {
 /// A driver's compiler makes static objects as it works, so it stops earlier than the driver.
 constinit shutdown_watch compilers;
 
-jit::image image_of(const abi::kernel_descriptor &kernel, std::uint32_t variant) {
-  jit::image_request wanted{abi::image_format::spirv, variant};
+jit::image image_of(const abi::kernel_descriptor &kernel, std::uint32_t model) {
+  jit::image_request wanted{abi::image_format::spirv, model};
   for (const abi::kernel_image &image : std::span(kernel.images, kernel.image_count))
-    if (image.format == wanted.format && abi::spirv_image_serves(image.target, variant))
+    if (image.format == wanted.format && abi::spirv_image_serves(image.target, model))
       wanted.target = image.target;
   return jit::image_for(kernel, wanted);
 }
@@ -44,9 +44,9 @@ std::unique_ptr<function> device::compile_cached(const cache::digest &content,
   return code;
 }
 
-function &device::function_for(const abi::kernel_descriptor &kernel, std::uint32_t variant) {
+function &device::function_for(const abi::kernel_descriptor &kernel, std::uint32_t model) {
   require_usable();
-  const jit::image image = image_of(kernel, variant | m_traits.variant);
+  const jit::image image = image_of(kernel, model | m_traits.model);
   const std::lock_guard lock(m_functions_mutex);
   function_ptr &known = m_functions[image.hash];
   if (!known) {

@@ -35,7 +35,7 @@ struct failure_flags {
 
 class kernel final : public backend::kernel {
 public:
-  /// Compiles the plain variant, so that the submission itself reports an image that is refused.
+  /// Compiles the plain model, so that the submission itself reports an image that is refused.
   kernel(device &owner, const abi::kernel_descriptor &described);
 
   function &plain() const { return m_plain; }

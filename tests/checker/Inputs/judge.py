@@ -24,17 +24,17 @@ def cases_in(source):
 
 
 def problem_with(program, name, errors, notes):
-    for variant in ("faulty", "fixed"):
-        done = subprocess.run([program, name, variant], capture_output=True, text=True, timeout=600)
+    for twin in ("faulty", "fixed"):
+        done = subprocess.run([program, name, twin], capture_output=True, text=True, timeout=600)
         found = REPORT.findall(done.stderr)
-        if variant == "fixed":
+        if twin == "fixed":
             is_right = done.returncode == 0 and not done.stderr
         else:
             reported = [(int(line or 0), kind) for _, line, what, kind in found if what == "error"]
             named = {int(line or 0) for _, line, what, _ in found if what == "note"}
             is_right = done.returncode == 66 and sorted(reported) == errors and notes <= named
         if not is_right:
-            return (f"{name} {variant}: expected {errors} with notes at {sorted(notes)}, "
+            return (f"{name} {twin}: expected {errors} with notes at {sorted(notes)}, "
                     f"exit {done.returncode}\n{done.stderr}")
     return None
 

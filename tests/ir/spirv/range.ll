@@ -1,4 +1,4 @@
-; A plain range. The plain variant indexes by the driver's id itself, and the general one shifts it.
+; A plain range. The plain model indexes by the driver's id itself, and the general one shifts it.
 ; RUN: %check-spirv(0) | FileCheck %s --check-prefixes=CHECK,PLAIN --implicit-check-not=Generic
 ; RUN: %check-spirv(1) | FileCheck %s --check-prefixes=CHECK,GENERAL --implicit-check-not=Generic
 
