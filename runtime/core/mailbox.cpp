@@ -28,8 +28,7 @@ fault current_fault(const std::string &context) {
   try {
     throw;
   } catch (const backend::error &problem) {
-    return std::make_shared<backend::error>(problem.kind(), context + problem.what(),
-                                            problem.driver_code());
+    return std::make_shared<backend::error>(problem.after(context));
   } catch (const std::bad_alloc &) {
     return std::make_shared<backend::error>(backend::failure::out_of_memory,
                                             context + "the host is out of memory");
@@ -108,11 +107,9 @@ void mailbox::report(std::exception_ptr thrown) {
 }
 
 void mailbox::post(const fault &cause, const std::string &consequence) {
-  m_letters.push_back({std::make_exception_ptr(backend::error(
-                           cause->kind(), consequence + cause->what(), cause->driver_code())),
-                       cause});
+  m_letters.push_back({std::make_exception_ptr(cause->after(consequence)), cause});
   m_holds_fault.store(true);
-  if (is_loss(cause)) m_last_loss = cause;
+  if (is_loss(cause)) m_last_lost_device = cause->lost_device();
 }
 
 void mailbox::report(const fault &cause, const std::string &consequence) {
@@ -127,7 +124,7 @@ void mailbox::report_lost_device(const fault &cause, const char *last_command) {
   const std::lock_guard lock(m_mutex);
   if (std::exchange(m_knows_own_device_is_lost, true)) return;
   // A command's failure may have reported this loss already, or only another device's loss.
-  if (!m_last_loss || !std::string_view(m_last_loss->what()).ends_with(cause->what()))
+  if (m_last_lost_device != cause->lost_device())
     post(cause, "the " + std::string(last_command) + ", or a command before it, failed: ");
 }
 

@@ -74,7 +74,7 @@ private:
   std::mutex m_mutex;
   std::vector<letter> m_letters;
   std::atomic<bool> m_holds_fault = false;
-  fault m_last_loss;
+  const void *m_last_lost_device = nullptr;
   bool m_knows_own_device_is_lost = false;
   std::atomic<bool> m_is_closed = false;
   std::atomic<bool> m_is_heir = false;

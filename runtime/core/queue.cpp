@@ -177,8 +177,8 @@ std::unique_ptr<backlog> queue::issue_at_once(command &fresh, operation &work,
   auto pending = work.has_user_objects ? std::make_unique<backlog>() : nullptr;
   try {
     issue(fresh, work, dependencies);
-  } catch (const backend::error &) {
-    throw backend::error(*current_fault(work.describe() + " failed: "));
+  } catch (const backend::error &problem) {
+    throw problem.after(work.describe() + " failed: ");
   }
   fresh.start_as(command::issued | first_state_for(work));
   return pending;

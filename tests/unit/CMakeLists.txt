@@ -20,4 +20,11 @@ if(GTest_FOUND)
   target_compile_options(cache_test PRIVATE -O0)
   target_link_libraries(cache_test PRIVATE sheaf_support GTest::gtest_main)
   add_test(NAME unit.cache COMMAND cache_test)
+
+  add_executable(mailbox_test mailbox_test.cpp)
+  set_target_properties(mailbox_test PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  target_compile_options(mailbox_test PRIVATE -O0)
+  target_link_libraries(mailbox_test PRIVATE sheaf_core GTest::gtest_main)
+  add_test(NAME unit.mailbox COMMAND mailbox_test)
 endif()

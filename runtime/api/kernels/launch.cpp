@@ -211,8 +211,8 @@ std::string obstacle_to(const abi::kernel_descriptor &kernel, const device_impl 
 const sheaf::backend::kernel &load_kernel(abi::kernel_descriptor &kernel, device_impl &where) {
   try {
     return where.kernel(kernel, check_support);
-  } catch (const sheaf::backend::error &) {
-    throw translate(*core::current_fault(title_of(kernel) + ": "));
+  } catch (const sheaf::backend::error &problem) {
+    throw translate(problem.after(title_of(kernel) + ": "));
   }
 }
 

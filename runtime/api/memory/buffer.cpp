@@ -139,9 +139,8 @@ buffer_impl::~buffer_impl() {
   if (core::is_forked_child) return;
   try {
     if (needs_write_back()) write_back();
-  } catch (const sheaf::backend::error &) {
-    const auto error =
-        std::make_exception_ptr(*core::current_fault("a buffer was not written back: "));
+  } catch (const sheaf::backend::error &problem) {
+    const auto error = std::make_exception_ptr(problem.after("a buffer was not written back: "));
     if (const auto errors = m_storage->writer_errors())
       errors->report(error);
     else

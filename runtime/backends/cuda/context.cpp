@@ -135,9 +135,7 @@ void context::forget_stream(const kernels_in_flight &watched) {
   m_streams.remove_if([&](const kernels_in_flight &each) { return &each == &watched; });
 }
 
-void context::report_lost() const {
-  throw backend::error(backend::failure::device_lost, m_why_lost);
-}
+void context::report_lost() const { throw backend::error::loss_of(this, m_why_lost); }
 
 void context::require_success(status result, const char *symbol) {
   if (result == status::success) return;

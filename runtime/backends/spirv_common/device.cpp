@@ -83,7 +83,7 @@ std::uint64_t device::now_ns() {
 }
 
 void device::refuse() const {
-  if (is_lost()) throw backend::error(failure::device_lost, m_why_lost, m_loss_code);
+  if (is_lost()) throw backend::error::loss_of(this, m_why_lost, m_loss_code);
   throw backend::error(failure::runtime, "the driver of " + m_properties.name +
                                              " has shut down, since the program is exiting");
 }

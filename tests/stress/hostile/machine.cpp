@@ -90,7 +90,8 @@ void machine::strike_if_due(const char *name, unsigned device, needs_memory need
 }
 
 void machine::throw_if_lost(unsigned device) const {
-  if (m_is_lost[device]) throw error(failure::device_lost, name_of_device(device) + " is lost");
+  if (m_is_lost[device])
+    throw error::loss_of(&m_is_lost[device], name_of_device(device) + " is lost");
 }
 
 void machine::enqueue(line &subject, line::entry work) {
