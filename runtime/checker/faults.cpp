@@ -2,6 +2,7 @@
 
 #include "runtime/checker/blind_spots.hpp"
 #include "runtime/checker/report.hpp"
+#include "support/process_wide.hpp"
 
 #include <charconv>
 #include <mutex>
@@ -13,12 +14,7 @@ namespace {
 
 using std::to_string;
 
-struct suspect_list {
-  static suspect_list &get() {
-    static auto *const instance = new suspect_list;
-    return *instance;
-  }
-
+struct suspect_list : process_wide<suspect_list> {
   std::mutex mutex;
   std::vector<std::pair<site_number, finding>> waiting;
   std::set<site_number> racing;

@@ -2,6 +2,7 @@
 
 #include "runtime/checker/blind_spots.hpp"
 #include "runtime/checker/threads.hpp"
+#include "support/process_wide.hpp"
 
 #include <cstring>
 
@@ -40,12 +41,7 @@ struct stand_in {
 };
 
 /// Workers keep their cells from launch to launch.
-struct spare_workers {
-  static spare_workers &get() {
-    static auto *const instance = new spare_workers;
-    return *instance;
-  }
-
+struct spare_workers : process_wide<spare_workers> {
   std::mutex mutex;
   std::vector<std::unique_ptr<worker>> all;
 };

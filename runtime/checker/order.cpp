@@ -1,6 +1,7 @@
 #include "runtime/checker/order.hpp"
 
 #include "runtime/checker/threads.hpp"
+#include "support/process_wide.hpp"
 
 #include <unordered_map>
 #include <unordered_set>
@@ -20,12 +21,7 @@ struct buffer_user {
   std::shared_ptr<command> who;
 };
 
-struct graph {
-  static graph &get() {
-    static auto *const instance = new graph;
-    return *instance;
-  }
-
+struct graph : process_wide<graph> {
   std::mutex admission;
   std::uint64_t submissions = 0;
 

@@ -2,6 +2,7 @@
 
 #include "runtime/checker/sarif.hpp"
 #include "runtime/checker/suppressions.hpp"
+#include "support/process_wide.hpp"
 #include "support/settings.hpp"
 
 #include <cerrno>
@@ -19,12 +20,7 @@ namespace {
 
 using line_set = std::set<std::pair<std::string, std::uint32_t>>;
 
-struct reporter {
-  static reporter &get() {
-    static auto *const instance = new reporter;
-    return *instance;
-  }
-
+struct reporter : process_wide<reporter> {
   settings chosen;
   suppressions suppressed;
 

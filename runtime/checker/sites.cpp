@@ -1,19 +1,16 @@
 #include "runtime/checker/sites.hpp"
 
+#include "support/process_wide.hpp"
+
 #include <mutex>
 #include <vector>
 
 namespace sheaf::checker {
 namespace {
 
-struct registry {
+struct registry : process_wide<registry> {
   std::mutex mutex;
   std::vector<place> places = std::vector<place>(unknown_site + 1);
-
-  static registry &get() {
-    static auto *const instance = new registry;
-    return *instance;
-  }
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "runtime/checker/threads.hpp"
 
 #include "runtime/checker/blind_spots.hpp"
+#include "support/process_wide.hpp"
 
 #include <string_view>
 
@@ -9,12 +10,7 @@
 namespace sheaf::checker {
 namespace {
 
-struct registry {
-  static registry &get() {
-    static auto *const instance = new registry;
-    return *instance;
-  }
-
+struct registry : process_wide<registry> {
   std::mutex mutex;
   std::map<pthread_t, std::shared_ptr<host_thread>> started;
 };

@@ -1,5 +1,6 @@
 #include "runtime/core/host_threads.hpp"
 
+#include "support/process_wide.hpp"
 #include "support/system/futex.hpp"
 #include "support/system/threads.hpp"
 
@@ -21,14 +22,8 @@ constexpr std::uint64_t spin_limit = ticks_in_us(50);
 
 thread_local bool t_is_worker = false;
 
-class host_threads {
+class host_threads : public process_wide<host_threads> {
 public:
-  /// Never destroyed: static objects' destructors still submit work.
-  static host_threads &get() {
-    static auto *const instance = new host_threads;
-    return *instance;
-  }
-
   bool are_busy() {
     const std::lock_guard lock(m_mutex);
     return !m_jobs.empty() || m_workers - m_idle > (t_is_worker ? 1 : 0);

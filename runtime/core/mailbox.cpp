@@ -1,6 +1,7 @@
 #include "runtime/core/mailbox.hpp"
 
 #include "runtime/core/host_threads.hpp"
+#include "support/process_wide.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -12,14 +13,9 @@ namespace {
 bool is_loss(const fault &cause) { return cause && cause->kind() == backend::failure::device_lost; }
 
 /// The registry's lock is taken before any mailbox's lock.
-struct registry {
+struct registry : process_wide<registry> {
   std::mutex mutex;
   std::set<mailbox *> alive;
-
-  static registry &get() {
-    static auto *const instance = new registry;
-    return *instance;
-  }
 };
 
 } // namespace

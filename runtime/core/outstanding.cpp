@@ -2,23 +2,19 @@
 
 #include "runtime/core/device.hpp"
 #include "runtime/core/scheduler.hpp"
+#include "support/process_wide.hpp"
 
 #include <algorithm>
 
 namespace sheaf::core {
 namespace {
 
-struct ledger {
+struct ledger : process_wide<ledger> {
   std::mutex mutex;
   std::vector<device *> devices;
   std::map<moment, command_ref> held;
   /// How many of the held commands are not up to the user.
   std::size_t unaided = 0;
-
-  static ledger &get() {
-    static auto *const instance = new ledger;
-    return *instance;
-  }
 
   /// `visit` runs outside the lock, since it may call a driver.
   template <class Visit> void for_each_device(const Visit &visit) {

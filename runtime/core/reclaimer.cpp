@@ -3,6 +3,7 @@
 #include "runtime/core/outstanding.hpp"
 #include "runtime/core/shutdown.hpp"
 #include "runtime/jit/background.hpp"
+#include "support/process_wide.hpp"
 #include "support/system/huge_pages.hpp"
 #include "support/system/process_limits.hpp"
 #include "support/system/threads.hpp"
@@ -62,13 +63,8 @@ struct deferred {
 bool is_worth_sweeping() { return memory_pool::host().deferred >= least_swept_bytes; }
 
 /// An entry is taken out while it is examined, so that no driver is called under the lock.
-class reclaimer {
+class reclaimer : public process_wide<reclaimer> {
 public:
-  static reclaimer &get() {
-    static auto *const instance = new reclaimer;
-    return *instance;
-  }
-
   std::uint64_t releases() const { return m_releases.load(); }
 
   void add(deferred entry) {

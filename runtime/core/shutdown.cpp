@@ -6,6 +6,7 @@
 #include "runtime/core/outstanding.hpp"
 #include "runtime/core/scheduler.hpp"
 #include "runtime/jit/background.hpp"
+#include "support/process_wide.hpp"
 
 #include <chrono>
 #include <cstdio>
@@ -33,14 +34,9 @@ std::atomic<bool> has_made_queue, uses_driver;
 std::atomic<std::uint64_t> submissions_by_host_tasks;
 
 /// The waiting that `exit` does. It comes before the first static destructor and after the last.
-class ending {
+class ending : public process_wide<ending> {
 public:
   using clock = std::chrono::steady_clock;
-
-  static ending &get() {
-    static auto *const instance = new ending;
-    return *instance;
-  }
 
   /// Whether work was still under way when the last wait ended.
   bool has_given_up() const { return m_outcome != outcome::finished; }

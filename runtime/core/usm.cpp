@@ -2,6 +2,7 @@
 
 #include "runtime/backends/interface/regions.hpp"
 #include "runtime/core/reclaimer.hpp"
+#include "support/process_wide.hpp"
 #include "support/system/host_memory.hpp"
 
 #include <shared_mutex>
@@ -9,7 +10,7 @@
 namespace sheaf::core {
 namespace {
 
-struct registry {
+struct registry : process_wide<registry> {
   struct entry {
     allocation facts;
     std::shared_ptr<void> memory;
@@ -18,11 +19,6 @@ struct registry {
 
   std::shared_mutex mutex;
   std::map<const void *, entry, std::greater<>> by_address;
-
-  static registry &get() {
-    static auto *const instance = new registry;
-    return *instance;
-  }
 };
 
 template <class Allocate, class Release>

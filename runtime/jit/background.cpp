@@ -1,6 +1,7 @@
 #include "runtime/jit/background.hpp"
 
 #include "runtime/backends/interface/error.hpp"
+#include "support/process_wide.hpp"
 #include "support/system/threads.hpp"
 
 #include <deque>
@@ -9,18 +10,13 @@
 namespace sheaf::jit {
 namespace {
 
-struct background {
+struct background : process_wide<background> {
   std::mutex mutex;
   /// The first job is running.
   std::deque<std::function<void()>> jobs;
 
   std::mutex step_mutex;
   bool is_exiting = false;
-
-  static background &get() {
-    static auto *const instance = new background;
-    return *instance;
-  }
 
   void work() {
     for (std::unique_lock lock(mutex); !jobs.empty(); jobs.pop_front()) {

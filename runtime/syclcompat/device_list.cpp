@@ -1,6 +1,8 @@
 // The numbered devices, and each thread's choice among them.
 #include "runtime/syclcompat/device_list.hpp"
 
+#include "support/process_wide.hpp"
+
 #include <sycl/device_selector.hpp>
 
 #include <algorithm>
@@ -18,13 +20,8 @@ constinit thread_local device_ext *selected = nullptr;
 
 std::string name_of(const sycl::device &dev) { return dev.get_info<sycl::info::device::name>(); }
 
-class device_list {
+class device_list : public sheaf::process_wide<device_list> {
 public:
-  static device_list &instance() {
-    static device_list &only = *new device_list;
-    return only;
-  }
-
   /// Includes the devices that a filter has hidden. The list never changes.
   std::deque<device_ext> &all() { return m_all; }
 
@@ -59,6 +56,7 @@ public:
   }
 
 private:
+  friend process_wide;
   device_list() {
     std::vector<sycl::device> found = sycl::device::get_devices();
     if (!found.empty()) {
@@ -82,26 +80,26 @@ bool detail::print_device_lists() noexcept {
 }
 
 void detail::wait_for_all_devices() {
-  for (device_ext &each : device_list::instance().all()) each.queues_wait_and_throw();
+  for (device_ext &each : device_list::get().all()) each.queues_wait_and_throw();
 }
 
-unsigned int device_count() { return device_list::instance().listed().size(); }
-device_ext &get_device(unsigned int id) { return device_list::instance().at(id); }
-void list_devices() { device_list::instance().print(); }
+unsigned int device_count() { return device_list::get().listed().size(); }
+device_ext &get_device(unsigned int id) { return device_list::get().at(id); }
+void list_devices() { device_list::get().print(); }
 
 unsigned int get_device_id(const sycl::device &dev) {
-  if (const auto id = device_list::instance().id_of(dev)) return *id;
+  if (const auto id = device_list::get().id_of(dev)) return *id;
   throw std::runtime_error("syclcompat: filter_device has removed " + name_of(dev));
 }
 
 device_ext &cpu_device() {
-  for (device_ext *each : device_list::instance().listed())
+  for (device_ext *each : device_list::get().listed())
     if (each->is_cpu()) return *each;
   throw std::runtime_error("syclcompat: none of the listed devices is a CPU");
 }
 
 void filter_device(const std::vector<std::string> &name_parts) {
-  device_list::instance().hide([&](const device_ext *each) {
+  device_list::get().hide([&](const device_ext *each) {
     return std::ranges::none_of(name_parts, [name = name_of(*each)](const std::string &part) {
       return name.find(part) != std::string::npos;
     });
@@ -110,7 +108,7 @@ void filter_device(const std::vector<std::string> &name_parts) {
 }
 
 device_ext &get_current_device() {
-  return selected && device_list::instance().id_of(*selected) ? *selected : get_device(0);
+  return selected && device_list::get().id_of(*selected) ? *selected : get_device(0);
 }
 
 unsigned int select_device(unsigned int id) {

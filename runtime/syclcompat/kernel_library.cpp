@@ -1,6 +1,7 @@
 // Loads a shared library from an anonymous file in memory, so that nothing is written to disk and
 // each load is a library of its own.
 #include "runtime/syclcompat/device_list.hpp"
+#include "support/process_wide.hpp"
 
 #include <syclcompat/kernel.hpp>
 
@@ -24,12 +25,7 @@ std::string last_error() { return std::generic_category().message(errno); }
 std::string path_of(int file) { return "/proc/self/fd/" + std::to_string(file); }
 
 /// The loader knows a library by its path, so a file stays open while its library is loaded.
-struct open_files {
-  static open_files &instance() {
-    static open_files &only = *new open_files;
-    return only;
-  }
-
+struct open_files : sheaf::process_wide<open_files> {
   std::mutex mutex;
   std::map<void *, int> by_library;
 };
@@ -75,7 +71,7 @@ kernel_library load(std::span<const char> image, const std::string &name) {
     close(file);
     throw;
   }
-  open_files &files = open_files::instance();
+  open_files &files = open_files::get();
   const std::lock_guard lock(files.mutex);
   files.by_library[library] = file;
   return library;
@@ -83,7 +79,7 @@ kernel_library load(std::span<const char> image, const std::string &name) {
 
 /// The library's file. With `forget`, the library no longer counts as loaded.
 int file_of(void *library, bool forget) {
-  open_files &files = open_files::instance();
+  open_files &files = open_files::get();
   const std::lock_guard lock(files.mutex);
   const auto found = files.by_library.find(library);
   if (found == files.by_library.end()) fail("this kernel library is not loaded");

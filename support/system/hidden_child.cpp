@@ -1,5 +1,6 @@
 #include "support/system/hidden_child.hpp"
 
+#include "support/process_wide.hpp"
 #include "support/system/futex.hpp"
 #include "support/system/threads.hpp"
 #include "support/thread_sanitizer.hpp"
@@ -55,12 +56,7 @@ namespace {
 
 using state = hidden_child::state;
 
-struct registry {
-  static registry &get() {
-    static auto *const instance = new registry;
-    return *instance;
-  }
-
+struct registry : process_wide<registry> {
   std::mutex mutex;
   std::vector<std::weak_ptr<state>> children;
 };

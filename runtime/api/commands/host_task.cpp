@@ -1,6 +1,7 @@
 #include "runtime/api/commands/closure.hpp"
 #include "runtime/api/commands/handler.hpp"
 #include "runtime/api/interop/interop.hpp"
+#include "support/process_wide.hpp"
 
 #include <cfenv>
 #include <shared_mutex>
@@ -38,35 +39,31 @@ public:
   explicit published_accessors(const accessor_addresses &addresses)
       : m_addresses(addresses), m_outer(std::exchange(t_own, this)) {
     if (addresses.empty()) return;
-    const std::lock_guard lock(all().mutex);
-    all().running.insert(this);
+    const std::lock_guard lock(registry::get().mutex);
+    registry::get().running.insert(this);
   }
   published_accessors(const published_accessors &) = delete;
   published_accessors &operator=(const published_accessors &) = delete;
   ~published_accessors() {
     t_own = m_outer;
     if (m_addresses.empty()) return;
-    const std::lock_guard lock(all().mutex);
-    all().running.erase(this);
+    const std::lock_guard lock(registry::get().mutex);
+    registry::get().running.erase(this);
   }
 
   static void *find(accessor_identity identity) {
     if (void *const first = t_own ? t_own->find_here(identity) : nullptr) return first;
-    const std::shared_lock lock(all().mutex);
-    for (const published_accessors *const task : all().running)
+    const std::shared_lock lock(registry::get().mutex);
+    for (const published_accessors *const task : registry::get().running)
       if (void *const first = task->find_here(identity)) return first;
     return nullptr;
   }
 
 private:
-  struct registry {
+  struct registry : sheaf::process_wide<registry> {
     std::shared_mutex mutex;
     std::set<const published_accessors *> running;
   };
-  static registry &all() {
-    static auto *const instance = new registry;
-    return *instance;
-  }
 
   void *find_here(accessor_identity identity) const {
     const auto found = std::ranges::find(m_addresses, identity, &accessor_memory::identity);

@@ -5,6 +5,7 @@
 #include "runtime/core/forced_order.hpp"
 #include "runtime/trace/scheduler_log.hpp"
 #include "runtime/trace/trace.hpp"
+#include "support/process_wide.hpp"
 #include "support/settings.hpp"
 #include "support/system/threads.hpp"
 
@@ -26,13 +27,8 @@ const sheaf::settings &apply_settings() {
   }
 }
 
-class inventory {
+class inventory : public sheaf::process_wide<inventory> {
 public:
-  static inventory &get() {
-    static auto *const instance = new inventory;
-    return *instance;
-  }
-
   std::string explain() {
     const std::lock_guard lock(m_mutex);
     for (const backend_entry *const entry : std::exchange(m_unopened, {})) open(*entry);
@@ -69,6 +65,7 @@ public:
   std::vector<platform> visible;
 
 private:
+  friend process_wide;
   inventory() : m_selector(apply_settings().device_selector.value_or("")), m_filter(m_selector) {
     for (const backend_entry &entry : built_backends()) {
       if (core::hooks::checker() && entry.id != backend::ext_oneapi_native_cpu) continue;

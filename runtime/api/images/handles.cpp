@@ -2,6 +2,7 @@
 #include "runtime/api/images/images.hpp"
 #include "runtime/api/memory/pointers.hpp"
 #include "runtime/core/reclaimer.hpp"
+#include "support/process_wide.hpp"
 
 #include <cmath>
 
@@ -20,13 +21,8 @@ using sycl::detail::require_support;
 
 constexpr const char *subject = "create_image: the memory";
 
-class registry {
+class registry : public sheaf::process_wide<registry> {
 public:
-  static registry &get() {
-    static auto *const instance = new registry;
-    return *instance;
-  }
-
   template <class Handle, class Make> Handle add(const device_impl &where, Make make) {
     std::shared_ptr<image_view> view = sycl::detail::translating(make);
     const Handle handle(view->handle());

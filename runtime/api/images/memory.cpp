@@ -1,6 +1,7 @@
 // Allocating images, and pitched USM.
 #include "runtime/api/images/images.hpp"
 #include "runtime/core/reclaimer.hpp"
+#include "support/process_wide.hpp"
 
 #include <sycl/usm.hpp>
 
@@ -14,15 +15,10 @@ namespace {
 /// level plus one, or zero for the whole image.
 constexpr unsigned level_bits = 8;
 
-struct registry {
+struct registry : sheaf::process_wide<registry> {
   std::shared_mutex mutex;
   std::unordered_map<std::uintptr_t, std::shared_ptr<const image_allocation>> by_number;
   std::uintptr_t last_number = 0;
-
-  static registry &get() {
-    static auto *const instance = new registry;
-    return *instance;
-  }
 };
 
 core::memory_pool &pool_of(device_impl &where) {

@@ -2,6 +2,7 @@
 #include "runtime/api/interop/interop.hpp"
 
 #include "runtime/api/devices/device_filter.hpp"
+#include "support/process_wide.hpp"
 
 #include <sycl/detail/opencl_traits.hpp>
 
@@ -13,14 +14,9 @@ namespace detail {
 namespace {
 
 /// The sub-devices whose handles the program has been given. No list of devices holds them.
-struct shown_parts {
+struct shown_parts : sheaf::process_wide<shown_parts> {
   std::mutex mutex;
   std::set<device_impl *> all;
-
-  static shown_parts &get() {
-    static auto *const instance = new shown_parts;
-    return *instance;
-  }
 };
 
 [[noreturn]] void fail_to_find(backend owner, const char *what) {

@@ -1,6 +1,7 @@
 #include "runtime/api/kernels/kernel_ids.hpp"
 
 #include "runtime/api/kernels/launch.hpp"
+#include "support/process_wide.hpp"
 #include "support/rounding.hpp"
 
 #include <sheaf/abi/kernel_list.hpp>
@@ -66,7 +67,7 @@ template <class Visit> void for_each_note(std::span<char> notes, Visit visit) {
   }
 }
 
-class registry {
+class registry : public sheaf::process_wide<registry> {
 public:
   struct entry {
     kernel_id_impl id;
@@ -75,18 +76,18 @@ public:
 
   /// Calls `action` with the registry up to date and locked.
   template <class Action> static auto use(Action action) {
-    registry *const only = instance();
+    registry &only = get();
     for (;;) {
       const generation now = current_generation();
-      std::unique_lock lock(only->m_mutex);
-      if (only->m_known != now) {
+      std::unique_lock lock(only.m_mutex);
+      if (only.m_known != now) {
         // A library's constructor may be about to call this, holding the loader's lock.
         lock.unlock();
         await_loading_libraries();
         lock.lock();
-        if (only->m_known != now && !only->scan(now)) continue;
+        if (only.m_known != now && !only.scan(now)) continue;
       }
-      return action(*only);
+      return action(only);
     }
   }
 
@@ -108,11 +109,6 @@ public:
   std::vector<const kernel_id_impl *> present;
 
 private:
-  static registry *instance() {
-    static auto *const only = new registry;
-    return only;
-  }
-
   /// False if `expected` is no longer the generation.
   bool scan(generation expected) {
     m_known = 0;

@@ -1,5 +1,7 @@
 #include "runtime/backends/interface/regions.hpp"
 
+#include "support/process_wide.hpp"
+
 #include <map>
 #include <mutex>
 #include <shared_mutex>
@@ -7,15 +9,10 @@
 namespace sheaf::backend {
 namespace {
 
-struct registry {
+struct registry : process_wide<registry> {
   std::shared_mutex mutex;
   /// From each region's start to its end. No two overlap.
   std::map<std::uintptr_t, std::uintptr_t, std::greater<>> regions;
-
-  static registry &get() {
-    static auto *const instance = new registry;
-    return *instance;
-  }
 };
 
 } // namespace
