@@ -7,6 +7,9 @@
 namespace sheaf::checker {
 namespace {
 
+/// More queues or host tasks than a program is likely to end between two waits.
+constexpr std::size_t most_spare_lines = 16384;
+
 constexpr auto key_of = [](const epoch &step) { return std::pair(step.line, step.chain); };
 
 } // namespace
@@ -70,6 +73,22 @@ void clock::drop_what_lines_cover() {
     ++kept;
   }
   m_entries.resize(kept);
+}
+
+epoch spare_lines::take(const clock &knows) {
+  const std::lock_guard lock(m_mutex);
+  const auto known =
+      std::ranges::find_if(m_spares, [&](const spare &each) { return knows.knows(each.end); });
+  if (known == m_spares.end()) return {.line = new_line()};
+  const epoch last = known->last;
+  m_spares.erase(known);
+  return last;
+}
+
+void spare_lines::give_back(const epoch &last, const epoch &end) {
+  const std::lock_guard lock(m_mutex);
+  if (m_spares.size() == most_spare_lines) m_spares.pop_front();
+  m_spares.push_back({last, end});
 }
 
 } // namespace sheaf::checker

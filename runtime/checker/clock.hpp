@@ -7,6 +7,8 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <mutex>
 #include <vector>
 
 namespace sheaf::checker {
@@ -39,6 +41,24 @@ private:
   void drop_what_lines_cover();
 
   std::vector<epoch> m_entries;
+};
+
+/// Lines whose owners have ended. A line stays in clocks for ever, so to go on with an old line
+/// keeps clocks short. Thread-safe.
+class spare_lines {
+public:
+  /// The last step of a line that is free for whoever `knows` so much. A new line has had no step.
+  epoch take(const clock &knows);
+  /// The line's next owner must know `end`.
+  void give_back(const epoch &last, const epoch &end);
+
+private:
+  struct spare {
+    epoch last, end;
+  };
+
+  std::mutex m_mutex;
+  std::deque<spare> m_spares;
 };
 
 } // namespace sheaf::checker

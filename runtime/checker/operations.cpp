@@ -4,14 +4,13 @@
 #include "runtime/checker/launches.hpp"
 #include "runtime/checker/threads.hpp"
 #include "runtime/checker/transfers.hpp"
+#include "support/process_wide.hpp"
 #include "support/system/thread_stack.hpp"
 
 #include <set>
 
 namespace sheaf::checker {
 namespace {
-
-constexpr std::size_t most_spare_lines = 64;
 
 constinit std::atomic<std::size_t> g_under_way = 0;
 
@@ -105,36 +104,9 @@ public:
   std::vector<transfer> transfers;
 };
 
-/// A host task's accesses are also known through its command, so the task's line can be reused once
-/// the task ends.
-class task_lines {
-public:
-  static epoch take(const clock &knows) {
-    const std::lock_guard lock(s_mutex);
-    const auto known =
-        std::ranges::find_if(spares(), [&](const spare &each) { return knows.knows(each.after); });
-    if (known == spares().end()) return {.line = new_line(), .serial = 1};
-    const epoch next{known->last.line, 0, known->last.serial + 1};
-    spares().erase(known);
-    return next;
-  }
-
-  static void give_back(const actor &task) {
-    const std::lock_guard lock(s_mutex);
-    if (spares().size() == most_spare_lines) spares().erase(spares().begin());
-    spares().push_back({task.thread, task.command->step});
-  }
-
-private:
-  struct spare {
-    epoch last, after;
-  };
-  static std::vector<spare> &spares() {
-    static auto *const all = new std::vector<spare>;
-    return *all;
-  }
-  static inline constinit std::mutex s_mutex;
-};
+/// A host task's accesses are also known through its command, so its line may be forgotten once it
+/// ends. That is not true of a queue's line, so tasks take none of those.
+struct task_lines : spare_lines, process_wide<task_lines> {};
 
 /// Lets the user's code run as `thread`.
 class acting_as {
@@ -214,7 +186,8 @@ public:
     command &owner = *m_pending->owner;
     m_pending->learn_from_mutexes();
     start(owner);
-    host_thread task({owner.facts, task_lines::take(owner.knows)}, owner.knows);
+    host_thread task({owner.facts, task_lines::get().take(owner.knows)}, owner.knows);
+    ++task.self.thread.serial;
     const thread_stack stack = own_stack();
     task.private_first = stack.first;
     task.private_last = stack.first + stack.bytes;
@@ -226,7 +199,9 @@ public:
     task.flush();
     pool_knowledge(task.knows);
     task.knows.forget_line(task.self.thread.line);
-    task_lines::give_back(task.self);
+    // A line that is still at its first step has been released into no clock.
+    if (task.self.thread.serial > 1)
+      task_lines::get().give_back(task.self.thread, owner.facts->step);
     m_is_under_way = true;
     m_pending->end(true, task.knows);
   }

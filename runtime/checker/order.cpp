@@ -9,9 +9,6 @@
 namespace sheaf::checker {
 namespace {
 
-/// A line that is dropped stays in clocks for ever. So this is more queues than a program is likely
-/// to end between two waits.
-constexpr std::size_t most_spare_lines = 1024;
 constexpr std::size_t remembered_chains = 256;
 constexpr std::size_t least_users_kept = 32;
 
@@ -24,32 +21,22 @@ struct buffer_user {
 struct graph : process_wide<graph> {
   std::mutex admission;
   std::uint64_t submissions = 0;
+  spare_lines lines;
 
   /// Guards the members below, and every `command` and `queue_line`.
   std::recursive_mutex mutex;
-  /// The last steps of queues that are gone. To go on with such a line keeps clocks short.
-  std::vector<epoch> spare_lines;
   std::unordered_map<const void *, std::vector<buffer_user>> buffers;
 };
 
 } // namespace
 
 struct queue_line {
-  explicit queue_line(const clock &creator) {
-    std::vector<epoch> &spares = graph::get().spare_lines;
-    const auto known =
-        std::ranges::find_if(spares, [&](const epoch &each) { return creator.knows(each); });
-    last = known == spares.end() ? epoch{.line = new_line()} : *known;
-    if (known != spares.end()) spares.erase(known);
-  }
+  explicit queue_line(const clock &creator) : last(graph::get().lines.take(creator)) {}
   queue_line(const queue_line &) = delete;
   queue_line &operator=(const queue_line &) = delete;
   ~queue_line() {
     const inside_checker inside;
-    graph &all = graph::get();
-    const std::lock_guard lock(all.mutex);
-    if (all.spare_lines.size() == most_spare_lines) all.spare_lines.erase(all.spare_lines.begin());
-    all.spare_lines.push_back(last);
+    graph::get().lines.give_back(last, last);
   }
 
   /// Goes on with a chain whose end the command follows, or starts a chain.
