@@ -59,7 +59,6 @@ MAY_USE: dict[str, list[str]] = {
     "runtime/trace": CORE,
     "runtime/checker": CORE,
     "runtime/api": API,
-    "runtime/api/devices/backends.cpp": [*API, "runtime/backends"],
     "runtime/syclcompat": [*API, "include/syclcompat"],
     "tools": [*PUBLIC, *SUPPORT],
     "examples": [*PUBLIC, "include/syclcompat"],

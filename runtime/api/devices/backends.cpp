@@ -1,7 +1,5 @@
 #include "runtime/api/devices/backends.hpp"
 
-#include "runtime/backends/opencl/vendors.hpp"
-
 namespace sycl::detail {
 
 std::span<const backend_entry> built_backends() {
@@ -15,7 +13,8 @@ std::span<const backend_entry> built_backends() {
 #endif
       {backend::ext_oneapi_native_cpu, sheaf::backend::discover_cpu},
 #ifdef SHEAF_WITH_OPENCL
-      {backend::opencl, sheaf::backend::discover_opencl, sheaf::opencl::explain_silent_drivers},
+      {backend::opencl, sheaf::backend::discover_opencl,
+       sheaf::backend::explain_silent_opencl_drivers},
 #endif
   };
   return all;

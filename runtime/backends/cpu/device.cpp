@@ -83,8 +83,6 @@ public:
         std::clamp(m_properties.cache_bytes, least_assumed_cache_bytes, most_useful_cache_bytes));
   }
 
-  std::uint64_t now_ns() override { return steady_now_ns(); }
-
   partition_options ways_to_partition() override {
     if (m_pool.size() < 2) return {};
     partition_options found{m_pool.size(), true, true, {}};

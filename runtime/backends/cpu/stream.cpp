@@ -4,8 +4,6 @@
 #include "runtime/backends/cpu/memory_tasks.hpp"
 #include "runtime/backends/cpu/pool.hpp"
 
-#include <chrono>
-
 namespace sheaf::backend::cpu {
 namespace {
 
@@ -54,10 +52,6 @@ private:
 };
 
 } // namespace
-
-std::uint64_t steady_now_ns() noexcept {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 void cpu_stream::copy(const strided_copy &copy) { enqueue_copy(*m_queue, copy, m_cache_bytes); }
 void cpu_stream::fill(const pattern_fill &fill) { enqueue_fill(*m_queue, fill, m_cache_bytes); }

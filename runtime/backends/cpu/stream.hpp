@@ -5,8 +5,6 @@
 
 namespace sheaf::backend::cpu {
 
-std::uint64_t steady_now_ns() noexcept;
-
 class cpu_stream final : public stream {
 public:
   cpu_stream(pool &threads, std::size_t cache_bytes)

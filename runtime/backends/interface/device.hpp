@@ -177,7 +177,7 @@ public:
   virtual std::unique_ptr<image_maker> make_images() { return make_software_images(*this); }
 
   /// The clock of timed markers. Called for each submission to a profiling queue.
-  virtual std::uint64_t now_ns() = 0;
+  virtual std::uint64_t now_ns() { return steady_now_ns(); }
 
   /// Asked only when a program wants to know, so it may be slow.
   virtual partition_options ways_to_partition() { return {}; }
@@ -225,5 +225,9 @@ std::vector<platform> discover_cpu();
 std::vector<platform> discover_cuda();
 std::vector<platform> discover_opencl();
 std::vector<platform> discover_level_zero();
+
+/// OpenCL's loader passes over a driver that does not start, and keeps the reason to itself. This
+/// function tries each registered driver again, and gives a line for each that fails.
+std::vector<std::string> explain_silent_opencl_drivers();
 
 } // namespace sheaf::backend

@@ -16,6 +16,9 @@ template <class Signature> struct entry_point {
   }
 };
 
+/// A member for the function that a vendor's header declares under `name`.
+#define SHEAF_ENTRY_POINT(name) backend::entry_point<decltype(::name)> name{#name};
+
 /// Throws `failure::not_supported` with the reason, if the library cannot be used.
 class shared_library {
 public:

@@ -3,6 +3,7 @@
 #include "runtime/backends/interface/operations.hpp"
 #include "runtime/backends/interface/witness.hpp"
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 
@@ -10,6 +11,13 @@ namespace sheaf::backend {
 
 /// A driver's handle, such as a CUstream, as an integer.
 using native_handle = std::uintptr_t;
+inline native_handle to_native(const void *handle) {
+  return reinterpret_cast<native_handle>(handle);
+}
+
+inline std::uint64_t steady_now_ns() noexcept {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 /// A point in a stream. It is reached once all earlier work is done and its results are visible to
 /// the host. Any thread may use a marker at any time. It may be destroyed before it is reached,

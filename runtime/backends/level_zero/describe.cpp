@@ -1,5 +1,5 @@
 // What a Level Zero device can do, in the back-end interface's terms.
-#include "runtime/backends/level_zero/describe.hpp"
+#include "runtime/backends/level_zero/device.hpp"
 
 #include <bit>
 #include <cmath>
@@ -9,7 +9,6 @@ namespace sheaf::level_zero {
 namespace {
 
 constexpr std::uint32_t intel_pci_id = 0x8086;
-constexpr std::size_t most_closure_bytes = std::size_t{1} << 20;
 constexpr std::size_t most_pattern_bytes = 128;
 
 ze_api_version_t api_version(ze_driver_handle_t driver) {
@@ -38,10 +37,6 @@ backend::float_support floats_from(ze_device_fp_flags_t bits) {
   return {.denormals = (bits & ZE_DEVICE_FP_FLAG_DENORM) != 0,
           .directed_rounding = (bits & directed) == directed,
           .fma = (bits & ZE_DEVICE_FP_FLAG_FMA) != 0};
-}
-
-[[noreturn]] void refuse(const description &device, const char *why) {
-  throw backend::error(backend::failure::not_supported, device.facts.name + " " + why);
 }
 
 void describe_identity(ze_driver_handle_t driver, ze_device_handle_t device, description &result) {
@@ -84,7 +79,7 @@ void describe_modules(ze_driver_handle_t driver, ze_device_handle_t device, desc
   if (has_extension(driver, ZE_FLOAT_ATOMICS_EXT_NAME)) modules.pNext = &atomics;
   call(api.zeDeviceGetModuleProperties, device, &modules);
   if (modules.spirvVersionSupported < ZE_MAKE_VERSION(1, 2))
-    refuse(result, "does not take SPIR-V 1.2");
+    result.refuse("does not take SPIR-V 1.2");
 
   backend::device_properties &facts = result.facts;
   const bool has_doubles = (modules.flags & ZE_DEVICE_MODULE_FLAG_FP64) != 0;
@@ -95,7 +90,6 @@ void describe_modules(ze_driver_handle_t driver, ze_device_handle_t device, desc
   facts.floats = floats_from(modules.fp32flags);
   facts.doubles = floats_from(modules.fp64flags);
   facts.printf_buffer_bytes = modules.printfBufferSize;
-  facts.max_closure_bytes = most_closure_bytes;
 
   constexpr ze_device_fp_atomic_ext_flags_t all =
       ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_ADD | ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_MIN_MAX |
@@ -137,7 +131,7 @@ void describe_engines(ze_device_handle_t device, description &result) {
   const auto found = std::ranges::find_if(groups, [](const auto &group) {
     return (group.flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE) != 0;
   });
-  if (found == groups.end()) refuse(result, "has no engine that runs kernels");
+  if (found == groups.end()) result.refuse("has no engine that runs kernels");
   result.queue_group = found - groups.begin();
   result.traits.most_pattern_bytes = std::min(found->maxMemoryFillPatternSize, most_pattern_bytes);
 
@@ -152,7 +146,7 @@ void describe_engines(ze_device_handle_t device, description &result) {
                                compute.maxGroupCountZ};
   const std::span sizes(compute.subGroupSizes,
                         std::min<std::size_t>(compute.numSubGroupSizes, ZE_SUBGROUPSIZE_COUNT));
-  result.settle_sub_groups(std::vector<std::size_t>(sizes.begin(), sizes.end()));
+  result.settle_limits(std::vector<std::size_t>(sizes.begin(), sizes.end()));
 }
 
 } // namespace

@@ -1,11 +1,32 @@
-// One Level Zero device, in one context. Its `backend::interop` is in interop.cpp.
+// One Level Zero device, in one context. describe.cpp finds its facts, and its
+// `backend::interop` is in interop.cpp.
 #pragma once
 
-#include "runtime/backends/interface/interop.hpp"
 #include "runtime/backends/level_zero/context.hpp"
-#include "runtime/backends/level_zero/describe.hpp"
+#include "runtime/backends/spirv_common/device.hpp"
 
 namespace sheaf::level_zero {
+
+/// Without this flag, Intel's compiler may address memory with 32-bit offsets.
+inline constexpr char build_flags[] = "-ze-opt-greater-than-4GB-buffer-required";
+
+struct timer_facts {
+  double ns_per_tick = 1;
+  /// The bits of a timestamp that count.
+  std::uint64_t mask = ~std::uint64_t{0};
+};
+
+struct description : spirv_common::description {
+  /// The group of engines that run kernels. They also copy.
+  std::uint32_t queue_group = 0;
+  timer_facts timer;
+};
+
+/// "1.4"
+std::string api_version_of(ze_driver_handle_t driver);
+
+/// Throws a backend::error that says why, if Sheaf cannot use the device.
+description describe(ze_driver_handle_t driver, ze_device_handle_t device);
 
 /// One moment on the host's clock and on the device's.
 struct epoch {
@@ -13,7 +34,7 @@ struct epoch {
   std::uint64_t ticks = 0;
 };
 
-class device final : public spirv_common::device, private backend::interop {
+class device final : public spirv_common::device {
 public:
   /// `whole` is the device that a sub-device is a part of.
   device(std::shared_ptr<context> within, ze_device_handle_t handle, const description &described,
@@ -29,7 +50,6 @@ public:
   backend::native_handle native_context() override { return to_native(within().handle()); }
   std::unique_ptr<backend::stream> adopt_stream(backend::native_handle queue) override;
   std::unique_ptr<backend::marker> adopt_marker(backend::native_handle event) override;
-  backend::interop *natives() override { return this; }
 
   /// Returns the call's result, but throws if the device is lost.
   template <class Signature, class... Arguments>
@@ -83,8 +103,6 @@ private:
   std::shared_ptr<backend::native_kernel>
   adopt_kernel(backend::native_handle kernel, bool takes_over,
                std::shared_ptr<backend::native_program> module) override;
-  backend::native_handle program_of(const backend::kernel &loaded) override;
-  backend::native_handle kernel_of(const backend::kernel &loaded) override;
 
   bool is_done(ze_result_t result, const char *symbol);
 

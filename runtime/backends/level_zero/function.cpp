@@ -69,6 +69,8 @@ function::function(device &owner, ze_module_format_t format, std::string_view co
 
 function::function(const module_ref &built, const char *entry)
     : launchable(built, find_entry(built, entry)) {
+  native_program = to_native(module.get());
+  native_kernel = to_native(kernel.get());
   max_group_size = most_items();
   preferred_group_multiple = std::max(facts.maxSubgroupSize, 1U);
 }

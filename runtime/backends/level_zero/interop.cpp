@@ -136,10 +136,6 @@ private:
   launchable m_code;
 };
 
-const function &plain_function(const backend::kernel &loaded) {
-  return static_cast<const function &>(static_cast<const spirv_common::kernel &>(loaded).plain());
-}
-
 } // namespace
 
 backend::native_hold device::hold(native_type type, native_handle native, bool takes_over) {
@@ -188,14 +184,6 @@ device::adopt_kernel(native_handle kernel, bool takes_over,
   return std::make_shared<adopted_kernel>(module ? static_cast<adopted_module &>(*module).module
                                                  : nullptr,
                                           adopt(kernel, takes_over, api.zeKernelDestroy));
-}
-
-native_handle device::program_of(const backend::kernel &loaded) {
-  return to_native(plain_function(loaded).module.get());
-}
-
-native_handle device::kernel_of(const backend::kernel &loaded) {
-  return to_native(plain_function(loaded).kernel.get());
 }
 
 } // namespace sheaf::level_zero

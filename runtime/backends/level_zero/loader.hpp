@@ -36,11 +36,11 @@
 
 namespace sheaf::level_zero {
 
+using backend::to_native;
+
 /// Plain data, so it works while static objects are destroyed.
 struct loader {
-#define SHEAF_MEMBER(name) backend::entry_point<decltype(::name)> name{#name};
-  SHEAF_LEVEL_ZERO_CALLS(SHEAF_MEMBER)
-#undef SHEAF_MEMBER
+  SHEAF_LEVEL_ZERO_CALLS(SHEAF_ENTRY_POINT)
   spirv_common::shutdown_watch shutdown;
 
   /// Call once, before any other use. Throws a backend::error that says why the loader is unusable.
@@ -94,10 +94,6 @@ std::shared_ptr<Object> own(Object *handle,
   return {handle, [&end](Object *held) {
             if (held && !api.shutdown.is_over()) end(held);
           }};
-}
-
-inline backend::native_handle to_native(const void *handle) {
-  return reinterpret_cast<backend::native_handle>(handle);
 }
 
 } // namespace sheaf::level_zero

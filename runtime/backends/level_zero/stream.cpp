@@ -24,7 +24,7 @@ void marker::wait() {
 }
 
 stream::stream(device &owner, ze_command_queue_priority_t priority)
-    : spirv_common::stream(owner), m_owner(owner), m_is_exposed(false) {
+    : spirv_common::stream(owner, /*is_exposed=*/false), m_owner(owner) {
   auto wanted = blank<ze_command_queue_desc_t>(ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC);
   wanted.ordinal = owner.queue_group;
   wanted.mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS;
@@ -37,7 +37,7 @@ stream::stream(device &owner, ze_command_queue_priority_t priority)
 }
 
 stream::stream(device &owner, backend::native_handle adopted)
-    : spirv_common::stream(owner), m_owner(owner), m_is_exposed(true) {
+    : spirv_common::stream(owner, /*is_exposed=*/true), m_owner(owner) {
   if (adopted & abi::handle_is_command_queue)
     m_queue = std::bit_cast<ze_command_queue_handle_t>(adopted ^ abi::handle_is_command_queue);
   else

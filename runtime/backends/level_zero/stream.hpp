@@ -81,14 +81,11 @@ private:
   void close_batch();
 
   device &m_owner;
-  std::mutex m_mutex;
   /// Never destroyed while the stream lives: that is not allowed while the list has work.
   std::shared_ptr<std::remove_pointer_t<ze_command_list_handle_t>> m_own_list;
   /// One of these two handles is null.
   ze_command_list_handle_t m_list = nullptr;
   ze_command_queue_handle_t m_queue = nullptr;
-  /// The user may have appended work, which waits for none of our events and signals none.
-  std::atomic<bool> m_is_exposed;
 
   event_ref m_last;
   std::vector<std::shared_ptr<const void>> m_in_use;

@@ -56,7 +56,7 @@ public:
 
 private:
   struct extension_calls {
-    SHEAF_OPENCL_EXTENSION_CALLS(SHEAF_OPENCL_MEMBER)
+    SHEAF_OPENCL_EXTENSION_CALLS(SHEAF_ENTRY_POINT)
   };
 
   extension_calls m_more;

@@ -1,5 +1,5 @@
 // What an OpenCL device can do, in the back-end interface's terms.
-#include "runtime/backends/opencl/describe.hpp"
+#include "runtime/backends/opencl/device.hpp"
 
 #include <charconv>
 
@@ -8,7 +8,6 @@ namespace {
 
 /// The size of long16, which is the longest pattern that OpenCL fills with.
 constexpr std::size_t most_pattern_bytes = 128;
-constexpr std::size_t most_closure_bytes = std::size_t{1} << 20;
 
 class questions {
 public:
@@ -68,20 +67,17 @@ backend::atomic_support atomics_from(cl_device_atomic_capabilities bits) {
                                                     : work_group};
 }
 
-void require_kernels(const questions &device, const backend::device_properties &facts) {
-  const auto refuse = [&](const char *why) {
-    throw backend::error(backend::failure::not_supported, facts.name + " " + why);
-  };
-  const int version = major_version(facts.version);
-  if (!device.count(CL_DEVICE_AVAILABLE)) refuse("is not available");
-  if (version < 2) refuse("has OpenCL 1, and Sheaf needs 2.0 or later");
-  if (device.count(CL_DEVICE_ADDRESS_BITS) != 64) refuse("does not have 64-bit addresses");
+void require_kernels(const questions &device, const description &found) {
+  const int version = major_version(found.facts.version);
+  if (!device.count(CL_DEVICE_AVAILABLE)) found.refuse("is not available");
+  if (version < 2) found.refuse("has OpenCL 1, and Sheaf needs 2.0 or later");
+  if (device.count(CL_DEVICE_ADDRESS_BITS) != 64) found.refuse("does not have 64-bit addresses");
   const bool can_be_asked = device.has("cl_khr_il_program") || version > 2 ||
-                            facts.version.find("2.0") == std::string::npos;
+                            found.facts.version.find("2.0") == std::string::npos;
   if (!can_be_asked || device.text(CL_DEVICE_IL_VERSION).find("SPIR-V") == std::string::npos)
-    refuse("does not take SPIR-V");
+    found.refuse("does not take SPIR-V");
   if (version > 2 && !device.count(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT))
-    refuse("has no generic address space");
+    found.refuse("has no generic address space");
 }
 
 void describe_memory(const questions &device, memory_model model, description &result) {
@@ -98,8 +94,7 @@ void describe_memory(const questions &device, memory_model model, description &r
 
   if (model == memory_model::svm) {
     if ((result.svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) == 0)
-      throw backend::error(backend::failure::not_supported,
-                           facts.name + " has neither cl_intel_unified_shared_memory nor SVM");
+      result.refuse("has neither cl_intel_unified_shared_memory nor SVM");
     facts.host_allocations = facts.shared_allocations =
         (result.svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) != 0;
     facts.atomic_host_allocations = facts.atomic_shared_allocations =
@@ -167,7 +162,7 @@ description describe(cl_platform_id platform, cl_device_id id, memory_model mode
   facts.extensions = device.extensions;
   if (device.has("cl_khr_device_uuid"))
     facts.uuid = device.value<std::array<unsigned char, CL_UUID_SIZE_KHR>>(CL_DEVICE_UUID_KHR);
-  require_kernels(device, facts);
+  require_kernels(device, result);
   describe_memory(device, model, result);
   describe_arithmetic(device, result);
 
@@ -183,7 +178,6 @@ description describe(cl_platform_id platform, cl_device_id id, memory_model mode
   facts.unit.items = std::min<std::size_t>(facts.max_group_size, 256);
   facts.unit.local_bytes = facts.local_memory_bytes;
   facts.printf_buffer_bytes = device.value(CL_DEVICE_PRINTF_BUFFER_SIZE);
-  facts.max_closure_bytes = most_closure_bytes;
   facts.timer_resolution_ns =
       std::max<cl_ulong>(device.value(CL_DEVICE_PROFILING_TIMER_RESOLUTION), 1);
 
@@ -193,8 +187,8 @@ description describe(cl_platform_id platform, cl_device_id id, memory_model mode
   const bool is_pocl = platform_version.find("PoCL") != std::string::npos;
   const bool has_sub_groups =
       !is_pocl && device.has("cl_intel_subgroups") && device.has("cl_intel_required_subgroup_size");
-  result.settle_sub_groups(has_sub_groups ? device.sizes(CL_DEVICE_SUB_GROUP_SIZES_INTEL)
-                                          : std::vector<std::size_t>());
+  result.settle_limits(has_sub_groups ? device.sizes(CL_DEVICE_SUB_GROUP_SIZES_INTEL)
+                                      : std::vector<std::size_t>());
 
   result.traits.api = "opencl";
   result.traits.most_pattern_bytes = most_pattern_bytes;

@@ -1,13 +1,23 @@
-// One OpenCL device, in one context. Its `backend::interop` is in interop.cpp and program.cpp.
+// One OpenCL device, in one context. describe.cpp finds its facts, and its
+// `backend::interop` is in interop.cpp and program.cpp.
 #pragma once
 
-#include "runtime/backends/interface/interop.hpp"
-#include "runtime/backends/opencl/describe.hpp"
 #include "runtime/backends/opencl/function.hpp"
+#include "runtime/backends/spirv_common/device.hpp"
 
 namespace sheaf::opencl {
 
-class device final : public spirv_common::device, private backend::interop {
+struct description : spirv_common::description {
+  cl_device_svm_capabilities svm = 0;
+  std::string build_options;
+};
+
+bool has_usm_extension(cl_device_id device);
+
+/// Throws a backend::error that says why, if Sheaf cannot use the device.
+description describe(cl_platform_id platform, cl_device_id device, memory_model model);
+
+class device final : public spirv_common::device {
 public:
   /// `whole` is the device that a sub-device is a part of.
   device(std::shared_ptr<context> within, cl_device_id id, const description &described,
@@ -23,7 +33,6 @@ public:
   bool can_adopt_stream(backend::native_handle queue) override;
   std::unique_ptr<backend::stream> adopt_stream(backend::native_handle queue) override;
   std::unique_ptr<backend::marker> adopt_marker(backend::native_handle event) override;
-  backend::interop *natives() override { return this; }
 
   context &within() const { return *m_context; }
   counted<cl_command_queue> make_queue(cl_command_queue_properties properties) const;
@@ -60,8 +69,6 @@ private:
   std::shared_ptr<backend::native_kernel>
   adopt_kernel(backend::native_handle kernel, bool takes_over,
                std::shared_ptr<backend::native_program> program) override;
-  backend::native_handle program_of(const backend::kernel &loaded) override;
-  backend::native_handle kernel_of(const backend::kernel &loaded) override;
 
   std::vector<counted<cl_device_id>> cut(std::vector<cl_device_partition_property> how) const;
 

@@ -38,6 +38,8 @@ function::function(counted<cl_program> unbuilt, cl_device_id device, const std::
     return std::max<std::size_t>(
         ask<std::size_t>(api.clGetKernelWorkGroupInfo, kernel.get(), device, which), 1);
   };
+  native_program = to_native(program.get());
+  native_kernel = to_native(kernel.get());
   max_group_size = limit(CL_KERNEL_WORK_GROUP_SIZE);
   preferred_group_multiple = limit(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
 }

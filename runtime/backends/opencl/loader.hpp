@@ -31,13 +31,13 @@
   X(clSetKernelArgSVMPointer) X(clSetKernelExecInfo) X(clRetainKernel) X(clReleaseKernel)
 // clang-format on
 
-#define SHEAF_OPENCL_MEMBER(name) backend::entry_point<decltype(::name)> name{#name};
-
 namespace sheaf::opencl {
+
+using backend::to_native;
 
 /// Plain data, so it works while static objects are destroyed.
 struct loader {
-  SHEAF_OPENCL_CALLS(SHEAF_OPENCL_MEMBER)
+  SHEAF_OPENCL_CALLS(SHEAF_ENTRY_POINT)
   spirv_common::shutdown_watch shutdown;
 
   /// Call once, before any other use. Throws a backend::error that says why the loader is unusable.
@@ -131,9 +131,5 @@ public:
 private:
   Handle m_handle = nullptr;
 };
-
-inline backend::native_handle to_native(const void *handle) {
-  return reinterpret_cast<backend::native_handle>(handle);
-}
 
 } // namespace sheaf::opencl

@@ -115,10 +115,6 @@ private:
   launchable m_code;
 };
 
-const function &plain_function(const backend::kernel &loaded) {
-  return static_cast<const function &>(static_cast<const spirv_common::kernel &>(loaded).plain());
-}
-
 } // namespace
 
 std::shared_ptr<backend::native_program> device::adopt_program(native_handle handle, bool) {
@@ -134,14 +130,6 @@ device::adopt_kernel(native_handle handle, bool, std::shared_ptr<backend::native
   require_context(*this, ask<cl_context>(api.clGetKernelInfo, kernel, CL_KERNEL_CONTEXT),
                   "cl_kernel");
   return std::make_shared<adopted_kernel>(kernel);
-}
-
-native_handle device::program_of(const backend::kernel &loaded) {
-  return to_native(plain_function(loaded).program.get());
-}
-
-native_handle device::kernel_of(const backend::kernel &loaded) {
-  return to_native(plain_function(loaded).kernel.get());
 }
 
 } // namespace sheaf::opencl

@@ -63,12 +63,12 @@ std::uint64_t adopted_marker::time_ns() {
 }
 
 stream::stream(device &owner)
-    : spirv_common::stream(owner), m_owner(owner), m_untimed(owner.make_queue(0)),
-      m_queue(m_untimed.get()), m_is_adopted(false), m_is_exposed(false) {}
+    : spirv_common::stream(owner, /*is_exposed=*/false), m_owner(owner),
+      m_untimed(owner.make_queue(0)), m_queue(m_untimed.get()), m_is_adopted(false) {}
 
 stream::stream(device &owner, cl_command_queue adopted)
-    : spirv_common::stream(owner), m_owner(owner), m_queue(adopted), m_is_adopted(true),
-      m_is_exposed(true) {}
+    : spirv_common::stream(owner, /*is_exposed=*/true), m_owner(owner), m_queue(adopted),
+      m_is_adopted(true) {}
 
 template <class Command> void stream::enqueue_locked(const Command &command) {
   m_owner.require_usable();

@@ -86,14 +86,11 @@ private:
   void switch_to_timed_queue();
 
   device &m_owner;
-  std::mutex m_mutex;
   /// Never released while the stream lives: a driver may drop, or wait for, a released queue's
   /// work.
   counted<cl_command_queue> m_untimed, m_timed;
   cl_command_queue m_queue;
   const bool m_is_adopted;
-  /// The user may have put work on the queue, behind `m_last`.
-  std::atomic<bool> m_is_exposed;
   counted<cl_event> m_last;
 };
 

@@ -1,5 +1,5 @@
-#include "runtime/backends/opencl/vendors.hpp"
-
+// The drivers that are registered with the ICD loader.
+#include "runtime/backends/interface/device.hpp"
 #include "runtime/backends/opencl/loader.hpp"
 
 #include <cstdlib>
@@ -47,8 +47,10 @@ std::string fault_of(const std::string &library) {
 }
 
 } // namespace
+} // namespace sheaf::opencl
 
-std::vector<std::string> explain_silent_drivers() {
+std::vector<std::string> sheaf::backend::explain_silent_opencl_drivers() {
+  using namespace opencl;
   std::vector<std::string> lines;
   if (!api.clGetPlatformIDs.function) return lines;
   for (const fs::path &file : registrations()) {
@@ -60,5 +62,3 @@ std::vector<std::string> explain_silent_drivers() {
   }
   return lines;
 }
-
-} // namespace sheaf::opencl

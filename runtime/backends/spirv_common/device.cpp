@@ -1,7 +1,6 @@
 #include "runtime/backends/spirv_common/device.hpp"
 
 #include <bit>
-#include <chrono>
 #include <cstdio>
 #include <utility>
 
@@ -17,7 +16,8 @@ constexpr std::size_t scratch_alignment = 256;
 
 } // namespace
 
-void description::settle_sub_groups(std::span<const std::size_t> sizes) {
+void description::settle_limits(std::span<const std::size_t> sizes) {
+  facts.max_closure_bytes = std::size_t{1} << 20;
   // Some groups are launched as one row.
   facts.max_group_size = std::min(facts.max_group_size, facts.max_group_extent[0]);
   facts.sub_group_sizes = {8, 16, abi::default_sub_group_size};
@@ -76,10 +76,6 @@ std::shared_ptr<std::byte> device::take(memory_kind kind, std::size_t bytes) {
 
 std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &descriptor) {
   return std::make_unique<kernel>(*this, descriptor);
-}
-
-std::uint64_t device::now_ns() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 void device::refuse() const {

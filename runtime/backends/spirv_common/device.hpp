@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/backends/interface/allocator.hpp"
+#include "runtime/backends/interface/interop.hpp"
 #include "runtime/backends/spirv_common/kernel.hpp"
 #include "runtime/backends/spirv_common/shutdown.hpp"
 #include "support/cache/digest.hpp"
@@ -32,12 +33,16 @@ struct description {
   backend::device_properties facts;
   driver_traits traits;
 
+  /// Throws the error that leaves the device out. `why` follows the device's name.
+  [[noreturn]] void refuse(const char *why) const {
+    throw backend::error(backend::failure::not_supported, facts.name + " " + why);
+  }
   /// Turns the driver's limits into a kernel's limits. `sizes` are the sizes in which the driver's
   /// own sub-groups work. Call it when the sizes of groups and local memory have been set.
-  void settle_sub_groups(std::span<const std::size_t> sizes);
+  void settle_limits(std::span<const std::size_t> sizes);
 };
 
-class device : public backend::device, private backend::allocator {
+class device : public backend::device, private backend::allocator, private backend::interop {
 public:
   /// The alignment that `ask_driver` must give. It is the most that OpenCL allows.
   static constexpr std::size_t driver_alignment = 128;
@@ -56,8 +61,7 @@ public:
   bool can_fill(const backend::strided_memory &destination) const final;
   void copy_now(const backend::strided_copy &copy) final;
 
-  /// The host's steady clock.
-  std::uint64_t now_ns() final;
+  backend::interop *natives() final { return this; }
 
   // For streams, markers and kernels.
   /// Throws if the device is lost, or its driver has shut down.
@@ -106,6 +110,8 @@ private:
   class staged_copy;
 
   void give_to_driver(backend::memory_kind kind, void *first) noexcept final;
+  backend::native_handle program_of(const backend::kernel &loaded) final;
+  backend::native_handle kernel_of(const backend::kernel &loaded) final;
   [[noreturn]] void refuse() const;
   bool is_on_another_card(const backend::strided_memory &side) const;
   std::unique_ptr<backend::stream> borrow_copy_stream();

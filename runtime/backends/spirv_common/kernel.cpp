@@ -11,14 +11,6 @@ namespace {
 /// A driver's compiler makes static objects as it works, so it stops earlier than the driver.
 constinit shutdown_watch compilers;
 
-jit::image image_of(const abi::kernel_descriptor &kernel, std::uint32_t model) {
-  jit::image_request wanted{abi::image_format::spirv, model};
-  for (const abi::kernel_image &image : std::span(kernel.images, kernel.image_count))
-    if (image.format == wanted.format && abi::spirv_image_serves(image.target, model))
-      wanted.target = image.target;
-  return jit::image_for(kernel, wanted);
-}
-
 } // namespace
 
 bool device::can_compile() { return !compilers.is_over(); }
@@ -46,7 +38,8 @@ std::unique_ptr<function> device::compile_cached(const cache::digest &content,
 
 function &device::function_for(const abi::kernel_descriptor &kernel, std::uint32_t model) {
   require_usable();
-  const jit::image image = image_of(kernel, model | m_traits.model);
+  const jit::image image =
+      jit::image_for(kernel, {abi::image_format::spirv, model | m_traits.model});
   const std::lock_guard lock(m_functions_mutex);
   function_ptr &known = m_functions[image.hash];
   if (!known) {
@@ -57,6 +50,14 @@ function &device::function_for(const abi::kernel_descriptor &kernel, std::uint32
     known->header = header;
   }
   return *known;
+}
+
+backend::native_handle device::program_of(const backend::kernel &loaded) {
+  return static_cast<const kernel &>(loaded).plain().native_program;
+}
+
+backend::native_handle device::kernel_of(const backend::kernel &loaded) {
+  return static_cast<const kernel &>(loaded).plain().native_kernel;
 }
 
 kernel::kernel(device &owner, const abi::kernel_descriptor &described)

@@ -20,6 +20,7 @@ public:
   virtual std::string binary() const = 0;
 
   abi::spirv_header header{};
+  backend::native_handle native_program = 0, native_kernel = 0;
   std::size_t max_group_size = 1;
   std::size_t preferred_group_multiple = 1;
 };

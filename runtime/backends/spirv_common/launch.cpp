@@ -2,6 +2,7 @@
 #include "runtime/backends/spirv_common/stream.hpp"
 #include "support/rounding.hpp"
 
+#include <bit>
 #include <utility>
 
 namespace sheaf::spirv_common {
@@ -10,6 +11,19 @@ namespace {
 constexpr std::uint64_t items_per_range_group = 256;
 /// Drivers count work-items along an axis, and all the groups of a launch, in 32 bits.
 constexpr std::uint64_t most_in_one_launch = (std::uint64_t{1} << 31) - 1;
+
+/// A group of at most `items` for a plain range. It need not divide the range. Its sides are powers
+/// of two, because a driver may compile the kernel again for each shape that it sees.
+sizes choose_group(const std::uint64_t (&range)[3], std::uint64_t items,
+                   const std::array<std::size_t, 3> &most) {
+  sizes group{};
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    const std::uint64_t limit = std::bit_floor(std::min<std::uint64_t>(items, most[axis]));
+    group[axis] = std::bit_ceil(std::min(range[axis], limit));
+    items /= group[axis];
+  }
+  return group;
+}
 
 /// A driver that picks the groups needs a size with factors. Little of a padded row is wasted.
 std::uint64_t padding_unit(std::uint64_t size) {

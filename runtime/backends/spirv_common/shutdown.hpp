@@ -3,13 +3,17 @@
 #pragma once
 
 #include <atomic>
+#include <cstdlib>
 
 namespace sheaf::spirv_common {
 
 class shutdown_watch {
 public:
   /// Call whenever the driver may have made static objects. This object is never destroyed.
-  void start();
+  void start() {
+    on_exit([](int, void *self) { static_cast<shutdown_watch *>(self)->m_is_over.store(true); },
+            this);
+  }
   /// Once this is true, nothing runs, and nothing is given back to the driver.
   bool is_over() const noexcept { return m_is_over.load(std::memory_order_relaxed); }
 

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "runtime/backends/spirv_common/device.hpp"
-#include "runtime/backends/spirv_common/launch_shape.hpp"
 
 #include <deque>
 
 namespace sheaf::spirv_common {
+
+/// By axis.
+using sizes = std::array<std::uint64_t, 3>;
 
 /// One launch as the driver sees it.
 struct dispatch {
@@ -45,7 +47,8 @@ public:
 protected:
   using command = backend::stream_progress::command;
 
-  explicit stream(device &owner) : m_progress(owner.streams()), m_device(owner) {}
+  stream(device &owner, bool is_exposed)
+      : m_progress(owner.streams()), m_is_exposed(is_exposed), m_device(owner) {}
 
   // No memory that these functions are given needs staging.
   virtual void copy_run(void *to, const void *from, std::size_t bytes) = 0;
@@ -64,6 +67,9 @@ protected:
   place here() { return {&m_progress, m_progress.position()}; }
 
   backend::stream_progress m_progress;
+  std::mutex m_mutex;
+  /// The user has the native queue, and may have put work there that none of our events covers.
+  std::atomic<bool> m_is_exposed;
 
 private:
   struct block {
