@@ -1,8 +1,9 @@
-// What the parsers of settings, selectors and images share.
+// Parsing and wording.
 #pragma once
 
 #include <algorithm>
 #include <charconv>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,6 +41,12 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
     parts.push_back(trimmed(text.substr(0, end)));
   }
   return parts;
+}
+
+/// "0x1f"
+inline std::string hex_text(std::uint64_t number) {
+  char digits[16];
+  return "0x" + std::string(digits, std::to_chars(digits, std::end(digits), number, 16).ptr);
 }
 
 /// Nothing unless all of `text` is a decimal number that fits.

@@ -3,8 +3,8 @@
 #include "runtime/checker/blind_spots.hpp"
 #include "runtime/checker/report.hpp"
 #include "support/process_wide.hpp"
+#include "support/text.hpp"
 
-#include <charconv>
 #include <mutex>
 #include <set>
 #include <utility>
@@ -71,11 +71,8 @@ std::string name_of(const allocation &subject) {
 }
 
 std::string text_of(const byte_range &range) {
-  if (!range.owner && !range.is_local) {
-    char digits[16];
-    char *const end = std::to_chars(digits, std::end(digits), range.first, 16).ptr;
-    return to_string(range.bytes) + " bytes of host memory at 0x" + std::string(digits, end);
-  }
+  if (!range.owner && !range.is_local)
+    return to_string(range.bytes) + " bytes of host memory at " + hex_text(range.first);
   const std::uint64_t first = range.first - (range.owner ? range.owner->first : 0);
   return "bytes " + signed_text(first) + " to " + signed_text(first + range.bytes - 1) + " of " +
          (range.owner ? name_of(*range.owner) : "a local array");

@@ -18,11 +18,6 @@ std::size_t span_of(const strided_memory &side, const extent &size) {
   return row_of(side, size.rows - 1, size.slices - 1) + size.row_bytes - row_of(side, 0, 0);
 }
 
-template <class Visitor> void for_each_row(const extent &size, const Visitor &visit) {
-  for (std::size_t slice = 0; slice < size.slices; ++slice)
-    for (std::size_t row = 0; row < size.rows; ++row) visit(row, slice);
-}
-
 void record(const strided_memory &side, const extent &size, const standpoint &from, bool writes) {
   const run_list none;
   run_list runs;
@@ -31,7 +26,7 @@ void record(const strided_memory &side, const extent &size, const standpoint &fr
     if (!runs.empty()) record_page(from, current, writes ? none : runs, writes ? runs : none);
     runs.clear();
   };
-  for_each_row(size, [&](std::size_t row, std::size_t slice) {
+  size.for_each_row([&](std::size_t row, std::size_t slice) {
     for_each_page(row_of(side, row, slice), size.row_bytes,
                   [&](std::uintptr_t start, std::uint16_t first, std::uint16_t last) {
                     if (start != current || (!runs.empty() && first < runs.back().last)) end_page();
@@ -82,7 +77,7 @@ void check(const transfer &subject, const standpoint &from) {
   const checked_side source(subject.source, size, from, verb::reads);
   const checked_side destination(subject.destination, size, from, verb::writes);
   if (destination.written(0, 0)) {
-    for_each_row(size, [&](std::size_t row, std::size_t slice) {
+    size.for_each_row([&](std::size_t row, std::size_t slice) {
       if (const unsigned char *const state = source.written(row, slice))
         std::memmove(destination.written(row, slice), state, size.row_bytes);
       else
@@ -91,7 +86,7 @@ void check(const transfer &subject, const standpoint &from) {
   } else if (source.written(0, 0)) {
     // Copying back an array with unwritten gaps is not a fault.
     bool has_any_value = false;
-    for_each_row(size, [&](std::size_t row, std::size_t slice) {
+    size.for_each_row([&](std::size_t row, std::size_t slice) {
       has_any_value = has_any_value || std::memchr(source.written(row, slice), 1, size.row_bytes);
     });
     if (!has_any_value)

@@ -23,7 +23,6 @@ protected:
     line->synchronize();
   }
 
-private:
   const std::unique_ptr<operation> m_inner;
 };
 

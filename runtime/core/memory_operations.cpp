@@ -115,22 +115,15 @@ public:
   /// Copies from a tile. Memory that Sheaf did not allocate may still be the device's, and then the
   /// host cannot write it.
   void run(queue &owner) override {
-    const auto &[row_bytes, rows, slices] = m_fill.size;
     const std::size_t unit = m_pattern.size();
-    const std::size_t width = std::min(row_bytes, std::max(fill_tile_bytes / unit * unit, unit));
-    const std::size_t height = std::clamp<std::size_t>(fill_tile_bytes / width, 1, rows);
-    std::vector<std::byte> tile(width * height);
+    const extent shape = m_fill.size.tile_within(std::max(fill_tile_bytes / unit * unit, unit));
+    std::vector<std::byte> tile(shape.total_bytes());
     for (std::size_t at = 0; at < tile.size(); at += unit)
       std::memcpy(&tile[at], m_pattern.data(), unit);
-
-    strided_copy part{m_fill.destination, {tile.data(), width}, {}};
-    for (std::size_t slice = 0; slice < slices; ++slice)
-      for (std::size_t row = 0; row < rows; row += height)
-        for (std::size_t column = 0; column < row_bytes; column += width) {
-          part.destination.first = m_fill.destination.row(row, slice) + column;
-          part.size = {std::min(width, row_bytes - column), std::min(height, rows - row)};
-          owner.where.driver.copy_now(part);
-        }
+    m_fill.size.for_each_tile(shape, [&](auto column, auto row, auto slice, extent part) {
+      owner.where.driver.copy_now(
+          {m_fill.destination.moved(column, row, slice), {tile.data(), shape.row_bytes}, part});
+    });
   }
 
 private:

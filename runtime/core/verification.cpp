@@ -1,6 +1,6 @@
 #include "runtime/core/verification.hpp"
 
-#include "runtime/core/queue.hpp"
+#include "runtime/core/hosted_operation.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -37,61 +37,46 @@ void read(device &where, strided_memory from, const piece &part, std::vector<std
 /// `expect(piece, bytes)` supplies what the piece should hold.
 template <class Expect>
 void compare(device &where, const strided_memory &destination, extent size, const Expect &expect) {
-  const std::size_t width = std::min(size.row_bytes, piece_bytes);
-  const std::size_t height = piece_bytes / width;
   std::vector<std::byte> found, wanted;
-  for (std::size_t slice = 0; slice < size.slices; ++slice)
-    for (std::size_t row = 0; row < size.rows; row += height)
-      for (std::size_t column = 0; column < size.row_bytes; column += width) {
-        const piece part{
-            column,
-            row,
-            slice,
-            {std::min(width, size.row_bytes - column), std::min(height, size.rows - row)}};
-        read(where, destination, part, found);
-        expect(part, wanted);
-        const auto [wrong, right] = std::ranges::mismatch(found, wanted);
-        if (wrong == found.end()) continue;
+  const extent tile = size.tile_within(piece_bytes);
+  size.for_each_tile(tile, [&](std::size_t column, std::size_t row, std::size_t slice, extent own) {
+    const piece part{column, row, slice, own};
+    read(where, destination, part, found);
+    expect(part, wanted);
+    const auto [wrong, right] = std::ranges::mismatch(found, wanted);
+    if (wrong == found.end()) return;
 
-        const std::size_t at = wrong - found.begin();
-        const std::size_t byte = column + at % part.size.row_bytes;
-        const std::size_t line = row + at / part.size.row_bytes;
-        char place[32] = "in an image";
-        if (!destination.is_opaque())
-          std::snprintf(place, sizeof place, "at %p",
-                        static_cast<void *>(destination.row(line, slice) + byte));
-        char text[200];
-        std::snprintf(text, sizeof text,
-                      "SHEAF_VERIFY found 0x%02x instead of 0x%02x %s, which is byte %zu of row "
-                      "%zu of slice %zu, on ",
-                      std::to_integer<unsigned>(*wrong), std::to_integer<unsigned>(*right), place,
-                      byte, line, slice);
-        throw backend::error(backend::failure::runtime, text + where.properties.name);
-      }
+    const std::size_t at = wrong - found.begin();
+    const std::size_t byte = column + at % part.size.row_bytes;
+    const std::size_t line = row + at / part.size.row_bytes;
+    char place[32] = "in an image";
+    if (!destination.is_opaque())
+      std::snprintf(place, sizeof place, "at %p",
+                    static_cast<void *>(destination.row(line, slice) + byte));
+    char text[200];
+    std::snprintf(text, sizeof text,
+                  "SHEAF_VERIFY found 0x%02x instead of 0x%02x %s, which is byte %zu of row "
+                  "%zu of slice %zu, on ",
+                  std::to_integer<unsigned>(*wrong), std::to_integer<unsigned>(*right), place, byte,
+                  line, slice);
+    throw backend::error(backend::failure::runtime, text + where.properties.name);
+  });
 }
 
-class verified_operation final : public operation {
+class verified_operation final : public hosted_operation {
 public:
   verified_operation(std::unique_ptr<operation> work, std::function<void(device &)> check)
-      : m_work(std::move(work)), m_check(std::move(check)) {
-    runs_on = place::host_thread;
-    has_user_objects = m_work->has_user_objects;
-    shares_user_memory = m_work->shares_user_memory;
-    name = m_work->name;
-    bytes = m_work->bytes;
-  }
-
-  std::string describe() const override { return m_work->describe(); }
+      : hosted_operation(std::move(work)), m_check(std::move(check)) {}
 
   void run(queue &owner) override {
-    if (m_work->runs_on == place::stream) {
+    if (m_inner->runs_on == place::stream) {
       milestone end;
-      owner.timeline_for_host_task().enqueue(end,
-                                             [&](backend::stream &line) { m_work->enqueue(line); });
+      owner.timeline_for_host_task().enqueue(
+          end, [&](backend::stream &line) { m_inner->enqueue(line); });
       end.wait();
       if (const fault cause = end.failure()) throw backend::error(*cause);
     } else {
-      m_work->run(owner);
+      m_inner->run(owner);
     }
     try {
       m_check(owner.where);
@@ -103,7 +88,6 @@ public:
   }
 
 private:
-  std::unique_ptr<operation> m_work;
   std::function<void(device &)> m_check;
 };
 

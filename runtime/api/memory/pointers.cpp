@@ -2,8 +2,6 @@
 
 #include "runtime/core/usm.hpp"
 
-#include <charconv>
-
 namespace sycl::detail {
 namespace {
 
@@ -30,13 +28,6 @@ std::size_t span_of(const char *what, const char *part, std::size_t count, std::
 }
 
 } // namespace
-
-std::string address_text(const void *address) {
-  char digits[2 * sizeof address];
-  const auto written =
-      std::to_chars(digits, std::end(digits), reinterpret_cast<std::uintptr_t>(address), 16);
-  return "0x" + std::string(digits, written.ptr);
-}
 
 std::size_t bytes_of(std::size_t count, std::size_t element_bytes) {
   std::size_t bytes = 0;

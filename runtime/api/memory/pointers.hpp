@@ -5,8 +5,6 @@
 
 namespace sycl::detail {
 
-std::string address_text(const void *address);
-
 /// The 2D functions refuse a width above the pitch even for a single row.
 void check_width(const char *what, std::size_t width_bytes, std::size_t pitch_bytes);
 

@@ -1,7 +1,7 @@
 #include "runtime/core/usm.hpp"
 
 #include "runtime/api/devices/device_in_use.hpp"
-#include "runtime/api/memory/pointers.hpp"
+#include "support/text.hpp"
 
 #include <sycl/usm.hpp>
 
@@ -61,7 +61,7 @@ void free(void *allocation, const context &within) {
       !checker->free_usm(allocation, detail::impl_access::get(within)->number))
     return;
   if (allocation && !sheaf::core::free_usm(allocation))
-    detail::fail(errc::invalid, "sycl::free: " + detail::address_text(allocation) +
+    detail::fail(errc::invalid, "sycl::free: " + sheaf::hex_text(std::uintptr_t(allocation)) +
                                     " is not the start of a USM allocation, or was freed already");
 }
 
@@ -76,7 +76,7 @@ usm::alloc get_pointer_type(const void *address, const context &within) {
 device get_pointer_device(const void *address, const context &within) {
   const auto found = find_in(within, address);
   if (!found)
-    detail::fail(errc::invalid, "get_pointer_device: " + detail::address_text(address) +
+    detail::fail(errc::invalid, "get_pointer_device: " + sheaf::hex_text(std::uintptr_t(address)) +
                                     " is not in a USM allocation of this context");
   return found->kind == memory_kind::host ? within.get_devices()[0]
                                           : detail::handle_of(*found->owner);

@@ -5,6 +5,7 @@
 
 #include <sheaf/abi/kernel.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 
@@ -28,6 +29,25 @@ struct extent {
 
   std::size_t total_bytes() const { return row_bytes * rows * slices; }
   bool is_one_row() const { return rows == 1 && slices == 1; }
+
+  template <class Visit> void for_each_row(const Visit &visit) const {
+    for (std::size_t slice = 0; slice < slices; ++slice)
+      for (std::size_t row = 0; row < rows; ++row) visit(row, slice);
+  }
+  /// Whole rows of one slice, or part of one row. The box is not empty.
+  extent tile_within(std::size_t most_bytes) const {
+    const std::size_t width = std::min(row_bytes, most_bytes);
+    return {width, std::min(most_bytes / width, rows)};
+  }
+  /// Calls `visit(column_bytes, row, slice, size)`. The tiles at the far edges may be smaller.
+  template <class Visit> void for_each_tile(const extent &tile, const Visit &visit) const {
+    for (std::size_t slice = 0; slice < slices; ++slice)
+      for (std::size_t row = 0; row < rows; row += tile.rows)
+        for (std::size_t column = 0; column < row_bytes; column += tile.row_bytes)
+          visit(column, row, slice,
+                extent{std::min(tile.row_bytes, row_bytes - column),
+                       std::min(tile.rows, rows - row)});
+  }
 };
 
 /// A box's corner in an image whose layout only the driver knows.

@@ -1,6 +1,6 @@
 #include "runtime/backends/level_zero/loader.hpp"
 
-#include <charconv>
+#include "support/text.hpp"
 
 namespace sheaf::level_zero {
 namespace {
@@ -39,10 +39,7 @@ std::string name_of(ze_result_t result) {
     SHEAF_NAME(OVERLAPPING_REGIONS)
     SHEAF_NAME(UNKNOWN)
 #undef SHEAF_NAME
-  default:
-    char digits[8];
-    return "error 0x" +
-           std::string(digits, std::to_chars(digits, std::end(digits), unsigned{result}, 16).ptr);
+  default: return "error " + hex_text(unsigned{result});
   }
 }
 

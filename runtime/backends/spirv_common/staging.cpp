@@ -17,10 +17,10 @@ using backend::strided_memory;
 constexpr std::size_t most_tile_bytes = 2 << 20;
 
 void copy_on_host(const strided_copy &copy) {
-  for (std::size_t slice = 0; slice < copy.size.slices; ++slice)
-    for (std::size_t row = 0; row < copy.size.rows; ++row)
-      std::memmove(copy.destination.row(row, slice), copy.source.row(row, slice),
-                   copy.size.row_bytes);
+  copy.size.for_each_row([&](std::size_t row, std::size_t slice) {
+    std::memmove(copy.destination.row(row, slice), copy.source.row(row, slice),
+                 copy.size.row_bytes);
+  });
 }
 
 } // namespace
@@ -35,18 +35,14 @@ public:
   void run() {
     const auto &[to, from, size] = m_whole;
     if (!m_source.mover && !m_destination.mover) return copy_on_host(m_whole);
-    const std::size_t width = std::min(size.row_bytes, most_tile_bytes);
-    const std::size_t height = std::min(most_tile_bytes / width, size.rows);
-    m_tile_bytes = width * height;
+    const backend::extent tile = size.tile_within(most_tile_bytes);
+    m_tile_bytes = tile.total_bytes();
 
     std::size_t count = 0;
-    for (std::size_t slice = 0; slice < size.slices; ++slice)
-      for (std::size_t row = 0; row < size.rows; row += height)
-        for (std::size_t column = 0; column < size.row_bytes; column += width)
-          start(m_slots[count++ % 2],
-                {to.moved(column, row, slice),
-                 from.moved(column, row, slice),
-                 {std::min(width, size.row_bytes - column), std::min(height, size.rows - row)}});
+    size.for_each_tile(tile, [&](auto column, auto row, auto slice, auto part) {
+      start(m_slots[count++ % 2],
+            {to.moved(column, row, slice), from.moved(column, row, slice), part});
+    });
     for (slot &each : m_slots) finish(each);
   }
 
