@@ -1,7 +1,6 @@
 // The functions of the C library that the checker intercepts. The checker must hear of all memory
 // that changes hands, also from code that is not checked.
 #include "runtime/checker/blind_spots.hpp"
-#include "runtime/checker/host_code.hpp"
 #include "runtime/checker/operations.hpp"
 #include "runtime/checker/threads.hpp"
 

@@ -1,6 +1,5 @@
 #include "runtime/checker/report.hpp"
 
-#include "runtime/checker/sarif.hpp"
 #include "runtime/checker/suppressions.hpp"
 #include "support/process_wide.hpp"
 #include "support/settings.hpp"

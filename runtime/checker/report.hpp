@@ -3,6 +3,7 @@
 
 #include "runtime/checker/sites.hpp"
 
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -59,5 +60,8 @@ void remark(const std::string &text);
 
 /// Returns only if nothing was reported.
 void finish_reporting();
+
+/// A SARIF 2.1.0 log.
+std::string to_sarif(std::span<const finding> findings);
 
 } // namespace sheaf::checker

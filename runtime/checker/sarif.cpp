@@ -1,4 +1,4 @@
-#include "runtime/checker/sarif.hpp"
+#include "runtime/checker/report.hpp"
 
 #include <cctype>
 #include <cstdio>

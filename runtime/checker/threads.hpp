@@ -70,4 +70,8 @@ int start_checked_thread(decltype(pthread_create) *create, pthread_t *thread,
 /// Null if checked code did not start the thread. Ask before the join, after which ids are reused.
 std::shared_ptr<host_thread> take_thread(pthread_t thread);
 
+// What checked host code says that its next call will do.
+inline constinit thread_local const void *t_about_to_free = nullptr;
+inline constinit thread_local bool t_about_to_start_thread = false;
+
 } // namespace sheaf::checker

@@ -1,7 +1,6 @@
 #include "runtime/core/memory_operations.hpp"
 
 #include "runtime/core/queue.hpp"
-#include "runtime/core/verification.hpp"
 #include "support/settings.hpp"
 
 #include <algorithm>

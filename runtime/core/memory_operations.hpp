@@ -21,4 +21,10 @@ std::unique_ptr<operation> make_fill(device &where, const backend::pattern_fill 
 std::unique_ptr<operation> make_prefetch(const void *first, std::size_t bytes);
 std::unique_ptr<operation> make_advice(const void *first, std::size_t bytes, int advice);
 
+std::unique_ptr<operation> verified(std::unique_ptr<operation> copy,
+                                    std::vector<backend::strided_copy> parts);
+/// The pattern must last as long as `fill`.
+std::unique_ptr<operation> verified(std::unique_ptr<operation> fill,
+                                    const backend::pattern_fill &description);
+
 } // namespace sheaf::core

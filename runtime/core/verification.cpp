@@ -1,6 +1,7 @@
-#include "runtime/core/verification.hpp"
-
+// SHEAF_VERIFY: a copy or fill takes its usual way through the back end, and is then read back. A
+// wrong byte is printed at once and fails the command.
 #include "runtime/core/hosted_operation.hpp"
+#include "runtime/core/memory_operations.hpp"
 
 #include <algorithm>
 #include <cstdio>

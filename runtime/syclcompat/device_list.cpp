@@ -1,9 +1,9 @@
 // The numbered devices, and each thread's choice among them.
-#include "runtime/syclcompat/device_list.hpp"
-
+#include "runtime/syclcompat/queue_set.hpp"
 #include "support/process_wide.hpp"
 
 #include <sycl/device_selector.hpp>
+#include <syclcompat/device.hpp>
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,6 @@
 // Loads a shared library from an anonymous file in memory, so that nothing is written to disk and
 // each load is a library of its own.
-#include "runtime/syclcompat/device_list.hpp"
+#include "runtime/syclcompat/queue_set.hpp"
 #include "support/process_wide.hpp"
 
 #include <syclcompat/kernel.hpp>

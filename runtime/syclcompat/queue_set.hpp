@@ -60,4 +60,7 @@ private:
   sycl::queue *m_saved = nullptr;
 };
 
+/// Waits for the queues of every device, listed or not, and reports their errors.
+void wait_for_all_devices();
+
 } // namespace syclcompat::detail

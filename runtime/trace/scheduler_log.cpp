@@ -1,7 +1,7 @@
-#include "runtime/trace/scheduler_log.hpp"
-
+// SHEAF_SCHEDULER_LOG: a line for each of the scheduler's decisions, as it is made.
 #include "runtime/core/hooks.hpp"
 #include "runtime/core/queue.hpp"
+#include "runtime/trace/trace.hpp"
 
 #include <cstdio>
 #include <cstring>

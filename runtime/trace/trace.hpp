@@ -9,4 +9,7 @@ namespace sheaf::trace {
 /// created.
 void start_trace(std::string path);
 
+/// Throws std::invalid_argument if the file cannot be opened. A second call does nothing.
+void start_scheduler_log(const std::string &path);
+
 } // namespace sheaf::trace

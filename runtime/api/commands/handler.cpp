@@ -1,7 +1,5 @@
 #include "runtime/api/commands/handler.hpp"
 
-#include "runtime/api/commands/checking.hpp"
-#include "runtime/api/memory/user_mutexes.hpp"
 #include "runtime/core/hooks.hpp"
 
 #include <algorithm>
@@ -16,6 +14,37 @@ thread_local handler_impl *t_copying = nullptr;
 constexpr const char *not_required =
     " holds an accessor that its command group does not require. Pass a placeholder to "
     "handler::require, and make any other accessor with this group's handler";
+
+/// As `group.admit()`, while the checker watches.
+core::command_ref admit_checked(handler_impl &group) {
+  core::checked_submission submission{
+      .where = group.owner.where.driver,
+      .queue = group.owner.checked,
+      .is_in_order = group.owner.properties.has_property<property::queue::in_order>(),
+      .holds_back_later_commands = group.barrier != core::barrier::none,
+      .waits_for_earlier_commands = group.barrier == core::barrier::after_everything,
+      .group = group.make_checked(),
+      .events = {},
+      .buffers = {},
+      .mutexes = {}};
+  for (const handler_impl::requirement &each : group.requirements)
+    if (each.buffer->users_mutex)
+      submission.mutexes.push_back(each.buffer->users_mutex->native_handle());
+  for (const core::dependency &each : group.dependencies)
+    submission.events.push_back(each.on->checked);
+  if (const core::command_ref external = group.owner.work->external())
+    submission.events.push_back(external->checked);
+  for (const handler_impl::requirement &each : group.requirements)
+    submission.buffers.push_back(
+        core::as_checked(each.buffer->use(each.space, each.flags), each.memory.first));
+
+  core::command_ref admitted;
+  core::hooks::checker()->submit(submission, group.work, [&](core::checker_note note) {
+    admitted = group.admit();
+    admitted->checked = std::move(note);
+  });
+  return admitted;
+}
 
 } // namespace
 
@@ -51,7 +80,12 @@ void handler_impl::set_work(std::unique_ptr<core::operation> command) {
   work = std::move(command);
   finish_work = nullptr;
   unbound.clear();
-  if (core::hooks::checker()) core::hooks::checker()->note_command(checked_part_of(*this));
+  if (core::hooks::checker()) core::hooks::checker()->note_command(make_checked());
+}
+
+core::checked_group &handler_impl::make_checked() {
+  if (!checked) checked = std::make_unique<core::checked_group>();
+  return *checked;
 }
 
 void handler_impl::finish() {
@@ -177,3 +211,8 @@ event handler::submit() {
 }
 
 } // namespace sycl
+
+void sheaf_attach_checker(sheaf::core::checker *attached) noexcept {
+  sheaf::core::hooks::attach(*attached);
+  sheaf::host_allocator::replacement = attached;
+}

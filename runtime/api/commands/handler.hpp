@@ -38,6 +38,7 @@ struct handler_impl {
   void set_work(std::unique_ptr<core::operation> command);
 
   kernel_settings &make_settings();
+  core::checked_group &make_checked();
 
   /// Null unless the group requires the accessor.
   requirement *find(accessor_identity identity) noexcept;
@@ -69,5 +70,10 @@ struct handler_impl {
   bool holds_foreign_accessor = false;
   bool holds_local_accessor = false;
 };
+
+/// Makes the group's command hold the mutexes of its buffers while it runs. The command takes the
+/// buffers' data from the host once it has the mutexes, and puts its results back before it unlocks
+/// them.
+void hold_user_mutexes(handler_impl &group);
 
 } // namespace sycl::detail

@@ -3,7 +3,6 @@
 #include "runtime/api/devices/backends.hpp"
 #include "runtime/api/devices/device_filter.hpp"
 #include "runtime/core/forced_order.hpp"
-#include "runtime/trace/scheduler_log.hpp"
 #include "runtime/trace/trace.hpp"
 #include "support/process_wide.hpp"
 #include "support/settings.hpp"
@@ -134,6 +133,18 @@ private:
 const std::vector<platform> &visible_platforms() { return inventory::get().visible; }
 std::string explain_devices() { return inventory::get().explain(); }
 std::vector<std::string> missing_backends() { return inventory::get().missing(); }
+
+std::vector<device> devices_in_use(const std::vector<device> &devices) {
+  std::vector<device> found;
+  auto furthest = sheaf::backend::usage::none;
+  for (const device &each : devices) {
+    const auto usage = translating([&] { return impl_of(each).driver.usage(); });
+    if (usage > furthest) found.clear();
+    furthest = std::max(furthest, usage);
+    if (usage == furthest) found.push_back(each);
+  }
+  return found;
+}
 
 std::string describe(const device &subject) {
   const device_impl &impl = impl_of(subject);

@@ -4,7 +4,7 @@
 // to a native context, so in a context of the user's the work is done by twins: hidden devices of
 // their own.
 #include "runtime/api/devices/device_filter.hpp"
-#include "runtime/api/devices/device_in_use.hpp"
+#include "runtime/api/devices/discovery.hpp"
 #include "runtime/api/interop/interop.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // The members of kernel_bundle and device_image.
 #include "runtime/api/kernels/bundles.hpp"
 
-#include "runtime/api/devices/device_in_use.hpp"
+#include "runtime/api/devices/discovery.hpp"
 #include "runtime/api/kernels/launch.hpp"
 
 #include <algorithm>

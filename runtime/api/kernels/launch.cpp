@@ -1,7 +1,6 @@
 // Launching kernels, and everything that can be wrong with a launch.
 #include "runtime/api/kernels/launch.hpp"
 
-#include "runtime/api/commands/checking.hpp"
 #include "runtime/api/commands/closure.hpp"
 #include "runtime/api/commands/handler.hpp"
 #include "runtime/api/kernels/bundles.hpp"
@@ -234,7 +233,7 @@ std::size_t reserve_local_memory(handler &group, std::size_t bytes, std::size_t 
   const std::size_t offset = (used + alignment - 1) / alignment * alignment;
   used = std::min(offset + std::min(bytes, too_large), too_large);
   if (core::hooks::checker())
-    return core::hooks::checker()->reserve_local_array(checked_part_of(handler_impl::of(group)),
+    return core::hooks::checker()->reserve_local_array(handler_impl::of(group).make_checked(),
                                                        std::min(bytes, too_large));
   return offset;
 }

@@ -1,5 +1,6 @@
-#include "runtime/api/memory/user_mutexes.hpp"
-
+// property::buffer::use_mutex: the program shares a buffer's host data with the runtime, under a
+// mutex of its own.
+#include "runtime/api/commands/handler.hpp"
 #include "runtime/core/hosted_operation.hpp"
 
 #include <algorithm>

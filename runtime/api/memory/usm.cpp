@@ -1,6 +1,6 @@
 #include "runtime/core/usm.hpp"
 
-#include "runtime/api/devices/device_in_use.hpp"
+#include "runtime/api/devices/discovery.hpp"
 #include "support/text.hpp"
 
 #include <sycl/usm.hpp>

@@ -3,14 +3,19 @@
 
 #include "runtime/backends/cpu/core_share.hpp"
 #include "runtime/backends/cpu/kernel.hpp"
-#include "runtime/backends/cpu/machine.hpp"
 #include "runtime/backends/cpu/pool.hpp"
 #include "runtime/backends/cpu/stream.hpp"
 #include "support/settings.hpp"
 #include "support/system/host_memory.hpp"
 #include "support/system/process_limits.hpp"
+#include "support/system/threads.hpp"
+
+#include <sheaf/abi/x86_level.hpp>
 
 #include <algorithm>
+
+#include <cpuid.h>
+#include <unistd.h>
 
 namespace sheaf::backend {
 namespace cpu {
@@ -22,16 +27,52 @@ constexpr std::size_t max_closure_bytes = std::size_t{1} << 20;
 constexpr std::uint64_t most_useful_cache_bytes = std::uint64_t{64} << 20;
 constexpr std::uint64_t least_assumed_cache_bytes = std::uint64_t{4} << 20;
 
-device_properties describe(const machine &host, unsigned level, unsigned threads) {
+std::string brand_string() {
+  constexpr unsigned first_leaf = 0x80000002;
+  std::array<unsigned, 13> words{};
+  for (unsigned leaf = 0; leaf < 3; ++leaf) {
+    unsigned *const out = &words[4 * leaf];
+    __cpuid(first_leaf + leaf, out[0], out[1], out[2], out[3]);
+  }
+  std::string brand = reinterpret_cast<const char *>(words.data());
+  brand.erase(brand.find_last_not_of(' ') + 1);
+  brand.erase(0, brand.find_first_not_of(' '));
+  return brand.empty() ? "x86-64 processor" : brand;
+}
+
+std::uint32_t read_clock_mhz() {
+  if (const auto khz =
+          positive_number(read_start("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq")))
+    return khz / 1000;
+  const std::string info = read_start("/proc/cpuinfo");
+  const std::size_t colon = info.find(':', info.find("cpu MHz"));
+  return colon == std::string::npos ? 0 : positive_number(info.substr(colon + 1));
+}
+
+/// The process's cores, or fewer under a cgroup's quota.
+unsigned usable_cores() {
+  const unsigned cores = process_cores().size();
+  return std::min(cores, cgroup_limits::current().cores.value_or(cores));
+}
+
+device_properties describe(unsigned level, unsigned threads) {
   device_properties facts;
   facts.type = device_type::cpu;
-  facts.name = host.name;
-  facts.vendor = host.vendor;
-  facts.vendor_id = host.vendor_id;
+  facts.name = brand_string();
+  __builtin_cpu_init();
+  if (__builtin_cpu_is("intel")) {
+    facts.vendor = "Intel(R) Corporation";
+    facts.vendor_id = 0x8086;
+  } else if (__builtin_cpu_is("amd")) {
+    facts.vendor = "Advanced Micro Devices, Inc.";
+    facts.vendor_id = 0x1022;
+  } else {
+    facts.vendor = "unknown";
+  }
   facts.version = std::to_string(level) + ".0";
   facts.driver_version = SHEAF_VERSION;
   facts.compute_units = threads;
-  facts.clock_mhz = host.clock_mhz;
+  facts.clock_mhz = read_clock_mhz();
   facts.max_group_size = abi::cpu_max_group_size;
   facts.max_group_extent.fill(abi::cpu_max_group_size);
   facts.sub_group_sizes = {8, 16, abi::default_sub_group_size};
@@ -39,7 +80,8 @@ device_properties describe(const machine &host, unsigned level, unsigned threads
   facts.features = abi::feature_fp16 | abi::feature_fp64 | abi::feature_atomic64;
   facts.max_closure_bytes = max_closure_bytes;
   facts.global_memory_bytes = usable_memory_bytes();
-  facts.cache_bytes = host.cache_bytes;
+  facts.cache_bytes =
+      std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
   facts.local_memory_bytes = local_memory_bytes;
   facts.tells_free_memory = true;
   facts.shares_host_memory = true;
@@ -51,10 +93,10 @@ device_properties describe(const machine &host, unsigned level, unsigned threads
 
 class cpu_device final : public device {
 public:
-  cpu_device(const machine &host, const settings &chosen)
-      : m_level(std::min(host.level, chosen.cpu_level)),
-        m_pool(*new pool(chosen.cpu_threads != 0 ? chosen.cpu_threads : host.usable_cores)),
-        m_properties(describe(host, m_level, m_pool.size())) {}
+  explicit cpu_device(const settings &chosen)
+      : m_level(std::min(abi::host_x86_level(), chosen.cpu_level)),
+        m_pool(*new pool(chosen.cpu_threads != 0 ? chosen.cpu_threads : usable_cores())),
+        m_properties(describe(m_level, m_pool.size())) {}
   cpu_device(const cpu_device &parent, core_share share)
       : m_level(parent.m_level), m_pool(*new pool(share.units(), share.numbers())),
         m_properties(parent.m_properties), m_share(std::move(share)) {
@@ -123,8 +165,7 @@ std::vector<platform> discover_cpu() {
   found[0].name = "Sheaf native CPU";
   found[0].vendor = "Sheaf";
   found[0].version = SHEAF_VERSION;
-  found[0].devices.push_back(
-      std::make_unique<cpu::cpu_device>(cpu::machine::inspect(), settings::current()));
+  found[0].devices.push_back(std::make_unique<cpu::cpu_device>(settings::current()));
   return found;
 }
 

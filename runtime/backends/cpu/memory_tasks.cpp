@@ -1,6 +1,6 @@
-#include "runtime/backends/cpu/memory_tasks.hpp"
-
+// Copies and fills, shared among threads when they are large.
 #include "runtime/backends/cpu/pool.hpp"
+#include "runtime/backends/cpu/stream.hpp"
 #include "support/system/huge_pages.hpp"
 
 #include <algorithm>

@@ -1,7 +1,6 @@
 #include "runtime/backends/cpu/stream.hpp"
 
 #include "runtime/backends/cpu/kernel.hpp"
-#include "runtime/backends/cpu/memory_tasks.hpp"
 #include "runtime/backends/cpu/pool.hpp"
 
 namespace sheaf::backend::cpu {

@@ -26,4 +26,8 @@ private:
   std::size_t m_cache_bytes;
 };
 
+// Writes of more than `cache_bytes` go past the cache, which spares reading the destination first.
+void enqueue_copy(work_queue &queue, const strided_copy &copy, std::size_t cache_bytes);
+void enqueue_fill(work_queue &queue, const pattern_fill &fill, std::size_t cache_bytes);
+
 } // namespace sheaf::backend::cpu
