@@ -1,4 +1,4 @@
-add_executable(sheaf-lower answer.cpp main.cpp)
+add_executable(sheaf-lower main.cpp)
 target_link_libraries(sheaf-lower PRIVATE sheaf_embed sheaf_specialise)
 # The runtime tells one build from another by this hash.
 target_link_options(sheaf-lower PRIVATE LINKER:--build-id=sha1)

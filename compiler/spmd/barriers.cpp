@@ -3,7 +3,7 @@
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/spmd/lane_builder.hpp"
 #include "compiler/spmd/parameters.hpp"
-#include "compiler/spmd/prepare.hpp"
+#include "compiler/spmd/steps.hpp"
 
 #include <sheaf/abi/cpu.hpp>
 

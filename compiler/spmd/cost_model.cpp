@@ -1,6 +1,7 @@
-#include "compiler/spmd/cost_model.hpp"
-
+// Estimates whether vector code would be faster, and at which width. Costs are in rough units of
+// one simple scalar instruction.
 #include "compiler/kernel/builtins.hpp"
+#include "compiler/spmd/steps.hpp"
 #include "compiler/spmd/widen.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>

@@ -1,6 +1,5 @@
-#include "compiler/spmd/obstacles.hpp"
-
-#include "compiler/spmd/waiting.hpp"
+// Finds what would make a kernel wrong, or impossible to express, if its work-items ran in step.
+#include "compiler/spmd/steps.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Instructions.h>

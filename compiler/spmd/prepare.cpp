@@ -1,4 +1,9 @@
-#include "compiler/spmd/prepare.hpp"
+// Puts an item function in the form that the analyses and the widener expect:
+//  - values are scalars, and short copies and fills are plain loads and stores;
+//  - there are no markers, such as lifetimes and assumptions, that speak of a single work-item;
+//  - flow is reducible, uses only `br`, and ends in one `ret`;
+//  - loops are simplified and in LCSSA form.
+#include "compiler/spmd/steps.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

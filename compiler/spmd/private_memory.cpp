@@ -1,6 +1,17 @@
-#include "compiler/spmd/private_memory.hpp"
-
+// Gives each lane its own copy of the private variables that stayed in memory.
+//
+// Where every access has one size, the copies are interleaved element by element, so that
+// `array[k]` with a uniform `k` is one contiguous vector. Otherwise the copies lie one after
+// another.
+//
+// Before:                           After, with 8 lanes:
+//   %array = alloca [4 x float]       %all   = alloca [128 x i8]
+//   %p = gep float, %array, %k        %array = gep i8, %all, %lane * 4
+//                                     %p     = gep i8, %array, %k * 4 * 8
+//
+// Leaves: allocas that the whole batch shares, which are therefore uniform.
 #include "compiler/spmd/parameters.hpp"
+#include "compiler/spmd/steps.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/Utils/Local.h>

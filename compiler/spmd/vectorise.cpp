@@ -1,10 +1,7 @@
 #include "compiler/spmd/vectorise.hpp"
 
 #include "compiler/kernel/debug.hpp"
-#include "compiler/spmd/cost_model.hpp"
-#include "compiler/spmd/obstacles.hpp"
-#include "compiler/spmd/prepare.hpp"
-#include "compiler/spmd/private_memory.hpp"
+#include "compiler/spmd/steps.hpp"
 #include "compiler/spmd/widen.hpp"
 
 #include <llvm/IR/Verifier.h>

@@ -1,4 +1,11 @@
-#include "compiler/spmd/waiting.hpp"
+// Tells a loop that may wait for another work-item from one that only works with atomics.
+//
+//   while (taken.fetch_max(1) != 0) {}                     waits
+//   while (tokens.fetch_sub(1) <= 0) tokens.fetch_add(1);  waits
+//   while ((job = next.fetch_add(1)) < jobs) run(job);     works: its own updates end it
+//   for (int k = 0; k < n; ++k)                            works: no update decides when it ends
+//     if (best.fetch_min(cost[k]) > cost[k]) ++gains;
+#include "compiler/spmd/steps.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>

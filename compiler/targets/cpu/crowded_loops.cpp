@@ -1,4 +1,11 @@
-#include "compiler/targets/cpu/crowded_loops.hpp"
+// Asks for small loops to be unrolled if they carry more vectors than the registers hold.
+//
+// Such a loop keeps some vectors on the stack, and every iteration waits for the previous
+// iteration's stores. Unrolled, the loop can work on each vector for several steps between a load
+// and a store.
+//
+// Needs: LLVM's unroller afterwards. A loop with a pragma keeps its pragma.
+#include "compiler/targets/cpu/steps.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>

@@ -1,6 +1,7 @@
-#include "compiler/targets/cpu/entry.hpp"
-
+// Builds the function that the runtime calls: loops over groups, batches and, where there are
+// barriers, turns, with the item function inlined into them.
 #include "compiler/targets/common/flow_builder.hpp"
+#include "compiler/targets/cpu/steps.hpp"
 
 #include <sheaf/abi/cpu.hpp>
 

@@ -1,6 +1,5 @@
-#include "compiler/targets/cpu/failures.hpp"
-
 #include "compiler/targets/common/rewriting.hpp"
+#include "compiler/targets/cpu/steps.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>

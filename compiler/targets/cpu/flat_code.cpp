@@ -1,6 +1,6 @@
-#include "compiler/targets/cpu/flat_code.hpp"
-
+// Makes a CPU image that the runtime can load without a linker.
 #include "compiler/targets/common/pipeline.hpp"
+#include "compiler/targets/cpu/lower.hpp"
 #include "compiler/targets/cpu/processor.hpp"
 
 #include <sheaf/abi/lowering.hpp>

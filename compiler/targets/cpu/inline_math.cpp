@@ -1,9 +1,14 @@
-#include "compiler/targets/cpu/inline_math.hpp"
-
+// Spells out `exp` and `log`, and `pow`, `exp10`, `log10`, `erf`, `sin` and `cos` of floats, so
+// that they vectorise like any other arithmetic. The formulas use no tables, and branch only for
+// huge angles. A call would spill every vector register, and libmvec's `logf`, `exp10f` and
+// `log10f` are outside SYCL's limit of 3 ULP.
+//
+// Needs: fused multiply-add. The exponentials, logarithms and `pow` are within 2 ULP.
 #include "compiler/targets/common/fast_math.hpp"
 #include "compiler/targets/common/formulas.hpp"
 #include "compiler/targets/common/rewriting.hpp"
-#include "compiler/targets/cpu/vector_math.hpp"
+#include "compiler/targets/cpu/processor.hpp"
+#include "compiler/targets/cpu/steps.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>

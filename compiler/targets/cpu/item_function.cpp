@@ -2,12 +2,12 @@
 
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/spmd/parameters.hpp"
+#include "compiler/targets/common/rewriting.hpp"
 
 #include <sheaf/abi/cpu.hpp>
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
@@ -16,11 +16,6 @@ using sheaf::kernel::builtin;
 
 namespace sheaf::targets::cpu {
 namespace {
-
-void replace(Instruction &instruction, Value *with) {
-  instruction.replaceAllUsesWith(with);
-  instruction.eraseFromParent();
-}
 
 /// Whether the kernel cuts a value that may exceed 2^31 down to an `int`.
 bool narrows_ids(Function &kernel) {

@@ -8,16 +8,8 @@
 #include "compiler/targets/common/group_sums.hpp"
 #include "compiler/targets/common/math.hpp"
 #include "compiler/targets/common/odd_accesses.hpp"
-#include "compiler/targets/cpu/crowded_loops.hpp"
-#include "compiler/targets/cpu/entry.hpp"
-#include "compiler/targets/cpu/failures.hpp"
-#include "compiler/targets/cpu/gathers.hpp"
-#include "compiler/targets/cpu/inline_math.hpp"
-#include "compiler/targets/cpu/memory_model.hpp"
 #include "compiler/targets/cpu/processor.hpp"
-#include "compiler/targets/cpu/scalar_collectives.hpp"
-#include "compiler/targets/cpu/variables.hpp"
-#include "compiler/targets/cpu/wide_masks.hpp"
+#include "compiler/targets/cpu/steps.hpp"
 
 #include <sheaf/abi/cpu.hpp>
 

@@ -1,6 +1,8 @@
 // Lowers a neutral kernel to optimised x86-64 IR with the entry that <sheaf/abi/cpu.hpp> describes.
 #pragma once
 
+#include <llvm/Support/Error.h>
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -42,5 +44,8 @@ image lower(const llvm::Module &kernel, const options &how);
 
 /// Lets `opt` run each step alone, for tests.
 void register_passes(llvm::PassBuilder &builder);
+
+/// The packed fields that `abi::lowering::cpu_field` lists. `kernel` loses its locations.
+llvm::Expected<std::string> make_flat_code(llvm::Module &kernel, const options &how);
 
 } // namespace sheaf::targets::cpu

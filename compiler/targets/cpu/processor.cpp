@@ -1,7 +1,5 @@
 #include "compiler/targets/cpu/processor.hpp"
 
-#include "compiler/targets/cpu/vector_math.hpp"
-
 #include <llvm/IR/Function.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>

@@ -3,6 +3,8 @@
 
 #include "compiler/spmd/target.hpp"
 
+#include <llvm/ADT/StringRef.h>
+
 #include <memory>
 
 namespace llvm {
@@ -21,5 +23,12 @@ std::unique_ptr<llvm::TargetMachine> make_target_machine(unsigned level);
 void set_processor(llvm::Function &function, unsigned level);
 
 spmd::target describe_processor(unsigned level);
+
+/// "sin" for `sin`, `sinf` and `llvm.sin.f32`. Empty unless the call is pure and yields a float or
+/// a double.
+llvm::StringRef math_function_name(const llvm::CallInst &call);
+
+std::optional<spmd::vector_function> find_vector_math(const llvm::CallInst &call, unsigned lanes,
+                                                      unsigned register_bits);
 
 } // namespace sheaf::targets::cpu

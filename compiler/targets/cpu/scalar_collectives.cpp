@@ -1,9 +1,13 @@
-#include "compiler/targets/cpu/scalar_collectives.hpp"
-
+// Rewrites shuffles and ballots for code that runs one work-item at a time: each work-item leaves
+// its value in group memory, and reads the others' values between two sub-group barriers.
+//
+// Relies on the entry running one sub-group at a time, from the group's first work-item on.
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/spmd/barriers.hpp"
 #include "compiler/targets/common/flow_builder.hpp"
+#include "compiler/targets/common/rewriting.hpp"
+#include "compiler/targets/cpu/steps.hpp"
 
 #include <sheaf/abi/builtins.hpp>
 
@@ -138,22 +142,18 @@ void clear_at_start(Function &kernel, std::uint32_t site) {
 } // namespace
 
 void expand_collectives(Function &kernel) {
-  const auto replace = [](CallInst *call, Value *with) {
-    call->replaceAllUsesWith(with);
-    call->eraseFromParent();
-  };
   const unsigned size = kernel::read_properties(kernel).sub_group_size();
   for (const builtin shuffle : {builtin::shuffle_u32, builtin::shuffle_u64})
     for (CallInst *call : kernel::calls_to(kernel, shuffle))
-      replace(call, expand_shuffle(*call, size));
+      replace(*call, expand_shuffle(*call, size));
 
   const SmallVector<CallInst *> partial = kernel::calls_to(kernel, builtin::shuffle_among);
   if (!partial.empty()) clear_at_start(kernel, present_site);
-  for (CallInst *call : partial) replace(call, expand_shuffle_among(*call, size));
+  for (CallInst *call : partial) replace(*call, expand_shuffle_among(*call, size));
 
   const SmallVector<CallInst *> ballots = kernel::calls_to(kernel, builtin::ballot);
   if (!ballots.empty()) clear_at_start(kernel, ballot_site);
-  for (CallInst *call : ballots) replace(call, expand_ballot(*call));
+  for (CallInst *call : ballots) replace(*call, expand_ballot(*call));
 }
 
 } // namespace sheaf::targets::cpu

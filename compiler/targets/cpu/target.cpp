@@ -1,7 +1,5 @@
 #include "compiler/targets/cpu/target.hpp"
 
-#include "compiler/targets/cpu/flat_code.hpp"
-
 using namespace llvm;
 
 namespace sheaf::targets::cpu {

@@ -1,4 +1,6 @@
-#include "compiler/targets/cpu/variables.hpp"
+// Extraction turns variables into values, which a debugger can see only while a register holds
+// them.
+#include "compiler/targets/cpu/steps.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/BinaryFormat/Dwarf.h>

@@ -1,4 +1,5 @@
-#include "compiler/targets/cpu/vector_math.hpp"
+// Finds the form of a math function in glibc's libmvec, which every target machine already has.
+#include "compiler/targets/cpu/processor.hpp"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/Support/FormatVariadic.h>

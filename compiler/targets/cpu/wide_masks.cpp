@@ -1,4 +1,16 @@
-#include "compiler/targets/cpu/wide_masks.hpp"
+// Keeps masks as 32-bit lanes between blocks, which is how AVX2 makes and uses them.
+//
+// Left as `<16 x i1>`, a mask is packed into bytes at the end of each block and unpacked in the
+// next, which can cost a divergent loop as much as its own work.
+//
+// Before:                                After:
+//   %m = phi <8 x i1> ...                  %m = phi <8 x i32> ...
+//   %x = select <8 x i1> %m, ...           %set = icmp slt <8 x i32> %m, 0
+//                                          %x = select <8 x i1> %set, ...
+//
+// Needs:  no unreachable blocks, and no InstCombine afterwards, which would undo this step.
+// Leaves: the narrow masks behind as dead code.
+#include "compiler/targets/cpu/steps.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/IRBuilder.h>

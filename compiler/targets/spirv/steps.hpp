@@ -1,4 +1,4 @@
-// The steps of the SPIR-V lowering, in the order that lower.cpp runs them. Each file says why its
+// The steps of the SPIR-V lowering, in the order that target.cpp runs them. Each file says why its
 // steps exist and what they rely on. A step reports what SPIR-V cannot do as an error of the
 // context.
 #pragma once

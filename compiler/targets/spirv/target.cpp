@@ -1,11 +1,183 @@
+// Lowers a neutral kernel to the image that <sheaf/abi/spirv.hpp> describes.
 #include "compiler/targets/spirv/target.hpp"
 
-#include "compiler/targets/spirv/lower.hpp"
+#include "compiler/kernel/kernel.hpp"
+#include "compiler/targets/common/group_sums.hpp"
+#include "compiler/targets/common/math.hpp"
+#include "compiler/targets/common/pipeline.hpp"
+#include "compiler/targets/spirv/back_end.hpp"
+#include "compiler/targets/spirv/steps.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
+
+#include <cstring>
 
 using namespace llvm;
 
 namespace sheaf::targets::spirv {
 namespace {
+
+constexpr step steps[] = {
+    {{}, "sheaf-spirv-questions", answer_target_questions},
+    {{}, "sheaf-spirv-printing", lower_printing},
+    {{}, "sheaf-spirv-math-intrinsics", name_math_by_intrinsics},
+    {{}, "sheaf-spirv-emulate-sub-groups", emulate_sub_groups},
+    {{}, "sheaf-spirv-emulate-float-atomics", emulate_float_atomics},
+    {{}, "sheaf-spirv-collectives", lower_collectives},
+    {{}, "sheaf-spirv-math", lower_math},
+    {{}, "sheaf-spirv-expand-atomics", expand_atomics},
+    {{}, "sheaf-spirv-blocks", expand_block_operations},
+    {{}, "sheaf-spirv-composites", split_composites},
+    {{}, "sheaf-spirv-constants", lay_out_constants},
+    {{}, "sheaf-spirv-intrinsics", expand_intrinsics},
+    {{}, "sheaf-spirv-memory", simplify_memory_types},
+    {{}, "sheaf-spirv-integers", split_integers},
+    {{}, "sheaf-spirv-short-products", hide_short_products},
+    {{}, "sheaf-spirv-signed-indices", extend_indices_by_sign},
+    {{}, "sheaf-spirv-moved-floats", move_floats_as_integers},
+    {{}, "sheaf-spirv-address-spaces", assign_address_spaces},
+    {{}, "sheaf-spirv-select-atomics", select_atomics},
+    {{}, "sheaf-spirv-casts", merge_casts},
+    {{}, "sheaf-spirv-float-modes", settle_float_modes},
+    {{}, "sheaf-spirv-check", check_legality},
+};
+
+constexpr StringLiteral on_neutral_kernel =
+    "function(sheaf-spirv-questions,lower-constant-intrinsics,instsimplify,simplifycfg,"
+    "sheaf-spirv-printing,sheaf-spirv-math-intrinsics,sroa,instsimplify,adce)";
+
+// Drivers optimise again, so this pipeline only does what they cannot, and makes the module small.
+constexpr StringLiteral optimisation =
+    "function(sheaf-spirv-collectives,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(loop-rotate,licm),loop(loop-unroll-full),sheaf-spirv-unroll,sroa,early-cse<memssa>,"
+    "instcombine<no-verify-fixpoint>,"
+    "simplifycfg,adce),globaldce";
+
+constexpr StringLiteral legalisation =
+    "function(sheaf-spirv-math,sheaf-spirv-expand-atomics,sheaf-spirv-blocks,mem2reg,"
+    "expand-reductions,lower-switch,sheaf-spirv-composites,sheaf-spirv-constants,"
+    "sheaf-spirv-intrinsics,sheaf-spirv-memory,sheaf-spirv-integers,fix-irreducible,instsimplify,"
+    "sheaf-spirv-short-products,sheaf-spirv-signed-indices,adce,"
+    "sheaf-spirv-moved-floats,instsimplify,sheaf-spirv-constants,sheaf-spirv-address-spaces,"
+    "sheaf-spirv-select-atomics,sheaf-spirv-casts,sheaf-spirv-float-modes,sheaf-spirv-check),"
+    "globaldce";
+
+void register_own_passes(PassBuilder &builder) {
+  register_steps(builder, steps);
+  // `#pragma unroll` does not survive the back end.
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, FunctionPassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name != "sheaf-spirv-unroll") return false;
+        passes.addPass(LoopUnrollPass(LoopUnrollOptions(2, /*OnlyWhenForced=*/true)));
+        return true;
+      });
+}
+
+void run(Module &module, StringRef pipeline) {
+  PassBuilder builder;
+  register_own_passes(builder);
+  run_pipeline(std::move(builder), module, pipeline);
+}
+
+bool has_supported_size(const Function &neutral) {
+  return is_contained({8U, 16U, 32U}, kernel::read_properties(neutral).sub_group_size());
+}
+
+/// The host's data layout stays until nothing depends on it.
+abi::spirv_header make_legal(Module &module, const TargetMachine &target, std::uint32_t model) {
+  StripDebugInfo(module);
+  module.setTargetTriple(target.getTargetTriple());
+  module.setSourceFileName("");
+  if (model & abi::spirv_emulated_sub_groups) decline_group_sums(kernel::entry_of(module));
+  run(module, on_neutral_kernel);
+  if (model & abi::spirv_emulated_sub_groups) emulate_sub_groups(kernel::entry_of(module));
+  if (model & abi::spirv_emulated_float_atomics) emulate_float_atomics(kernel::entry_of(module));
+  const abi::spirv_header header = build_entry(module, model & abi::spirv_general);
+  run(module, optimisation);
+  if (header.sub_group_size && (model & abi::spirv_general))
+    keep_variables_private(*module.getFunction(abi::spirv_entry));
+  run(module, legalisation);
+  module.setDataLayout(target.createDataLayout());
+  return header;
+}
+
+/// The header comes first. `model` may be a whole `abi::kernel_image::target`.
+Expected<std::string> make_image(const Module &kernel, std::uint32_t model) {
+  if (!has_supported_size(kernel::entry_of(kernel)))
+    return createStringError("sub-groups have 8, 16 or 32 work-items in SPIR-V");
+  auto target = make_machine();
+  if (!target) return target.takeError();
+  workspace own;
+  auto copy = own.copy_of(kernel);
+  if (!copy) return copy.takeError();
+  Module &module = **copy;
+
+  const abi::spirv_header header = make_legal(module, **target, model);
+  if (!own.errors().empty()) return createStringError(own.errors());
+  std::string faults;
+  if (raw_string_ostream out(faults); verifyModule(module, &out))
+    return createStringError("a bug in Sheaf broke this kernel's SPIR-V: " + faults);
+  const std::string words = emit(module, **target);
+  if (!own.errors().empty()) return createStringError(own.errors());
+  return std::string(reinterpret_cast<const char *>(&header), sizeof header) + words;
+}
+
+/// The images to make ahead of time. Together they serve every launch on every driver.
+SmallVector<std::uint32_t> models_of(const Module &kernel) {
+  const Function &neutral = kernel::entry_of(kernel);
+  if (!has_supported_size(neutral)) return {};
+  const std::pair<abi::spirv_model, bool> choices[] = {
+      {abi::spirv_general, kernel::read_properties(neutral).kind != abi::kernel_kind::single_task},
+      {abi::spirv_emulated_sub_groups, has_sub_group_collectives(neutral)},
+      {abi::spirv_emulated_float_atomics, adds_floats_atomically(neutral)}};
+  SmallVector<std::uint32_t> targets{0};
+  for (const auto [bit, matters] : choices)
+    for (const std::size_t index : seq(targets.size())) {
+      if (matters)
+        targets.push_back(targets[index] | bit);
+      else
+        targets[index] |= bit << abi::spirv_indifference_shift;
+    }
+  return targets;
+}
+
+/// Writes a kernel's SPIR-V module, and its header to the error stream, so that tests can start
+/// from neutral IR.
+struct print_spirv : PassInfoMixin<print_spirv> {
+  std::uint32_t model;
+
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const {
+    if (auto image = make_image(module, model)) {
+      abi::spirv_header header{};
+      std::memcpy(&header, image->data(), sizeof header);
+      errs() << "flags " << header.flags << ", sub-group " << header.sub_group_size << ", local "
+             << header.own_local_bytes << " + " << header.local_bytes_per_item << " each\n";
+      outs() << StringRef(*image).drop_front(sizeof header);
+    } else {
+      module.getContext().emitError(toString(image.takeError()));
+    }
+    return PreservedAnalyses::all();
+  }
+};
+
+/// Besides the steps, `sheaf-spirv<MODEL>` runs the whole lowering.
+void offer_passes(PassBuilder &builder) {
+  register_own_passes(builder);
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+        std::uint32_t model = 0;
+        if (!name.consume_front("sheaf-spirv<") || !name.consume_back(">") ||
+            name.getAsInteger(10, model))
+          return false;
+        passes.addPass(print_spirv{{}, model});
+        return true;
+      });
+}
 
 class spirv_target final : public target {
   abi::image_format format() const override { return abi::image_format::spirv; }
@@ -18,14 +190,14 @@ class spirv_target final : public target {
   }
 
   SmallVector<std::uint32_t> models_to_embed(const Module &kernel) const override {
-    return is_wanted ? targets_of(kernel) : SmallVector<std::uint32_t>();
+    return is_wanted ? models_of(kernel) : SmallVector<std::uint32_t>();
   }
 
   Expected<std::string> lower(Module &kernel, std::uint32_t model, outside_needs &) const override {
-    return spirv::lower(kernel, {model});
+    return make_image(kernel, model);
   }
 
-  void register_passes(PassBuilder &builder) const override { spirv::register_passes(builder); }
+  void register_passes(PassBuilder &builder) const override { offer_passes(builder); }
 
   /// `target=spirv`
   bool is_wanted = false;

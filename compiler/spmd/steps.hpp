@@ -1,0 +1,35 @@
+// The steps that come before widening, in the order that vectorise.cpp runs them. Each file says
+// what its steps do.
+#pragma once
+
+#include "compiler/spmd/pass_runner.hpp"
+#include "compiler/spmd/shape_analysis.hpp"
+#include "compiler/spmd/target.hpp"
+
+#include <string>
+
+namespace sheaf::spmd {
+
+void prepare(llvm::Function &item, pass_runner &passes);
+
+/// Removes the markers that tell the optimiser about one work-item's private view of memory.
+void drop_item_markers(llvm::Function &item);
+
+/// The bytes of private memory that one work-item needs.
+std::uint64_t private_bytes(const llvm::Function &item);
+
+void spread_private_memory(llvm::Function &item, unsigned lanes);
+
+/// The loop must be in simplified form.
+bool may_wait(const llvm::Loop &loop, const llvm::DominatorTree &dominators);
+
+/// Completes "the kernel stays scalar because ...". Empty if nothing stands in the way.
+std::optional<std::string> find_obstacle(const shape_analysis &shapes);
+
+/// Several registers for each value hide latency, until the values no longer fit in registers.
+unsigned choose_lanes(const shape_analysis &shapes, const target &processor);
+
+/// How many times faster than scalar code a work-item is expected to run.
+double estimate_speedup(const shape_analysis &shapes, const target &processor);
+
+} // namespace sheaf::spmd

@@ -1,0 +1,45 @@
+// The steps of the CPU lowering, in the order that lower.cpp runs them. Each file says why its
+// steps exist and what they rely on.
+#pragma once
+
+#include "compiler/spmd/barriers.hpp"
+#include "compiler/spmd/target.hpp"
+#include "compiler/targets/cpu/item_function.hpp"
+
+namespace sheaf::targets::cpu {
+
+/// Gives each variable a place on the stack again, and stores every value of the variable there. A
+/// variable that cannot be followed in this way is shown as optimised out.
+void keep_variables_in_memory(llvm::Function &kernel);
+
+void expand_collectives(llvm::Function &kernel);
+
+/// Before vectorising: atomics on local memory concern one thread, and other atomics concern all
+/// threads. Fences within a group order nothing that program order does not, and a barrier gets a
+/// fence only if its scope reaches beyond the group.
+void narrow_scopes(llvm::Function &item);
+
+/// After the group's loops are built: single-thread atomics become plain loads and stores.
+void make_private_atomics_plain(llvm::Function &entry);
+
+void inline_math(llvm::Function &item);
+
+/// After widening. Where `1 / sqrt(x)` may be off by 2 ULP on AVX-512, or by `quick_root_ulps` on
+/// AVX2, an estimate and one Newton step take the place of two slow instructions.
+void estimate_reciprocal_roots(llvm::Function &item, unsigned level);
+
+/// Consumes the item function.
+llvm::Function &build_entry(const item_function &item, unsigned lanes, const spmd::resumable &split,
+                            llvm::StringRef name);
+
+void unroll_crowded_loops(llvm::Function &entry, const spmd::target &processor);
+
+void shape_gathers(llvm::Function &entry, const spmd::target &processor);
+
+void widen_masks(llvm::Function &entry);
+
+/// Flushes standard output before each failed assertion and each trap. Both end the process at
+/// once, and text that kernels have printed would be lost if it was going to a file or a pipe.
+void flush_before_failures(llvm::Function &entry);
+
+} // namespace sheaf::targets::cpu
