@@ -98,6 +98,12 @@ finding with_origins(finding found, std::initializer_list<const touch *> uses,
   return found;
 }
 
+/// For a fault that involves no other access.
+bool report_alone(fault_kind kind, const touch &use, const std::string &text, std::string fix,
+                  const allocation *owner = nullptr) {
+  return report(with_origins(start(kind, use, text, std::move(fix)), {&use}, owner));
+}
+
 std::string fix_for_items(const touch &a, const touch &b, const byte_range &bytes) {
   const command_facts &kernel = *a.by.command;
   const auto &local = kernel.geometry.local_size;
@@ -166,21 +172,18 @@ void report_freed_memory(const touch &use, const clock &knows, const byte_range 
 
 void report_outside_allocation(const touch &use, const byte_range &bytes) {
   if (!is_new(fault_kind::out_of_bounds, site_of(use), 0)) return;
-  report(with_origins(start(fault_kind::out_of_bounds, use,
-                            sentence_of(use, text_of(bytes) + ", which is out of bounds"),
-                            "test the index against the size, or allocate more"),
-                      {&use}, bytes.owner));
+  report_alone(fault_kind::out_of_bounds, use,
+               sentence_of(use, text_of(bytes) + ", which is out of bounds"),
+               "test the index against the size, or allocate more", bytes.owner);
 }
 
 void report_outside_memory(const touch &use, const char *what, std::uint64_t offset,
                            std::uint64_t bytes) {
   if (!is_new(fault_kind::out_of_bounds, site_of(use), 0)) return;
-  report(with_origins(
-      start(fault_kind::out_of_bounds, use,
-            sentence_of(use, "at byte " + signed_text(offset) + " of " + what + " of " +
-                                 to_string(bytes) + " bytes, which is out of bounds"),
-            "test the index against the size"),
-      {&use}));
+  report_alone(fault_kind::out_of_bounds, use,
+               sentence_of(use, "at byte " + signed_text(offset) + " of " + what + " of " +
+                                    to_string(bytes) + " bytes, which is out of bounds"),
+               "test the index against the size");
 }
 
 void report_outside_array(const touch &use, abi::checked_array kind, std::uint32_t dimension,
@@ -191,28 +194,24 @@ void report_outside_array(const touch &use, abi::checked_array kind, std::uint32
   if (kind > abi::checked_array::local_accessor)
     return report_outside_memory(use, name, index, extent);
   if (!is_new(fault_kind::out_of_bounds, site_of(use), 0)) return;
-  report(with_origins(start(fault_kind::out_of_bounds, use,
-                            subject_of(use) + " uses index " + signed_text(index) + " of " + name +
-                                " whose range is " + to_string(extent) + " in dimension " +
-                                to_string(dimension),
-                            "test the index against the range. It does not include an offset"),
-                      {&use}));
+  report_alone(fault_kind::out_of_bounds, use,
+               subject_of(use) + " uses index " + signed_text(index) + " of " + name +
+                   " whose range is " + to_string(extent) + " in dimension " + to_string(dimension),
+               "test the index against the range. It does not include an offset");
 }
 
 void report_host_touching_device(const touch &use, const byte_range &bytes) {
   if (!is_new(fault_kind::host_touches_device, site_of(use), 0)) return;
-  report(with_origins(start(fault_kind::host_touches_device, use,
-                            sentence_of(use, text_of(bytes) + ", which would crash with a GPU"),
-                            "copy it with queue::memcpy, or allocate it with sycl::malloc_shared"),
-                      {&use}, bytes.owner));
+  report_alone(fault_kind::host_touches_device, use,
+               sentence_of(use, text_of(bytes) + ", which would crash with a GPU"),
+               "copy it with queue::memcpy, or allocate it with sycl::malloc_shared", bytes.owner);
 }
 
 bool report_kernel_touching_host(const touch &use, const byte_range &bytes) {
-  return report(with_origins(
-      start(fault_kind::kernel_touches_host, use,
-            sentence_of(use, text_of(bytes) + ", which is not in USM or in one of its buffers"),
-            "allocate it with sycl::malloc_shared or sycl::malloc_host, or use a buffer"),
-      {&use}));
+  return report_alone(
+      fault_kind::kernel_touches_host, use,
+      sentence_of(use, text_of(bytes) + ", which is not in USM or in one of its buffers"),
+      "allocate it with sycl::malloc_shared or sycl::malloc_host, or use a buffer");
 }
 
 void report_divergence(const touch &first_there, bool is_sub_group, std::size_t arrived,
@@ -241,16 +240,14 @@ bool report_free_of_no_allocation(const touch &attempt, const byte_range &bytes)
                                ? "from byte " + signed_text(bytes.first - bytes.owner->first) +
                                      " of " + name_of(*bytes.owner)
                                : "memory that is not a USM allocation";
-  return report(with_origins(start(fault_kind::bad_free, attempt, sentence_of(attempt, what),
-                                   "give sycl::free the pointer that the allocation returned"),
-                             {&attempt}, bytes.owner));
+  return report_alone(fault_kind::bad_free, attempt, sentence_of(attempt, what),
+                      "give sycl::free the pointer that the allocation returned", bytes.owner);
 }
 
 void report_free_in_wrong_context(const touch &attempt, const allocation &subject) {
-  report(with_origins(start(fault_kind::bad_free, attempt,
-                            sentence_of(attempt, name_of(subject) + " in the wrong context"),
-                            "give sycl::free the queue or the context that allocated it"),
-                      {&attempt}, &subject));
+  report_alone(fault_kind::bad_free, attempt,
+               sentence_of(attempt, name_of(subject) + " in the wrong context"),
+               "give sycl::free the queue or the context that allocated it", &subject);
 }
 
 void suspect_unwritten_read(const touch &use, const byte_range &bytes) {

@@ -1,5 +1,4 @@
 // What checked host code calls.
-
 #include "runtime/checker/blind_spots.hpp"
 #include "runtime/checker/faults.hpp"
 #include "runtime/checker/operations.hpp"

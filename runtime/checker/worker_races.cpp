@@ -1,8 +1,6 @@
 // A worker's accesses. This is where a checked kernel spends its time.
 #include "runtime/checker/worker.hpp"
 
-#include "runtime/checker/threads.hpp"
-
 #include <cstring>
 
 namespace sheaf::checker {

@@ -1,7 +1,6 @@
 // A file descriptor that is safe to hold inside somebody else's program.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>

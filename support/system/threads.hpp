@@ -5,7 +5,6 @@
 #include <csignal>
 #include <functional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include <sys/types.h>

@@ -1,7 +1,6 @@
 #include "compiler/targets/cpu/lower.hpp"
 
 #include "compiler/kernel/builtins.hpp"
-#include "compiler/spmd/barriers.hpp"
 #include "compiler/spmd/parameters.hpp"
 #include "compiler/spmd/vectorise.hpp"
 #include "compiler/targets/common/fast_math.hpp"

@@ -1,6 +1,5 @@
 // Maps SYCL's memory scopes to a machine on which one thread runs a whole work-group.
 #include "compiler/kernel/builtins.hpp"
-#include "compiler/targets/cpu/item_function.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
 #include <sheaf/abi/builtins.hpp>

@@ -6,7 +6,6 @@
 #include "compiler/targets/cpu/lower.hpp"
 
 #include "compiler/spmd/barriers.hpp"
-#include "compiler/spmd/shape_analysis.hpp"
 #include "compiler/spmd/steps.hpp"
 #include "compiler/spmd/vectorise.hpp"
 #include "compiler/targets/cpu/processor.hpp"

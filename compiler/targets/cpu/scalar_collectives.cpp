@@ -4,7 +4,6 @@
 // Relies on the entry running one sub-group at a time, from the group's first work-item on.
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
-#include "compiler/spmd/barriers.hpp"
 #include "compiler/targets/common/flow_builder.hpp"
 #include "compiler/targets/common/rewriting.hpp"
 #include "compiler/targets/cpu/steps.hpp"

@@ -2,8 +2,6 @@
 #include "runtime/api/interop/interop.hpp"
 #include "runtime/api/memory/buffer.hpp"
 
-#include <algorithm>
-
 namespace sycl::detail {
 namespace {
 

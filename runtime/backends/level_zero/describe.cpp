@@ -1,7 +1,6 @@
 // What a Level Zero device can do, in the back-end interface's terms.
 #include "runtime/backends/level_zero/device.hpp"
 
-#include <bit>
 #include <cmath>
 #include <cstring>
 
