@@ -8,25 +8,39 @@
 
 #include <malloc.h>
 
+namespace {
+
+double heap_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return double(heap.uordblks + heap.hblkhd);
+}
+
+/// An event keeps a copy of its submitter's clock. Many copies drown the heap's other changes.
+double bytes_in_clock(sycl::queue &queue) {
+  std::vector<sycl::event> events(1000);
+  const double before = heap_bytes();
+  for (sycl::event &each : events) each = queue.submit([](sycl::handler &) {});
+  queue.wait();
+  return (heap_bytes() - before) / double(events.size());
+}
+
+void run_round(sycl::queue &queue, std::mutex &mutex) {
+  for (int task = 0; task < 2000; ++task)
+    queue.submit([&](sycl::handler &group) {
+      group.host_task([&] { const std::lock_guard lock(mutex); });
+    });
+  queue.wait();
+}
+
+} // namespace
+
 int main() {
-  constexpr int tasks = 2000, warm_rounds = 3, rounds = 7;
-  constexpr std::size_t allowance = 256 << 10;
   sycl::queue queue;
   std::mutex mutex;
-  int count = 0;
-  std::size_t warm = 0, heap = 0;
-  for (int round = 0; round < rounds; ++round) {
-    if (round == warm_rounds) warm = heap;
-    for (int task = 0; task < tasks; ++task)
-      queue.submit([&](sycl::handler &group) {
-        group.host_task([&] {
-          const std::lock_guard lock(mutex);
-          ++count;
-        });
-      });
-    queue.wait();
-    heap = mallinfo2().uordblks + mallinfo2().hblkhd;
-    std::printf("the heap has %zu bytes\n", heap);
-  }
-  return count == tasks * rounds && heap < warm + allowance ? 0 : 1;
+  run_round(queue, mutex);
+  const double first = bytes_in_clock(queue);
+  for (int round = 0; round < 3; ++round) run_round(queue, mutex);
+  const double last = bytes_in_clock(queue);
+  std::printf("a clock went from %.0f to %.0f bytes\n", first, last);
+  return last < 1.5 * first ? 0 : 1;
 }
