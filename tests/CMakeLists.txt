@@ -3,7 +3,7 @@ find_package(Python3 COMPONENTS Interpreter)
 find_program(SHEAF_LIT lit HINTS "${SHEAF_LLVM_BIN}" NO_DEFAULT_PATH)
 
 set(optional_backends)
-foreach(name opencl level_zero)
+foreach(name cuda opencl level_zero)
   if(TARGET sheaf_backend_${name})
     list(APPEND optional_backends ${name})
   endif()

@@ -1,4 +1,5 @@
 // A large range runs its variant, whose threads take four work-items each.
+// REQUIRES: built-cuda
 // RUN: sheaf++ -fsycl -fsheaf-cpu-levels=1 %s -o %t
 // RUN: %gpu TEST_CUDA_SHOW_GRIDS=1 SHEAF_SPECIALIZE=off %t | grep -x '1048576 threads'
 // RUN: %gpu TEST_CUDA_SHOW_GRIDS=1 SHEAF_SPECIALIZE=eager %t | grep -x '262144 threads'

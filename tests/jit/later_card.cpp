@@ -1,4 +1,5 @@
 // A kernel whose PTX is too new for the card is lowered again.
+// REQUIRES: built-cuda
 // RUN: rm -rf %t && mkdir %t && cd %t && export SHEAF_CACHE_DIR=cache SHEAF_LOWERING_LOG=log
 // RUN: sheaf++ -fsycl -fsycl-targets=nvidia_gpu_sm_90 -fsheaf-cpu-levels=1 %s -o app
 // RUN: %gpu TEST_CUDA_CARDS=90 ./app && not test -e log

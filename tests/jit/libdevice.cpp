@@ -1,5 +1,5 @@
 // Math on NVIDIA comes from libdevice, and a new libdevice makes the cached PTX stale.
-// REQUIRES: libdevice
+// REQUIRES: libdevice, built-cuda
 // RUN: rm -rf %t && mkdir -p %t/toolkit/libdevice && cd %t
 // RUN: export SHEAF_CACHE_DIR=cache SHEAF_LOWERING_LOG=log CUDA_PATH=%t/toolkit
 // RUN: cp %libdevice toolkit/libdevice

@@ -1,4 +1,6 @@
-add_subdirectory(cuda)
+if(TARGET sheaf_backend_cuda)
+  add_subdirectory(cuda)
+endif()
 
 find_package(GTest)
 if(GTest_FOUND)
