@@ -26,9 +26,8 @@ double bytes_in_clock(sycl::queue &queue) {
 
 void run_round(sycl::queue &queue, std::mutex &mutex) {
   for (int task = 0; task < 2000; ++task)
-    queue.submit([&](sycl::handler &group) {
-      group.host_task([&] { const std::lock_guard lock(mutex); });
-    });
+    queue.submit(
+        [&](sycl::handler &group) { group.host_task([&] { const std::lock_guard lock(mutex); }); });
   queue.wait();
 }
 
