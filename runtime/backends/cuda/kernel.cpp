@@ -62,13 +62,13 @@ function_handle compile(context &gpu, const std::string &ptx, const char *entry,
 }
 
 const function &ptx_module::function_for(bool wide, unsigned threads) {
-  const function &unlimited = limited_to(wide, 0);
+  const function &unlimited = variant_for(wide, 0);
   if (threads <= unlimited.max_threads) return unlimited;
-  return limited_to(wide, static_cast<unsigned>(divide_rounding_up(threads, threads_step)));
+  return variant_for(wide, static_cast<unsigned>(divide_rounding_up(threads, threads_step)));
 }
 
-const function &ptx_module::limited_to(bool wide, unsigned steps) {
-  lazy_function &wanted = m_functions[wide][steps];
+const function &ptx_module::variant_for(bool wide, unsigned steps) {
+  variant &wanted = m_variants[wide][steps];
   if (wanted.ready.load(std::memory_order_acquire)) return wanted.code;
   const std::lock_guard lock(m_building);
   if (!wanted.ready.load()) {
@@ -89,7 +89,7 @@ void ptx_module::compile_ahead() {
 
 // While a kernel waits for the program, loading a module would stop all launches for good.
 bool ptx_module::try_to_load() {
-  const std::atomic<bool> &is_loaded = m_functions[0][0].ready;
+  const std::atomic<bool> &is_loaded = m_variants[0][0].ready;
   if (!is_loaded.load(std::memory_order_acquire) && !m_is_refused.load())
     m_gpu.streams().if_idle([this]() noexcept {
       try {

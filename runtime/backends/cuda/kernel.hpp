@@ -52,13 +52,13 @@ private:
   /// Registers are handed out to four warps at a time.
   static constexpr unsigned threads_step = 4 * abi::ptx_sub_group_size;
 
-  struct lazy_function {
+  struct variant {
     std::atomic<bool> ready = false;
     function code;
   };
 
   /// `steps` counts `threads_step`s that must fit in a block. Zero sets no limit.
-  const function &limited_to(bool wide, unsigned steps);
+  const function &variant_for(bool wide, unsigned steps);
   function build(bool wide, unsigned steps);
 
   context &m_gpu;
@@ -68,7 +68,7 @@ private:
   kernel_handle m_compiled_ahead = nullptr;
   std::atomic<bool> m_is_refused = false;
   std::mutex m_building;
-  lazy_function m_functions[2][abi::ptx_max_group_size / threads_step + 1];
+  variant m_variants[2][abi::ptx_max_group_size / threads_step + 1];
 };
 
 /// One image on one device. Thread-safe, and never destroyed while work may use it.
