@@ -3,8 +3,8 @@
 #include "runtime/api/devices/backends.hpp"
 #include "runtime/api/devices/device_filter.hpp"
 #include "runtime/core/forced_order.hpp"
-#include "runtime/trace/scheduler_log.hpp"
 #include "runtime/trace/trace.hpp"
+#include "support/process_wide.hpp"
 #include "support/settings.hpp"
 #include "support/system/threads.hpp"
 
@@ -26,13 +26,8 @@ const sheaf::settings &apply_settings() {
   }
 }
 
-class inventory {
+class inventory : public sheaf::process_wide<inventory> {
 public:
-  static inventory &get() {
-    static auto *const instance = new inventory;
-    return *instance;
-  }
-
   std::string explain() {
     const std::lock_guard lock(m_mutex);
     for (const backend_entry *const entry : std::exchange(m_unopened, {})) open(*entry);
@@ -69,6 +64,7 @@ public:
   std::vector<platform> visible;
 
 private:
+  friend process_wide;
   inventory() : m_selector(apply_settings().device_selector.value_or("")), m_filter(m_selector) {
     for (const backend_entry &entry : built_backends()) {
       if (core::hooks::checker() && entry.id != backend::ext_oneapi_native_cpu) continue;
@@ -137,6 +133,18 @@ private:
 const std::vector<platform> &visible_platforms() { return inventory::get().visible; }
 std::string explain_devices() { return inventory::get().explain(); }
 std::vector<std::string> missing_backends() { return inventory::get().missing(); }
+
+std::vector<device> devices_in_use(const std::vector<device> &devices) {
+  std::vector<device> found;
+  auto furthest = sheaf::backend::usage::none;
+  for (const device &each : devices) {
+    const auto usage = translating([&] { return impl_of(each).driver.usage(); });
+    if (usage > furthest) found.clear();
+    furthest = std::max(furthest, usage);
+    if (usage == furthest) found.push_back(each);
+  }
+  return found;
+}
 
 std::string describe(const device &subject) {
   const device_impl &impl = impl_of(subject);

@@ -1,6 +1,7 @@
 #include "runtime/api/kernels/kernel_ids.hpp"
 
 #include "runtime/api/kernels/launch.hpp"
+#include "support/process_wide.hpp"
 #include "support/rounding.hpp"
 
 #include <sheaf/abi/kernel_list.hpp>
@@ -66,34 +67,34 @@ template <class Visit> void for_each_note(std::span<char> notes, Visit visit) {
   }
 }
 
-class registry {
+class registry : public sheaf::process_wide<registry> {
 public:
   struct entry {
     kernel_id_impl id;
-    std::vector<kernel_form> variants;
+    std::vector<kernel_form> forms;
   };
 
   /// Calls `action` with the registry up to date and locked.
   template <class Action> static auto use(Action action) {
-    registry *const only = instance();
+    registry &only = get();
     for (;;) {
       const generation now = current_generation();
-      std::unique_lock lock(only->m_mutex);
-      if (only->m_known != now) {
+      std::unique_lock lock(only.m_mutex);
+      if (only.m_known != now) {
         // A library's constructor may be about to call this, holding the loader's lock.
         lock.unlock();
         await_loading_libraries();
         lock.lock();
-        if (only->m_known != now && !only->scan(now)) continue;
+        if (only.m_known != now && !only.scan(now)) continue;
       }
-      return action(*only);
+      return action(only);
     }
   }
 
   /// Null unless a library that is still loaded has the kernel.
   const entry *find(abi::identity name) const {
     const auto found = m_entries.find({name.name, name.file});
-    return found == m_entries.end() || found->second.variants.empty() ? nullptr : &found->second;
+    return found == m_entries.end() || found->second.forms.empty() ? nullptr : &found->second;
   }
 
   /// Throws if some kernels had to be left out, so that no answer is silently incomplete.
@@ -108,17 +109,12 @@ public:
   std::vector<const kernel_id_impl *> present;
 
 private:
-  static registry *instance() {
-    static auto *const only = new registry;
-    return only;
-  }
-
   /// False if `expected` is no longer the generation.
   bool scan(generation expected) {
     m_known = 0;
     present.clear();
     m_later_file.reset();
-    for (auto &[key, each] : m_entries) each.variants.clear();
+    for (auto &[key, each] : m_entries) each.forms.clear();
     bool is_current = true;
     for_each_library([&](const dl_phdr_info &library) {
       is_current = generation_of(library) == expected;
@@ -155,34 +151,34 @@ private:
 
   void add(abi::kernel_descriptor &descriptor) {
     entry &owner = m_entries[{descriptor.id.name, descriptor.id.file}];
-    if (std::ranges::count(owner.variants, &descriptor, &kernel_form::descriptor) != 0) return;
+    if (std::ranges::count(owner.forms, &descriptor, &kernel_form::descriptor) != 0) return;
     if (owner.id.name.empty()) owner.id = {descriptor.id, descriptor.name};
-    if (owner.variants.empty()) present.push_back(&owner.id);
+    if (owner.forms.empty()) present.push_back(&owner.id);
 
     add_edition(owner, descriptor, descriptor);
     for (const abi::kernel_image &image : std::span(descriptor.images, descriptor.image_count)) {
       if (image.format != abi::image_format::nvidia_edition) continue;
-      owner.variants.back().next_edition = image.target;
+      owner.forms.back().next_edition = image.target;
       add_edition(owner, descriptor, *static_cast<const abi::kernel_descriptor *>(image.data));
-      owner.variants.back().first_architecture = image.target;
+      owner.forms.back().first_architecture = image.target;
     }
   }
 
   static void add_edition(entry &owner, abi::kernel_descriptor &main,
                           const abi::kernel_descriptor &descriptor) {
-    kernel_form &variant = owner.variants.emplace_back();
-    variant.descriptor = &main;
+    kernel_form &form = owner.forms.emplace_back();
+    form.descriptor = &main;
     // A launch on another thread may be writing `runtime_state`.
     constexpr std::size_t before = offsetof(abi::kernel_descriptor, runtime_state);
     constexpr std::size_t after = before + sizeof descriptor.runtime_state;
-    auto *const to = reinterpret_cast<char *>(&variant.facts);
+    auto *const to = reinterpret_cast<char *>(&form.facts);
     std::memcpy(to, &descriptor, before);
     std::memcpy(to + after, reinterpret_cast<const char *>(&descriptor) + after,
                 sizeof descriptor - after);
-    variant.facts.name = owner.id.name.c_str();
+    form.facts.name = owner.id.name.c_str();
     for (const abi::constant_slot &slot :
          std::span(descriptor.constants, descriptor.constant_count))
-      if (!abi::holds_local_bytes(slot)) variant.constants.push_back(slot.id);
+      if (!abi::holds_local_bytes(slot)) form.constants.push_back(slot.id);
   }
 
   std::mutex m_mutex;
@@ -194,10 +190,10 @@ private:
 
 } // namespace
 
-std::vector<kernel_form> kernel_id_impl::variants() const {
+std::vector<kernel_form> kernel_id_impl::forms() const {
   return registry::use([&](const registry &all) {
     const registry::entry *const found = all.find(identity);
-    return found ? found->variants : std::vector<kernel_form>();
+    return found ? found->forms : std::vector<kernel_form>();
   });
 }
 
@@ -209,8 +205,8 @@ static std::vector<kernel_form> editions_for(std::vector<kernel_form> all, const
   return all;
 }
 
-std::vector<kernel_form> kernel_id_impl::variants_for(const device &where) const {
-  std::vector<kernel_form> result = editions_for(variants(), where);
+std::vector<kernel_form> kernel_id_impl::forms_for(const device &where) const {
+  std::vector<kernel_form> result = editions_for(forms(), where);
   std::erase_if(result, [&](const kernel_form &each) {
     return !obstacle_to(each.facts, impl_of(where)).empty();
   });
@@ -218,7 +214,7 @@ std::vector<kernel_form> kernel_id_impl::variants_for(const device &where) const
 }
 
 std::string kernel_id_impl::obstacle_on(const device &where) const {
-  const std::vector<kernel_form> all = editions_for(variants(), where);
+  const std::vector<kernel_form> all = editions_for(forms(), where);
   return all.empty() ? "the library of kernel '" + name + "' has been unloaded"
                      : obstacle_to(all.front().facts, impl_of(where));
 }

@@ -1,7 +1,6 @@
 // Launching kernels, and everything that can be wrong with a launch.
 #include "runtime/api/kernels/launch.hpp"
 
-#include "runtime/api/commands/checking.hpp"
 #include "runtime/api/commands/closure.hpp"
 #include "runtime/api/commands/handler.hpp"
 #include "runtime/api/kernels/bundles.hpp"
@@ -217,8 +216,8 @@ std::string obstacle_to(const abi::kernel_descriptor &kernel, const device_impl 
 const sheaf::backend::kernel &load_kernel(abi::kernel_descriptor &kernel, device_impl &where) {
   try {
     return where.kernel(kernel, check_support);
-  } catch (const sheaf::backend::error &) {
-    throw translate(*core::current_fault(title_of(kernel) + ": "));
+  } catch (const sheaf::backend::error &problem) {
+    throw translate(problem.after(title_of(kernel) + ": "));
   }
 }
 
@@ -240,7 +239,7 @@ std::size_t reserve_local_memory(handler &group, std::size_t bytes, std::size_t 
   const std::size_t offset = (used + alignment - 1) / alignment * alignment;
   used = std::min(offset + std::min(bytes, too_large), too_large);
   if (core::hooks::checker())
-    return core::hooks::checker()->reserve_local_array(checked_part_of(handler_impl::of(group)),
+    return core::hooks::checker()->reserve_local_array(handler_impl::of(group).make_checked(),
                                                        std::min(bytes, too_large));
   return offset;
 }

@@ -5,8 +5,6 @@
 
 namespace sheaf::backend::cpu {
 
-std::uint64_t steady_now_ns() noexcept;
-
 class cpu_stream final : public stream {
 public:
   cpu_stream(pool &threads, std::size_t cache_bytes)
@@ -27,5 +25,9 @@ private:
   std::shared_ptr<work_queue> m_queue;
   std::size_t m_cache_bytes;
 };
+
+// Writes of more than `cache_bytes` go past the cache, which spares reading the destination first.
+void enqueue_copy(work_queue &queue, const strided_copy &copy, std::size_t cache_bytes);
+void enqueue_fill(work_queue &queue, const pattern_fill &fill, std::size_t cache_bytes);
 
 } // namespace sheaf::backend::cpu

@@ -1,7 +1,6 @@
 #include "runtime/backends/spirv_common/device.hpp"
 
 #include <bit>
-#include <chrono>
 #include <cstdio>
 #include <utility>
 
@@ -17,7 +16,8 @@ constexpr std::size_t scratch_alignment = 256;
 
 } // namespace
 
-void description::settle_sub_groups(std::span<const std::size_t> sizes) {
+void description::settle_limits(std::span<const std::size_t> sizes) {
+  facts.max_closure_bytes = std::size_t{1} << 20;
   // Some groups are launched as one row.
   facts.max_group_size = std::min(facts.max_group_size, facts.max_group_extent[0]);
   facts.sub_group_sizes = {8, 16, abi::default_sub_group_size};
@@ -29,7 +29,7 @@ void description::settle_sub_groups(std::span<const std::size_t> sizes) {
   } else {
     // Emulated sub-groups talk through local memory, and may have a quarter of it.
     constexpr std::size_t bytes_per_item = 32;
-    traits.variant |= abi::spirv_emulated_sub_groups;
+    traits.model |= abi::spirv_emulated_sub_groups;
     facts.max_group_size = std::min<std::size_t>(
         facts.max_group_size, std::bit_floor(facts.local_memory_bytes / 4 / bytes_per_item));
     reserved_bytes += bytes_per_item * facts.max_group_size;
@@ -78,12 +78,8 @@ std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &desc
   return std::make_unique<kernel>(*this, descriptor);
 }
 
-std::uint64_t device::now_ns() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 void device::refuse() const {
-  if (is_lost()) throw backend::error(failure::device_lost, m_why_lost, m_loss_code);
+  if (is_lost()) throw backend::error::loss_of(this, m_why_lost, m_loss_code);
   throw backend::error(failure::runtime, "the driver of " + m_properties.name +
                                              " has shut down, since the program is exiting");
 }

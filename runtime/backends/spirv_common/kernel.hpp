@@ -20,6 +20,7 @@ public:
   virtual std::string binary() const = 0;
 
   abi::spirv_header header{};
+  backend::native_handle native_program = 0, native_kernel = 0;
   std::size_t max_group_size = 1;
   std::size_t preferred_group_multiple = 1;
 };
@@ -35,7 +36,7 @@ struct failure_flags {
 
 class kernel final : public backend::kernel {
 public:
-  /// Compiles the plain variant, so that the submission itself reports an image that is refused.
+  /// Compiles the plain model, so that the submission itself reports an image that is refused.
   kernel(device &owner, const abi::kernel_descriptor &described);
 
   function &plain() const { return m_plain; }
