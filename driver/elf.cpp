@@ -1,5 +1,6 @@
 #include "driver/elf.hpp"
 
+#include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Object/ELF.h>
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -13,6 +14,11 @@ bool has_section(const std::string &path, std::string_view name) {
   return sections && llvm::any_of(*sections, [&](const auto &section) {
            return expectedToOptional(file->getSectionName(section)) == llvm::StringRef(name);
          });
+}
+
+bool is_shared_library(const std::string &path) {
+  llvm::file_magic kind;
+  return !llvm::identify_magic(path, kind) && kind == llvm::file_magic::elf_shared_object;
 }
 
 } // namespace sheaf::driver

@@ -8,4 +8,6 @@ namespace sheaf::driver {
 /// False too if `path` is not a 64-bit ELF file.
 bool has_section(const std::string &path, std::string_view name);
 
+bool is_shared_library(const std::string &path);
+
 } // namespace sheaf::driver

@@ -25,8 +25,38 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool link_device_code(const std::string &linked, const std::string &object) {
-  return run({own_directory() / "sheaf-device-link", linked, object});
+/// The shared libraries that the command names, and that have SYCL_EXTERNAL functions.
+arguments libraries_with_device_code(const arguments &command) {
+  arguments folders, files, names;
+  for (auto word = command.begin() + 1; word != command.end(); ++word) {
+    const bool takes_next =
+        (*word == "-L" || *word == "-l" || *word == "-o") && word + 1 != command.end();
+    const std::string whole = takes_next ? *word + word[1] : *word;
+    word += takes_next;
+    if (whole.starts_with("-L"))
+      folders.push_back(whole.substr(2));
+    else if (whole.starts_with("-l"))
+      names.push_back(whole.starts_with("-l:") ? whole.substr(3) : "lib" + whole.substr(2) + ".so");
+    else if (!whole.starts_with('-'))
+      files.push_back(whole);
+  }
+  std::error_code unreadable;
+  for (const std::string &name : names)
+    if (const auto folder = std::ranges::find_if(
+            folders, [&](const fs::path &each) { return fs::exists(each / name, unreadable); });
+        folder != folders.end())
+      files.push_back(fs::path(*folder) / name);
+  std::erase_if(files, [](const std::string &file) {
+    return !is_shared_library(file) || !has_section(file, abi::external_functions_section);
+  });
+  return files;
+}
+
+bool link_device_code(const arguments &command, const std::string &linked,
+                      const std::string &object) {
+  arguments device_link = libraries_with_device_code(command);
+  device_link.insert(device_link.begin(), {own_directory() / "sheaf-device-link", linked, object});
+  return run(device_link);
 }
 
 bool link_again_with_kernels(arguments command, const std::string &output) {
@@ -37,7 +67,7 @@ bool link_again_with_kernels(arguments command, const std::string &output) {
   const std::string kernels(path);
   // The object goes ahead of the libraries, since kernels call the math library.
   command.insert(std::ranges::find(command, "-o"), kernels);
-  return link_device_code(output, kernels) && run(command);
+  return link_device_code(command, output, kernels) && run(command);
 }
 
 bool link(const arguments &given) {
@@ -68,8 +98,8 @@ bool link(const arguments &given) {
   // program.
   llvm::FileRemover unfinished(output);
   llvm::sys::RemoveFileOnSignal(output);
-  const bool is_finished =
-      device_only ? link_device_code(output, output) : link_again_with_kernels(command, output);
+  const bool is_finished = device_only ? link_device_code(command, output, output)
+                                       : link_again_with_kernels(command, output);
   if (is_finished) unfinished.releaseFile();
   return is_finished;
 }

@@ -122,8 +122,8 @@ private:
 
     write_device_modules(m_host);
     const entry_list entries = find_entries(context);
-    number_entries(entries);
     run_needed_passes(m_host, tested, [&](unsigned pass, bool may_fail) {
+      number_entries(entries);
       pass_action action(pass, entries);
       // What the portable pass cannot compile may be meant for NVIDIA.
       action.result.tested.target |= !run_nested(m_host, pass, may_fail, action);

@@ -3,6 +3,7 @@
 #include "compiler/device_pass/modules.hpp"
 #include "compiler/device_pass/ptx_dialect.hpp"
 
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -19,6 +20,21 @@ namespace {
 
 constexpr const char *nested_mark = "sheaf-nested";
 
+/// The host's pass has shown nearly all warnings. Build scripts look for a `#warning` of the
+/// device's.
+class message_filter : public ForwardingDiagnosticConsumer {
+  using ForwardingDiagnosticConsumer::ForwardingDiagnosticConsumer;
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &message) override {
+    if (level != DiagnosticsEngine::Note)
+      m_is_shown = level >= DiagnosticsEngine::Error || message.getID() == diag::pp_hash_warning ||
+                   message.getID() == diag::warn_pragma_message;
+    if (m_is_shown) ForwardingDiagnosticConsumer::HandleDiagnostic(level, message);
+  }
+
+  bool m_is_shown = false;
+};
+
 void drop_outputs(CompilerInvocation &nested) {
   FrontendOptions &front = nested.getFrontendOpts();
   front.ProgramAction = frontend::ParseSyntaxOnly;
@@ -31,7 +47,10 @@ void drop_outputs(CompilerInvocation &nested) {
   nested.getHeaderSearchOpts().Verbose = false;
 
   DiagnosticOptions &messages = nested.getDiagnosticOpts();
-  messages.IgnoreWarnings = true;
+  // What -Werror lets pass for the host is not to fail here, say for a function that only the host
+  // calls.
+  llvm::erase_if(messages.Warnings, [](StringRef each) { return !each.starts_with("no-"); });
+  messages.PedanticErrors = false;
   messages.VerifyDiagnostics = false;
   messages.DiagnosticLogFile.clear();
   messages.DiagnosticSerializationFile.clear();
@@ -111,7 +130,7 @@ bool run_nested(CompilerInstance &host, unsigned pass, bool may_fail, FrontendAc
   if (may_fail)
     nested.createDiagnostics(new IgnoringDiagConsumer);
   else
-    nested.createDiagnostics(new ForwardingDiagnosticConsumer(host.getDiagnosticClient()));
+    nested.createDiagnostics(new message_filter(host.getDiagnosticClient()));
   // The host's dependency file then lists the headers that only this pass reads.
   nested.getDependencyCollectors() = host.getDependencyCollectors();
 

@@ -18,8 +18,8 @@ namespace sheaf::device_pass {
 /// Whether `compiler` is running a device pass.
 bool is_nested(const clang::CompilerInstance &compiler);
 
-/// Runs `action` as that pass, and returns false if it met an error. A pass shows no warnings,
-/// since the host's pass has shown nearly all of them. If it `may_fail`, it shows no errors either.
+/// Runs `action` as that pass, and returns false if it met an error. If it `may_fail`, it shows
+/// nothing.
 bool run_nested(clang::CompilerInstance &host, unsigned pass, bool may_fail,
                 clang::FrontendAction &action);
 

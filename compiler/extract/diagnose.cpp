@@ -58,7 +58,7 @@ complaint about_call(const CallBase &call, const Function &callee) {
   if (is_atomic_builtin(callee)) return {subject + "its operation is not a valid constant"};
   if (callee.hasFnAttribute(external_attribute))
     return {subject + "none of the linked files defines it as SYCL_EXTERNAL",
-            "compile its definition with -fsycl, and link that as an object or a static library"};
+            "compile its definition with -fsycl, and name that object or library in the link"};
   if (is_library_symbol(symbol)) return {subject + "it is only available on the host"};
   return {subject + "this file does not define it",
           "define it in this file, or mark its declaration and definition SYCL_EXTERNAL"};

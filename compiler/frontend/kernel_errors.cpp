@@ -16,14 +16,22 @@ struct code_action : EmitLLVMOnlyAction {
 /// The action owns the LLVM context, so it is a base class that outlives the consumer.
 struct finder : private code_action, MultiplexConsumer {
   explicit finder(CompilerInstance &compiler)
-      : MultiplexConsumer(CreateASTConsumer(compiler, compiler.getCodeGenOpts().MainFileName)) {}
+      : MultiplexConsumer(CreateASTConsumer(compiler, compiler.getCodeGenOpts().MainFileName)),
+        options(compiler.getCodeGenOpts()) {}
+
+  void HandleTranslationUnit(ASTContext &context) override {
+    // Not earlier, or the level would differ from a precompiled header's.
+    options.OptimizationLevel = 0;
+    options.OptimizeSize = 0;
+    MultiplexConsumer::HandleTranslationUnit(context);
+  }
+
+  CodeGenOptions &options;
 };
 
 } // namespace
 
 std::unique_ptr<ASTConsumer> make_kernel_error_finder(CompilerInstance &compiler) {
-  compiler.getCodeGenOpts().OptimizationLevel = 0;
-  compiler.getCodeGenOpts().OptimizeSize = 0;
   return std::make_unique<finder>(compiler);
 }
 

@@ -1,7 +1,9 @@
-// sheaf-device-link LINKED OBJECT: finishes the kernels that wait for SYCL_EXTERNAL functions.
+// sheaf-device-link LINKED OBJECT [LIBRARY...]: finishes the kernels that wait for SYCL_EXTERNAL
+// functions.
 //
 // LINKED is a file in which the system's linker has gathered the link records. OBJECT gets the
 // kernels' images, and descriptors that override the weak placeholders of the original objects.
+// Each LIBRARY is a shared library, whose records the linker does not gather.
 
 #include "compiler/embed/embed.hpp"
 #include "compiler/embed/link_record.hpp"
@@ -138,13 +140,17 @@ void write_object(Module &object, TargetMachine &machine, StringRef path) {
   }));
 }
 
-int link_kernels(StringRef input, StringRef output) {
+int link_kernels(StringRef input, StringRef output, ArrayRef<const char *> shared_libraries) {
   LLVMContext context;
   context.setDiagnosticHandler(std::make_unique<printer>());
   const auto file = or_exit(object::ObjectFile::createObjectFile(input));
   const modules kernels = read_section(*file.getBinary(), abi::waiting_kernels_section, context);
-  const modules libraries =
-      read_section(*file.getBinary(), abi::external_functions_section, context);
+  modules libraries = read_section(*file.getBinary(), abi::external_functions_section, context);
+  for (const char *path : shared_libraries)
+    for (auto &library :
+         read_section(*or_exit(object::ObjectFile::createObjectFile(path)).getBinary(),
+                      abi::external_functions_section, context))
+      libraries.push_back(std::move(library));
   const external_functions functions(libraries);
   MapVector<StringRef, by_architecture<Module>> waiting;
   StringSet<> symbols;
@@ -168,7 +174,7 @@ int link_kernels(StringRef input, StringRef output) {
 
 int main(int argc, char **argv) {
   const InitLLVM crash_reports(argc, argv);
-  if (argc == 3) return sheaf::link::link_kernels(argv[1], argv[2]);
-  errs() << "usage: sheaf-device-link LINKED OBJECT\n";
+  if (argc >= 3) return sheaf::link::link_kernels(argv[1], argv[2], {argv + 3, argv + argc});
+  errs() << "usage: sheaf-device-link LINKED OBJECT [LIBRARY...]\n";
   return 2;
 }

@@ -65,6 +65,11 @@ std::map<unsigned, std::unique_ptr<Module>> take_device_modules(Module &host) {
   return modules;
 }
 
+bool has_numbered_entries(const annotation_map &annotations) {
+  return any_of(annotations,
+                [&](const auto &each) { return !number_of(*each.first, annotations).empty(); });
+}
+
 Function *device_library::find(const Function &wanted) {
   const StringRef name = wanted.getName();
   const bool is_builtin = name.starts_with("__sheaf_") && !name.starts_with(image_function_prefix);

@@ -18,6 +18,9 @@ namespace sheaf::passes {
 /// module of a pass that failed is empty.
 std::map<unsigned, std::unique_ptr<llvm::Module>> take_device_modules(llvm::Module &host);
 
+/// Whether the front end has run a device pass for the kernels of this module.
+bool has_numbered_entries(const extract::annotation_map &annotations);
+
 /// The C library and image functions that kernels may call. Most files need none, so the library is
 /// read on demand, and one body at a time.
 class device_library {

@@ -97,6 +97,9 @@ public:
     host.identify.replace_calls(module);
     const bool has_work = module.getFunction(describe_name) || !host.annotations.empty();
     if ((!has_work && device_modules.empty()) || !can_host_kernels(module)) return;
+    // The front end empties the host's kernels once it has the device's.
+    if (device_modules.empty() && has_numbered_entries(host.annotations))
+      module.getContext().emitError("this input has lost the code of its device pass");
     if (!device_modules.contains(0)) passes.emplace_back(host, module, 0);
     for (const auto &[architecture, source] : device_modules)
       passes.emplace_back(host, *source, architecture);

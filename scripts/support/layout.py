@@ -31,7 +31,7 @@ MAY_USE: dict[str, list[str]] = {
     "support": ABI,
     "support/system": SYSTEM,
     "support/cache": SYSTEM,
-    "driver": [*SUPPORT, "llvm/Object", "llvm/Support"],
+    "driver": [*SUPPORT, "llvm/BinaryFormat", "llvm/Object", "llvm/Support"],
     "compiler/device_pass": [*ABI, "clang", "llvm"],
     "compiler/frontend": [*ABI, "clang", "llvm", "compiler/device_pass"],
     "compiler/kernel": KERNEL,

@@ -6,6 +6,7 @@
 // RUN: %{refused} -DBUILTIN -fsycl-targets=nvidia_gpu_sm_75 2>&1 | FileCheck %s --check-prefix=BUILTIN
 // RUN: sheaf++ -fsycl -fsyntax-only -DBUILTIN -fsycl-targets=nvidia_gpu_sm_80 %s
 // RUN: %{refused} -DGLOBAL 2>&1 | FileCheck %s --check-prefix=GLOBAL
+// RUN: sheaf++ -fsycl -fsyntax-only -DNOTICE -Wall -Werror %s 2>&1 | FileCheck %s --check-prefix=NOTICE --implicit-check-not=warning:
 // clang-format off
 #include <sycl/sycl.hpp>
 
@@ -47,6 +48,12 @@ int value = EITHER(0, missing);
 #if defined(BUILTIN) && defined(__NVPTX__)
 // BUILTIN: errors.cpp:[[@LINE+1]]:{{[0-9]+}}: error: '__nvvm_redux_sync_add' needs target feature {{.*}}sm_80
 SYCL_EXTERNAL int total(int own) { return __nvvm_redux_sync_add(own, -1); }
+#endif
+
+#if defined(NOTICE) && defined(__SPIR__)
+// NOTICE: errors.cpp:[[@LINE+1]]:2: warning: for a device
+#warning for a device
+static void unused_here() {}
 #endif
 
 #ifdef GLOBAL

@@ -1,5 +1,5 @@
 sheaf_compiler_library(sheaf_targets_ptx
-  SOURCES address_spaces.cpp atomics.cpp coarsening.cpp collectives.cpp entries.cpp images.cpp indices.cpp
+  SOURCES address_spaces.cpp atomics.cpp coarsening.cpp collectives.cpp entry.cpp images.cpp indices.cpp
           libdevice.cpp loops.cpp lower.cpp machine.cpp math.cpp printing.cpp strides.cpp
           table_cycles.cpp target.cpp
   DEPENDS sheaf_targets_common)
