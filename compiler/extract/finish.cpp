@@ -4,6 +4,7 @@
 #include "compiler/extract/alignment.hpp"
 #include "compiler/extract/atomics.hpp"
 #include "compiler/extract/device_globals.hpp"
+#include "compiler/extract/group_statics.hpp"
 #include "compiler/extract/hierarchy.hpp"
 #include "compiler/extract/import.hpp"
 #include "compiler/extract/simplify.hpp"
@@ -226,6 +227,7 @@ void finish(Module &kernel) {
 
   place_specialization_constants(entry);
   place_device_globals(entry);
+  place_group_statics(entry);
   apply_alignment_promises(entry);
   lower_atomic_builtins(entry);
   settle_calls(entry);

@@ -1,5 +1,6 @@
 #include "compiler/extract/import.hpp"
 
+#include "compiler/extract/group_statics.hpp"
 #include "compiler/extract/variables.hpp"
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
@@ -260,6 +261,7 @@ bool importer::define(Function &copy) {
     values.erase(&block);
     for (Instruction &instruction : block) values.erase(&instruction);
   }
+  hoist_group_statics(copy, *source);
   return true;
 }
 
