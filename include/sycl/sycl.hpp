@@ -22,6 +22,11 @@
 #define SYCL_FEATURE_SET_FULL 1
 #define SYCL_EXT_ONEAPI_BACKEND_NATIVE_CPU 1
 
+// As in DPC++, it is the program that defines this macro, to ask for the extension.
+#ifdef SYCL_EXT_ONEAPI_COMPLEX
+#include <sycl/ext/oneapi/experimental/complex/complex.hpp>
+#endif
+
 // A test of DPC++'s macros here would give every file a device pass.
 #ifdef __SHEAF_DEVICE_PASS__
 #include <sheaf/device_pass/spirv_builtins.hpp>

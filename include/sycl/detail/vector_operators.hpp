@@ -19,8 +19,11 @@ using common_vector_t = std::enable_if_t<leads_v<A, B> || leads_v<B, A>,
 
 // Which elements an operator takes. Those of an marray may be the program's own numbers.
 template <class T> inline constexpr bool has_arithmetic = !std::is_same_v<T, std::byte>;
+template <class T> inline constexpr bool has_order = true;
+template <class T> inline constexpr bool has_real_arithmetic = has_arithmetic<T> && has_order<T>;
 template <class T>
-inline constexpr bool has_bits = !std::is_floating_point_v<T> && !is_narrow_float_v<T>;
+inline constexpr bool has_bits =
+    has_order<T> && !std::is_floating_point_v<T> && !is_narrow_float_v<T>;
 template <class T> inline constexpr bool has_integer_arithmetic = has_arithmetic<T> && has_bits<T>;
 template <class T> inline constexpr bool has_comparison = true;
 
@@ -79,14 +82,14 @@ SHEAF_VECTOR_ARITHMETIC(>>, has_integer_arithmetic)
 SHEAF_VECTOR_ARITHMETIC(&, has_bits)
 SHEAF_VECTOR_ARITHMETIC(|, has_bits)
 SHEAF_VECTOR_ARITHMETIC(^, has_bits)
-SHEAF_VECTOR_BINARY(&&, mask_t<V>, has_arithmetic, SHEAF_TRUTH)
-SHEAF_VECTOR_BINARY(||, mask_t<V>, has_arithmetic, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(&&, mask_t<V>, has_real_arithmetic, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(||, mask_t<V>, has_real_arithmetic, SHEAF_TRUTH)
 SHEAF_VECTOR_BINARY(==, mask_t<V>, has_comparison, SHEAF_TRUTH)
 SHEAF_VECTOR_BINARY(!=, mask_t<V>, has_comparison, SHEAF_TRUTH)
-SHEAF_VECTOR_BINARY(<, mask_t<V>, has_comparison, SHEAF_TRUTH)
-SHEAF_VECTOR_BINARY(>, mask_t<V>, has_comparison, SHEAF_TRUTH)
-SHEAF_VECTOR_BINARY(<=, mask_t<V>, has_comparison, SHEAF_TRUTH)
-SHEAF_VECTOR_BINARY(>=, mask_t<V>, has_comparison, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(<, mask_t<V>, has_order, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(>, mask_t<V>, has_order, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(<=, mask_t<V>, has_order, SHEAF_TRUTH)
+SHEAF_VECTOR_BINARY(>=, mask_t<V>, has_order, SHEAF_TRUTH)
 #undef SHEAF_VECTOR_ARITHMETIC
 #undef SHEAF_VECTOR_BINARY
 
@@ -117,11 +120,11 @@ SHEAF_BYTE_SHIFT(>>)
 SHEAF_VECTOR_UNARY(+, value_t<A>, has_arithmetic, +a[i])
 SHEAF_VECTOR_UNARY(-, value_t<A>, has_arithmetic, -a[i])
 SHEAF_VECTOR_UNARY(~, value_t<A>, has_bits, detail::complement(a[i]))
-SHEAF_VECTOR_UNARY(!, mask_t<A>, has_arithmetic, SHEAF_TRUTH(!a[i]))
+SHEAF_VECTOR_UNARY(!, mask_t<A>, has_real_arithmetic, SHEAF_TRUTH(!a[i]))
 #undef SHEAF_VECTOR_UNARY
 
 template <class A, class V = value_t<std::decay_t<A>>>
-using if_steps = std::enable_if_t<is_vector_v<V> && has_arithmetic<element_t<V>> &&
+using if_steps = std::enable_if_t<is_vector_v<V> && has_real_arithmetic<element_t<V>> &&
                                       !(shape<V>::is_vec && std::is_same_v<element_t<V>, bool>) &&
                                       std::is_assignable_v<A &, V>,
                                   V>;
