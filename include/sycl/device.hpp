@@ -3,6 +3,7 @@
 #include <sycl/backend_types.hpp>
 #include <sycl/exception.hpp>
 #include <sycl/ext/intel/device_info.hpp>
+#include <sycl/ext/oneapi/experimental/device_architecture.hpp>
 #include <sycl/info.hpp>
 
 #define SYCL_EXT_ONEAPI_PEER_ACCESS 1
@@ -68,6 +69,9 @@ public:
       ext::oneapi::peer_access use = ext::oneapi::peer_access::access_supported) const;
   void ext_oneapi_enable_peer_access(const device &peer) const;
   void ext_oneapi_disable_peer_access(const device &peer) const;
+
+  bool ext_oneapi_architecture_is(ext::oneapi::experimental::architecture wanted) const;
+  bool ext_oneapi_architecture_is(ext::oneapi::experimental::arch_category wanted) const;
 
   static std::vector<device> get_devices(info::device_type type = info::device_type::all);
 

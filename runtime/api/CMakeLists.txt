@@ -1,6 +1,6 @@
 add_library(sheaf_api OBJECT
   commands/event.cpp commands/handler.cpp commands/host_task.cpp
-  commands/queue.cpp commands/stream.cpp devices/context.cpp
+  commands/queue.cpp commands/stream.cpp devices/architecture.cpp devices/context.cpp
   devices/device.cpp devices/device_filter.cpp devices/device_info.cpp devices/discovery.cpp
   devices/filter_selector.cpp devices/peer_access.cpp devices/platform.cpp devices/sub_devices.cpp
   errors.cpp images/copies.cpp images/descriptor.cpp images/handles.cpp images/layout.cpp

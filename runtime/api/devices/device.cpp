@@ -64,72 +64,18 @@ bool device_impl::has(aspect wanted) const {
   case aspect::ext_intel_free_memory: return properties.tells_free_memory;
   case aspect::ext_intel_memory_clock_rate: return properties.memory_clock_mhz != 0;
   case aspect::ext_intel_memory_bus_width: return properties.memory_bus_bits != 0;
+  case aspect::ext_intel_device_id: return properties.device_id != 0;
+  case aspect::ext_intel_pci_address: return properties.pci.has_value();
   default: return false;
   }
 }
 
 const char *name_of(aspect subject) noexcept {
   switch (subject) {
-#define SHEAF_ASPECT(name)                                                                         \
+#define __SYCL_ASPECT(name, id)                                                                    \
   case aspect::name: return #name;
-    SHEAF_ASPECT(cpu)
-    SHEAF_ASPECT(gpu)
-    SHEAF_ASPECT(accelerator)
-    SHEAF_ASPECT(custom)
-    SHEAF_ASPECT(emulated)
-    SHEAF_ASPECT(host_debuggable)
-    SHEAF_ASPECT(fp16)
-    SHEAF_ASPECT(fp64)
-    SHEAF_ASPECT(atomic64)
-    SHEAF_ASPECT(image)
-    SHEAF_ASPECT(online_compiler)
-    SHEAF_ASPECT(online_linker)
-    SHEAF_ASPECT(queue_profiling)
-    SHEAF_ASPECT(usm_device_allocations)
-    SHEAF_ASPECT(usm_host_allocations)
-    SHEAF_ASPECT(usm_atomic_host_allocations)
-    SHEAF_ASPECT(usm_shared_allocations)
-    SHEAF_ASPECT(usm_atomic_shared_allocations)
-    SHEAF_ASPECT(usm_system_allocations)
-    SHEAF_ASPECT(ext_intel_device_info_uuid)
-    SHEAF_ASPECT(ext_intel_free_memory)
-    SHEAF_ASPECT(ext_intel_memory_clock_rate)
-    SHEAF_ASPECT(ext_intel_memory_bus_width)
-    SHEAF_ASPECT(ext_oneapi_bindless_images)
-    SHEAF_ASPECT(ext_oneapi_bindless_images_1d_usm)
-    SHEAF_ASPECT(ext_oneapi_bindless_images_2d_usm)
-    SHEAF_ASPECT(ext_oneapi_bindless_images_sample_1d_usm)
-    SHEAF_ASPECT(ext_oneapi_bindless_images_sample_2d_usm)
-    SHEAF_ASPECT(ext_oneapi_bindless_images_gather)
-    SHEAF_ASPECT(ext_oneapi_bindless_sampled_image_fetch_1d)
-    SHEAF_ASPECT(ext_oneapi_bindless_sampled_image_fetch_2d)
-    SHEAF_ASPECT(ext_oneapi_bindless_sampled_image_fetch_3d)
-    SHEAF_ASPECT(ext_oneapi_bindless_sampled_image_fetch_1d_usm)
-    SHEAF_ASPECT(ext_oneapi_bindless_sampled_image_fetch_2d_usm)
-    SHEAF_ASPECT(ext_oneapi_image_array)
-    SHEAF_ASPECT(ext_oneapi_mipmap)
-    SHEAF_ASPECT(ext_oneapi_mipmap_anisotropy)
-    SHEAF_ASPECT(ext_oneapi_mipmap_level_reference)
-    SHEAF_ASPECT(ext_oneapi_unique_addressing_per_dim)
-    SHEAF_ASPECT(ext_oneapi_bindless_images_shared_usm)
-    SHEAF_ASPECT(ext_oneapi_cubemap)
-    SHEAF_ASPECT(ext_oneapi_cubemap_seamless_filtering)
-    SHEAF_ASPECT(ext_oneapi_external_memory_import)
-    SHEAF_ASPECT(ext_oneapi_external_semaphore_import)
-    SHEAF_ASPECT(ext_oneapi_ballot_group)
-    SHEAF_ASPECT(ext_oneapi_fixed_size_group)
-    SHEAF_ASPECT(ext_oneapi_opportunistic_group)
-    SHEAF_ASPECT(ext_oneapi_chunk)
-    SHEAF_ASPECT(ext_oneapi_fragment)
-    SHEAF_ASPECT(ext_intel_legacy_image)
-    SHEAF_ASPECT(ext_oneapi_clock_sub_group)
-    SHEAF_ASPECT(ext_oneapi_clock_work_group)
-    SHEAF_ASPECT(ext_oneapi_clock_device)
-    SHEAF_ASPECT(ext_oneapi_tangle_group)
-    SHEAF_ASPECT(ext_oneapi_graph)
-    SHEAF_ASPECT(ext_oneapi_limited_graph)
-    SHEAF_ASPECT(ext_intel_matrix)
-#undef SHEAF_ASPECT
+#include <sycl/info/aspects.def>
+#undef __SYCL_ASPECT
   }
   return nullptr;
 }

@@ -3,6 +3,7 @@
 #include "runtime/api/objects.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <limits>
 
 namespace sycl {
@@ -65,6 +66,12 @@ std::uint64_t largest_allocation(const facts &device) {
                                           : device.global_memory_bytes;
 }
 
+std::string text_of(const sheaf::backend::pci_address &at) {
+  char text[40];
+  std::snprintf(text, sizeof text, "%04x:%02x:%02x.%x", at.domain, at.bus, at.device, at.function);
+  return text;
+}
+
 } // namespace
 
 #define SHEAF_INFO_IN(home, name, ...)                                                             \
@@ -92,6 +99,8 @@ SHEAF_DEVICE_INFO(vendor_id, is.vendor_id)
 SHEAF_DEVICE_INFO(max_compute_units, is.compute_units)
 SHEAF_DEVICE_INFO(max_clock_frequency, is.clock_mhz)
 SHEAF_DEVICE_INFO(address_bits, 64)
+// OpenCL's answer for a device that is never released, and no device or sub-device here is.
+SHEAF_DEVICE_INFO(reference_count, 1)
 
 SHEAF_DEVICE_INFO(max_work_item_dimensions, 3)
 SHEAF_DEVICE_INFO(max_work_item_sizes<1>, in_sycl_order<1>(is.max_group_extent))
@@ -189,6 +198,9 @@ SHEAF_DEVICE_INFO(built_in_kernels, {})
   }
 SHEAF_INTEL_INFO(uuid, ext_intel_device_info_uuid,
                  is.uuid.value_or(std::array<unsigned char, 16>()))
+SHEAF_INTEL_INFO(device_id, ext_intel_device_id, is.device_id)
+SHEAF_INTEL_INFO(pci_address, ext_intel_pci_address,
+                 text_of(is.pci.value_or(sheaf::backend::pci_address())))
 SHEAF_INTEL_INFO(memory_clock_rate, ext_intel_memory_clock_rate, is.memory_clock_mhz)
 SHEAF_INTEL_INFO(memory_bus_width, ext_intel_memory_bus_width, is.memory_bus_bits)
 SHEAF_INTEL_INFO(free_memory, ext_intel_free_memory,

@@ -35,6 +35,7 @@ backend::device_properties describe(const driver &api, int handle, unsigned capa
   facts.vendor = "NVIDIA Corporation";
   facts.vendor_id = nvidia_pci_id;
   api.call(api.device_uuid, facts.uuid.emplace().data(), handle);
+  facts.pci = backend::pci_address{ask(pci_domain), ask(pci_bus), ask(pci_device), 0};
   facts.cuda_architecture = capability;
   facts.version = std::to_string(capability / 10) + "." + std::to_string(capability % 10);
   facts.driver_version = version_text(api.version);

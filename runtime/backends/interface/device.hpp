@@ -31,6 +31,10 @@ struct atomic_support {
   abi::memory_scope scope = abi::memory_scope::system;
 };
 
+struct pci_address {
+  std::uint32_t domain = 0, bus = 0, device = 0, function = 0;
+};
+
 /// The facts behind sycl::info::device and the aspects.
 struct device_properties {
   static constexpr std::size_t no_limit = ~std::size_t{0} >> 1;
@@ -46,6 +50,11 @@ struct device_properties {
   /// OpenCL's names. Extensions that follow from `features` may be left out.
   std::vector<std::string> extensions;
   std::uint32_t vendor_id = 0;
+  /// The model's number on the PCI bus. Zero if unknown.
+  std::uint32_t device_id = 0;
+  std::optional<pci_address> pci;
+  /// An Intel GPU's IP version, packed as its drivers give it. Zero if unknown.
+  std::uint32_t intel_ip_version = 0;
   /// The compute capability, such as 90, of a device that runs PTX. Otherwise zero.
   unsigned cuda_architecture = 0;
   std::optional<std::array<unsigned char, 16>> uuid;

@@ -50,6 +50,7 @@ void describe_identity(ze_driver_handle_t driver, ze_device_handle_t device, des
                                                 : backend::device_type::accelerator;
   facts.name.assign(own.name, strnlen(own.name, sizeof own.name));
   facts.vendor_id = own.vendorId;
+  facts.device_id = own.deviceId;
   facts.vendor = own.vendorId == intel_pci_id ? "Intel(R) Corporation" : "Unknown vendor";
   facts.version = facts.backend_version = api_version_of(driver);
   facts.driver_version = driver_version_of(driver);
@@ -69,6 +70,31 @@ void describe_identity(ze_driver_handle_t driver, ze_device_handle_t device, des
   result.traits.compiler_identity = facts.name + '\n' + std::to_string(own.vendorId) + '\n' +
                                     std::to_string(own.deviceId) + '\n' + facts.driver_version +
                                     '\n' + build_flags;
+}
+
+std::uint32_t ip_version_of(ze_device_handle_t device) {
+  // From ZE_extension_device_ip_version, which is newer than Debian's headers.
+  struct {
+    std::uint32_t stype = 0x1000f;
+    const void *next = nullptr;
+    std::uint32_t version = 0;
+  } answer;
+  auto own = blank<ze_device_properties_t>(ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
+  own.pNext = &answer;
+  call(api.zeDeviceGetProperties, device, &own);
+  return answer.version;
+}
+
+void describe_hardware(ze_driver_handle_t driver, ze_device_handle_t device,
+                       backend::device_properties &facts) {
+  if (facts.vendor_id == intel_pci_id && has_extension(driver, "ZE_extension_device_ip_version"))
+    facts.intel_ip_version = ip_version_of(device);
+  // A driver with the extension still fails for a device that is on no bus.
+  auto pci = blank<ze_pci_ext_properties_t>(ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES);
+  if (has_extension(driver, ZE_PCI_PROPERTIES_EXT_NAME) &&
+      api.zeDevicePciGetPropertiesExt(device, &pci) == ZE_RESULT_SUCCESS)
+    facts.pci = backend::pci_address{pci.address.domain, pci.address.bus, pci.address.device,
+                                     pci.address.function};
 }
 
 void describe_modules(ze_driver_handle_t driver, ze_device_handle_t device, description &result) {
@@ -160,6 +186,7 @@ description describe(ze_driver_handle_t driver, ze_device_handle_t device) {
   description result;
   result.traits.api = "level_zero";
   describe_identity(driver, device, result);
+  describe_hardware(driver, device, result.facts);
   describe_modules(driver, device, result);
   describe_memory(device, result.facts);
   describe_engines(device, result);

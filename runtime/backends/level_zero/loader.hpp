@@ -16,7 +16,7 @@
   X(zeDeviceGetProperties) X(zeDeviceGetComputeProperties) X(zeDeviceGetModuleProperties)          \
   X(zeDeviceGetCommandQueueGroupProperties) X(zeDeviceGetMemoryProperties)                         \
   X(zeDeviceGetMemoryAccessProperties) X(zeDeviceGetCacheProperties) X(zeDeviceGetStatus)          \
-  X(zeDeviceGetGlobalTimestamps) X(zeContextCreate)                                                \
+  X(zeDeviceGetGlobalTimestamps) X(zeDevicePciGetPropertiesExt) X(zeContextCreate)                 \
   X(zeCommandQueueExecuteCommandLists) X(zeCommandQueueDestroy) X(zeCommandListCreate)             \
   X(zeCommandListCreateImmediate) X(zeCommandListClose) X(zeCommandListDestroy)                    \
   X(zeCommandListReset) X(zeCommandListAppendBarrier) X(zeCommandListAppendMemoryCopy)             \

@@ -80,6 +80,18 @@ void require_kernels(const questions &device, const description &found) {
     found.refuse("has no generic address space");
 }
 
+void describe_hardware(const questions &device, backend::device_properties &facts) {
+  if (device.has("cl_khr_pci_bus_info")) {
+    const auto at = device.value<cl_device_pci_bus_info_khr>(CL_DEVICE_PCI_BUS_INFO_KHR);
+    facts.pci = backend::pci_address{at.pci_domain, at.pci_bus, at.pci_device, at.pci_function};
+  }
+  // A CPU answers these too, with numbers of another kind.
+  if (facts.type == backend::device_type::gpu && device.has("cl_intel_device_attribute_query")) {
+    facts.device_id = device.count(CL_DEVICE_ID_INTEL);
+    facts.intel_ip_version = device.count(CL_DEVICE_IP_VERSION_INTEL);
+  }
+}
+
 void describe_memory(const questions &device, memory_model model, description &result) {
   backend::device_properties &facts = result.facts;
   facts.global_memory_bytes = device.value(CL_DEVICE_GLOBAL_MEM_SIZE);
@@ -163,6 +175,7 @@ description describe(cl_platform_id platform, cl_device_id id, memory_model mode
   if (device.has("cl_khr_device_uuid"))
     facts.uuid = device.value<std::array<unsigned char, CL_UUID_SIZE_KHR>>(CL_DEVICE_UUID_KHR);
   require_kernels(device, result);
+  describe_hardware(device, facts);
   describe_memory(device, model, result);
   describe_arithmetic(device, result);
 

@@ -22,6 +22,9 @@ template <std::size_t Size> void set_text(char (&place)[Size], const std::string
   std::snprintf(place, Size, "%s", text.c_str());
 }
 
+/// With one, the driver also tells the device's id and its place on the bus.
+std::uint32_t ip_version() { return number_from_environment("TEST_ZE_IP_VERSION", 0); }
+
 ze_result_t zeInit(ze_init_flags_t flags) {
   TEST_ZE_ENTER;
   if (flags != 0 && !(flags & ZE_INIT_FLAG_GPU_ONLY)) return ZE_RESULT_ERROR_UNINITIALIZED;
@@ -61,8 +64,10 @@ ze_result_t zeDriverGetExtensionProperties(ze_driver_handle_t handle, std::uint3
                                            ze_driver_extension_properties_t *extensions) {
   TEST_ZE_ENTER_AND(works);
   find<driver>(handle);
-  const char *const names[] = {ZE_FLOAT_ATOMICS_EXT_NAME, ZE_SUBGROUPS_EXT_NAME,
-                               ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME};
+  std::vector<const char *> names{ZE_FLOAT_ATOMICS_EXT_NAME, ZE_SUBGROUPS_EXT_NAME,
+                                  ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME};
+  if (ip_version() != 0)
+    names.insert(names.end(), {"ZE_extension_device_ip_version", ZE_PCI_PROPERTIES_EXT_NAME});
   for (std::uint32_t at = 0, end = enumerate(count, extensions, std::size(names)); at < end; ++at) {
     set_text(extensions[at].name, names[at]);
     extensions[at].version = ZE_MAKE_VERSION(1, 0);
@@ -119,6 +124,22 @@ ze_result_t zeDeviceGetProperties(ze_device_handle_t handle, ze_device_propertie
   facts->kernelTimestampValidBits = limits::kernel_timestamp_bits;
   facts->uuid = {{0x7e, 0x57, static_cast<std::uint8_t>(index + 1)}};
   set_text(facts->name, "Level Zero test device " + std::to_string(index));
+  if (ip_version() == 0) return ZE_RESULT_SUCCESS;
+
+  facts->deviceId = 0x0bd5;
+  // ze_device_ip_version_ext_t, which is newer than Debian's headers.
+  struct ip_answer : ze_base_properties_t {
+    std::uint32_t version;
+  };
+  if (void *answer = find_extension(facts->pNext, static_cast<ze_structure_type_t>(0x1000f)))
+    static_cast<ip_answer *>(answer)->version = ip_version();
+  return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeDevicePciGetPropertiesExt(ze_device_handle_t handle, ze_pci_ext_properties_t *facts) {
+  TEST_ZE_ENTER;
+  begin_answer(handle, facts, ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES);
+  facts->address = {.domain = 1, .bus = 0x3a, .device = 2, .function = 3};
   return ZE_RESULT_SUCCESS;
 }
 
@@ -300,6 +321,7 @@ TEST_ZE_TABLE(Device, ze_device_dditable_t) {
   TEST_ZE_OFFER(Device, GetCacheProperties);
   TEST_ZE_OFFER(Device, GetImageProperties);
   TEST_ZE_OFFER(Device, CanAccessPeer);
+  TEST_ZE_OFFER(Device, PciGetPropertiesExt);
   TEST_ZE_OFFER(Device, GetStatus);
   TEST_ZE_OFFER(Device, GetGlobalTimestamps);
   return ZE_RESULT_SUCCESS;

@@ -23,6 +23,8 @@ TEST_F(cuda_device, is_listed_without_a_context) {
 TEST_F(cuda_device, tells_its_identity_and_free_memory) {
   control().cards = {90, 80};
   EXPECT_NE(gpu(0).properties().uuid, gpu(1).properties().uuid);
+  const backend::pci_address at = gpu().properties().pci.value_or(backend::pci_address());
+  EXPECT_EQ((std::array{at.domain, at.bus, at.device}), (std::array{1U, 0x3aU, 2U}));
   EXPECT_EQ(gpu().properties().memory_clock_mhz, 2000U);
   void *const block = gpu().allocate(backend::memory_kind::device, 4096, 1);
   EXPECT_EQ(gpu().free_memory_bytes(), test_driver::memory_bytes - 4096);

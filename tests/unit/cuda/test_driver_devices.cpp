@@ -32,6 +32,9 @@ int attribute_of(int capability, device_attribute attribute) {
   case texture_alignment: return 256;
   case texture_pitch_alignment: return 32;
   case max_texture_pitch: return 1 << 20;
+  case pci_domain: return 1;
+  case pci_bus: return 0x3a;
+  case pci_device: return 2;
   case ecc_enabled: return 0;
   default:
     return attribute >= texture_2d_width && attribute <= mipmap_2d_height ? max_image_side : 0;

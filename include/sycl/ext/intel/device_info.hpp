@@ -6,11 +6,20 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 
 namespace sycl::ext::intel::info::device {
 
 struct SHEAF_EXPORT uuid {
   using return_type = std::array<unsigned char, 16>;
+};
+/// The model's number on the PCI bus, among its vendor's.
+struct SHEAF_EXPORT device_id {
+  using return_type = std::uint32_t;
+};
+/// "domain:bus:device.function" in hexadecimal, as in "0000:3a:00.0".
+struct SHEAF_EXPORT pci_address {
+  using return_type = std::string;
 };
 /// In bytes.
 struct SHEAF_EXPORT free_memory {

@@ -23,6 +23,19 @@ enum class use { a, b, accumulator };
 enum class layout { row_major, col_major, dynamic };
 } // namespace matrix
 
+#define SHEAF_ARCHITECTURE_TEST(name)                                                              \
+  template <auto..., class Function>                                                               \
+  SHEAF_UNSUPPORTED(                                                                               \
+      "tests of the architecture in kernels: ask device::ext_oneapi_architecture_is")              \
+  void name(Function);
+SHEAF_ARCHITECTURE_TEST(if_architecture_is)
+SHEAF_ARCHITECTURE_TEST(if_architecture_is_lt)
+SHEAF_ARCHITECTURE_TEST(if_architecture_is_le)
+SHEAF_ARCHITECTURE_TEST(if_architecture_is_gt)
+SHEAF_ARCHITECTURE_TEST(if_architecture_is_ge)
+SHEAF_ARCHITECTURE_TEST(if_architecture_is_between)
+#undef SHEAF_ARCHITECTURE_TEST
+
 } // namespace sycl::ext::oneapi::experimental
 
 #undef SHEAF_UNSUPPORTED
