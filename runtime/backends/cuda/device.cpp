@@ -21,6 +21,14 @@ unsigned query(const driver &api, int handle, device_attribute attribute) {
   return static_cast<unsigned>(value);
 }
 
+/// Zero from a driver that is too old to know the question.
+std::uint32_t pci_model_of(const driver &api, int handle) {
+  int both = 0;
+  if (api.device_query(&both, device_attribute::pci_model_and_vendor, handle) != status::success)
+    return 0;
+  return (both & 0xffff) == nvidia_pci_id ? static_cast<std::uint32_t>(both) >> 16 : 0;
+}
+
 backend::device_properties describe(const driver &api, int handle, unsigned capability,
                                     bool shared_is_pinned) {
   using enum device_attribute;
@@ -35,6 +43,7 @@ backend::device_properties describe(const driver &api, int handle, unsigned capa
   facts.vendor = "NVIDIA Corporation";
   facts.vendor_id = nvidia_pci_id;
   api.call(api.device_uuid, facts.uuid.emplace().data(), handle);
+  facts.device_id = pci_model_of(api, handle);
   facts.pci = backend::pci_address{ask(pci_domain), ask(pci_bus), ask(pci_device), 0};
   facts.cuda_architecture = capability;
   facts.version = std::to_string(capability / 10) + "." + std::to_string(capability % 10);

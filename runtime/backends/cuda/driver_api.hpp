@@ -81,6 +81,7 @@ enum class device_attribute : int {
   max_shared_memory_opt_in = 97,
   blocks_per_multiprocessor = 106,
   reserved_shared_memory_per_block = 111,
+  pci_model_and_vendor = 139,
 
   // The limits of images.
   texture_alignment = 14,

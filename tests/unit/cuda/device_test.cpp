@@ -23,6 +23,7 @@ TEST_F(cuda_device, is_listed_without_a_context) {
 TEST_F(cuda_device, tells_its_identity_and_free_memory) {
   control().cards = {90, 80};
   EXPECT_NE(gpu(0).properties().uuid, gpu(1).properties().uuid);
+  EXPECT_EQ(gpu().properties().device_id, 0x2330U);
   const backend::pci_address at = gpu().properties().pci.value_or(backend::pci_address());
   EXPECT_EQ((std::array{at.domain, at.bus, at.device}), (std::array{1U, 0x3aU, 2U}));
   EXPECT_EQ(gpu().properties().memory_clock_mhz, 2000U);

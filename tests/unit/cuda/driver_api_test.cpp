@@ -50,6 +50,9 @@ static_assert(same(memory_clock_khz, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE));
 static_assert(same(pci_domain, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID));
 static_assert(same(pci_bus, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID));
 static_assert(same(pci_device, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID));
+#if CUDA_VERSION >= 12080
+static_assert(same(pci_model_and_vendor, CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID));
+#endif
 static_assert(same(memory_bus_bits, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH));
 static_assert(same(threads_per_multiprocessor, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR));
 static_assert(same(blocks_per_multiprocessor, CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR));

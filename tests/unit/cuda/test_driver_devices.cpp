@@ -32,6 +32,7 @@ int attribute_of(int capability, device_attribute attribute) {
   case texture_alignment: return 256;
   case texture_pitch_alignment: return 32;
   case max_texture_pitch: return 1 << 20;
+  case pci_model_and_vendor: return 0x233010de;
   case pci_domain: return 1;
   case pci_bus: return 0x3a;
   case pci_device: return 2;
