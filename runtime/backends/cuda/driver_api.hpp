@@ -65,10 +65,13 @@ enum class device_attribute : int {
   clock_khz = 13,
   multiprocessors = 16,
   ecc_enabled = 32,
+  pci_bus = 33,
+  pci_device = 34,
   memory_clock_khz = 36,
   memory_bus_bits = 37,
   l2_cache_bytes = 38,
   threads_per_multiprocessor = 39,
+  pci_domain = 50,
   capability_major = 75,
   capability_minor = 76,
   shared_memory_per_multiprocessor = 81,
@@ -78,6 +81,7 @@ enum class device_attribute : int {
   max_shared_memory_opt_in = 97,
   blocks_per_multiprocessor = 106,
   reserved_shared_memory_per_block = 111,
+  pci_model_and_vendor = 139,
 
   // The limits of images.
   texture_alignment = 14,
