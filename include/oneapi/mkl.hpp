@@ -1,0 +1,5 @@
+// The domains of the oneMKL interface that Sheaf has. docs/math.md lists them.
+#pragma once
+
+#include <oneapi/mkl/exceptions.hpp>
+#include <oneapi/mkl/rng.hpp>
