@@ -313,8 +313,8 @@ private:
              {"auto", "off", "per_kernel", "per_source"});
     else if (const auto standard = after("-sycl-std="))
       choice(*standard, {"2020"});
-    else if (name == "-qmkl")
-      result.warnings.push_back(in_quotes(flag) + " is ignored: Sheaf does not come with oneMKL");
+    else if (name == "-qmkl") // What Sheaf has of oneMKL is all in headers.
+      choice(after("-qmkl=").value_or("parallel"), {"parallel", "sequential", "cluster"});
     else
       return is_one_of(flag, ignored_words) || after("-Xs") ||
              is_one_of(after("-fno-").value_or(after("-f").value_or("")), ignored_switches) ||

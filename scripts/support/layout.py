@@ -27,6 +27,7 @@ MAY_USE: dict[str, list[str]] = {
     "include/CL": PUBLIC,
     "include/syclcompat": PUBLIC,
     "include/syclcompat.hpp": ["include/syclcompat"],
+    "include/oneapi": ["include/sycl"],
     "devicelib": ABI,
     "support": ABI,
     "support/system": SYSTEM,
@@ -62,7 +63,7 @@ MAY_USE: dict[str, list[str]] = {
     "runtime/api": API,
     "runtime/syclcompat": [*API, "include/syclcompat"],
     "tools": [*PUBLIC, *SUPPORT],
-    "examples": [*PUBLIC, "include/syclcompat"],
+    "examples": [*PUBLIC, "include/syclcompat", "include/oneapi"],
 }
 FREE = ("bench", "scripts", "tests")
 

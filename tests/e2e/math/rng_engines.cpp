@@ -57,7 +57,7 @@ words mrg_model(std::vector<__int128> x, std::vector<__int128> y, std::size_t co
 
 words mcg_model(u128 x, u128 a, u128 m, std::size_t count) {
   words result;
-  while (result.size() < count) result.push_back(u64(x = a * x % m));
+  for (; result.size() < count; x = a * x % m) result.push_back(u64(x));
   return result;
 }
 
@@ -87,6 +87,14 @@ void published_answers() {
         mrg_model({3692455944, 1366884236, 2968912127}, {335948734, 4161675175, 475798818}, 4));
   CHECK(start_of(skipped(first, {0, 0, 1})) ==
         mrg_model({1015873554, 1310354410, 2249465273}, {994084013, 2912484720, 3876682925}, 4));
+}
+
+/// What the VSL functions of Intel's oneMKL 2026.1 give for the seed 777.
+void intels_answers() {
+  CHECK(start_of(rng::philox4x32x10(queue(), 777), 3) == words{1516000282, 2903541069, 449909218});
+  CHECK(start_of(rng::mrg32k3a(queue(), 777), 3) == words{3667300632, 2387489380, 947785162});
+  CHECK(start_of(rng::mcg31m1(queue(), 777), 3) == words{777, 1623731897, 122013061});
+  CHECK(start_of(rng::mcg59(queue(), 777), 2) == words{777, 3751013605 + (u64(54792956) << 32)});
 }
 
 void seeds() {
@@ -187,6 +195,7 @@ void whole_words(const words &philox, const words &mcg59) {
 
 int main() {
   published_answers();
+  intels_answers();
   seeds();
   long_skips();
 

@@ -71,9 +71,37 @@ void extreme_words() {
   }
 }
 
+template <class Distribution>
+void check_start(const Distribution &distribution, std::array<double, 3> want) {
+  rng::philox4x32x10 engine(test::queue(), 777);
+  const auto got = test::take(distribution, engine, 3);
+  for (int i = 0; i < 3; ++i)
+    if (!(std::abs(got[i] - want[i]) < 1e-4)) FAIL("got ", got[i], ", want ", want[i]);
+}
+
+/// What the VSL functions of Intel's oneMKL 2026.1 give.
+void intels_answers() {
+  namespace method = rng::gaussian_method;
+  check_start(rng::uniform<float>(-2, 6), {4.823771, -0.591733, 2.838021});
+  check_start(rng::uniform<int>(-3, 1000), {852, 173, 603});
+  check_start(rng::gaussian<float>(1, 2), {2.008300, 1.505535, 2.478681});
+  check_start(rng::gaussian<float, method::box_muller>(1, 2), {2.008300, 2.478681, 1.896214});
+  check_start(rng::gaussian<float, method::icdf>(1, 2), {3.098525, -0.861176, 1.531337});
+  check_start(rng::lognormal<float>(1, 0.5, 2, 3), {12.492779, 11.253447, 13.802158});
+  check_start(rng::exponential<float>(1, 2), {1.318059, 4.474164, 2.005871});
+  check_start(rng::rayleigh<float>(1, 2), {1.797570, 3.635968, 2.418359});
+  check_start(rng::gumbel<float>(1, 2), {-2.677333, 2.104413, -0.374586});
+  check_start(rng::cauchy<float>(1, 2), {5.017495, -2.240046, 1.683017});
+  check_start(rng::laplace<float>(1, 2), {1.318059, 2.005871, 1.201765});
+  check_start(rng::weibull<float>(1.5, 1, 2), {1.587059, 3.890082, 2.264848});
+  check_start(rng::bernoulli(0.25F), {0, 1, 0});
+  check_start(rng::geometric(0.125F), {1, 13, 3});
+}
+
 } // namespace
 
 int main() {
+  intels_answers();
   test::check_real_distributions<float>();
   integers();
   extreme_words();

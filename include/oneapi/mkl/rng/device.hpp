@@ -69,6 +69,14 @@ SHEAF_RNG_ENGINE(mcg31m1, mcg31_core)
 SHEAF_RNG_ENGINE(mcg59, mcg59_core)
 #undef SHEAF_RNG_ENGINE
 
+template <std::int32_t VecSize = 1> class pcg64_dxsm {
+  static_assert(VecSize < 0, "Sheaf lacks the engine pcg64_dxsm");
+};
+
+template <class Engine> class count_engine_adaptor {
+  static_assert(sizeof(Engine) == 0, "Sheaf lacks count_engine_adaptor");
+};
+
 #define SHEAF_RNG_SHARE(name)                                                                      \
   using rng::name;                                                                                 \
   namespace name##_method = rng::name##_method;

@@ -217,9 +217,10 @@ public:
   static constexpr std::uint64_t modulus = Modulus;
   static constexpr std::uint64_t draws_per_item = 32;
 
-  explicit mcg_core(std::initializer_list<seed_type> seed) {
-    const word start = element_or<word>(seed, 0, 1) % Modulus;
-    m_next = times(start == 0 ? 1 : start, Multiplier);
+  /// The first output is the seed itself, as in Intel's library.
+  explicit mcg_core(std::initializer_list<seed_type> seed)
+      : m_next(element_or<word>(seed, 0, 1) % Modulus) {
+    if (m_next == 0) m_next = 1;
   }
 
   static word numerator(word output) { return output; }

@@ -119,7 +119,7 @@ template <class Real, class Core> Real standard_exponential(Core &core) {
 
 template <class Real, class Core> Real standard_laplace(Core &core) {
   const Real size = standard_exponential<Real>(core);
-  return unit<Real>(core) <= half<Real> ? -size : size;
+  return unit<Real>(core) <= half<Real> ? size : -size;
 }
 
 template <class Real, class Core> Real standard_cauchy(Core &core) {
