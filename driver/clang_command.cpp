@@ -32,6 +32,8 @@ arguments compile_flags(const options &asked, const fs::path &root) {
   arguments flags{"--warning-suppression-mappings=" + quiet.string()};
   // Naming a standard folder again would move it ahead of libstdc++'s, and break #include_next.
   if (root != "/usr" && root != "/usr/local") append(flags, {"-isystem", root / "include"});
+  // Searched last, so that they never hide a oneMKL or oneMath of the user's.
+  append(flags, {"-idirafter", root / "include" / "sheaf" / "math"});
   if (const auto openmp = asked.openmp ? find_other_openmp() : std::nullopt)
     append(flags, {"-idirafter", root / "include" / "sheaf" / "openmp",
                    "-D__SHEAF_OMP_HEADER=\"" + openmp->header.string() + '"'});

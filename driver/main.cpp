@@ -58,8 +58,6 @@ int main(int argc, char **argv) try {
     std::fflush(stdout);
     become({find_clang(), "--version"});
   }
-  for (const std::string &warning : asked.warnings)
-    std::fprintf(stderr, "sheaf++: warning: %s\n", warning.c_str());
   for (const std::string &note : asked.notes)
     std::fprintf(stderr, "sheaf++: note: %s\n", note.c_str());
   const std::filesystem::path root = own_directory().parent_path();

@@ -172,7 +172,6 @@ public:
       result.notes.push_back(
           "the target " + in_quotes(target) +
           " gets SPIR-V, which the device's driver compiles when the program runs");
-    if (silent) result.warnings.clear();
     return std::move(result);
   }
 

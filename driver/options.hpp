@@ -21,7 +21,6 @@ struct options {
   /// The settings for the pass plugin: see compiler/embed/settings.hpp.
   arguments lowering;
   targets devices;
-  arguments warnings;
   arguments notes;
 
   /// Headers do not count: they are only precompiled.

@@ -15,7 +15,8 @@ struct known_header {
 constexpr known_header known_headers[] = {
     {"oneapi/dpl/", "oneDPL works with Sheaf, but does not come with it. Add its 'include' folder "
                     "with -I or CPATH"},
-    {"oneapi/mkl", "Sheaf does not support oneMKL"},
+    {"oneapi/mkl",
+     "Sheaf does not support oneMKL, apart from its random numbers. See docs/math.md"},
     {"oneapi/math", "Sheaf does not support oneMath"},
     {"oneapi/dnnl", "Sheaf does not support oneDNN"},
     {"oneapi/ccl", "Sheaf does not support oneCCL"},

@@ -27,7 +27,7 @@ MAY_USE: dict[str, list[str]] = {
     "include/CL": PUBLIC,
     "include/syclcompat": PUBLIC,
     "include/syclcompat.hpp": ["include/syclcompat"],
-    "include/oneapi": ["include/sycl"],
+    "include/sheaf/math": ["include/sycl"],
     "devicelib": ABI,
     "support": ABI,
     "support/system": SYSTEM,
@@ -63,7 +63,7 @@ MAY_USE: dict[str, list[str]] = {
     "runtime/api": API,
     "runtime/syclcompat": [*API, "include/syclcompat"],
     "tools": [*PUBLIC, *SUPPORT],
-    "examples": [*PUBLIC, "include/syclcompat", "include/oneapi"],
+    "examples": [*PUBLIC, "include/syclcompat", "include/sheaf/math"],
 }
 FREE = ("bench", "scripts", "tests")
 
@@ -77,7 +77,8 @@ def locate(name: str, source: Path) -> Path | None:
     """None for a header that no rule is about, such as the standard library's."""
     if name.startswith(("llvm/", "clang/")):
         return Path(name)
-    places = [(ROOT / folder / name).resolve() for folder in (str(source.parent), "", "include")]
+    folders = (str(source.parent), "", "include", "include/sheaf/math")
+    places = [(ROOT / folder / name).resolve() for folder in folders]
     return next((place.relative_to(ROOT) for place in places if place.is_file()), None)
 
 

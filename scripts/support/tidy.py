@@ -22,6 +22,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # For what sheaf++ compiles, and CMake therefore knows nothing of.
 PROGRAM_FLAGS = ["-std=c++20", "-D__SYCL_SINGLE_SOURCE__=1", "-D__SHEAF__=1",
                  "-DSYCL_LANGUAGE_VERSION=202012L", f"-I{ROOT}", f"-I{ROOT}/bench",
+                 f"-I{ROOT}/include/sheaf/math",
                  f"-I{ROOT}/tests/e2e/support", f"-I{ROOT}/tests/checker/Inputs"]
 
 

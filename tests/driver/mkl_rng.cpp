@@ -1,6 +1,10 @@
 // What the random numbers lack is refused by name.
 // RUN: not sheaf++ -fsycl -fsyntax-only -DMISUSE %s 2>&1 | FileCheck %s
 
+// Any other copy of the headers comes first.
+// RUN: mkdir -p %t/oneapi && echo "#error the other copy" > %t/oneapi/mkl.hpp
+// RUN: not sheaf++ -fsycl -isystem %t -M %s 2>&1 | grep "error: the other copy"
+
 // Distributions of floats and integers use no double, even where nothing is optimised.
 // RUN: sheaf++ -fsycl -O0 -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=FP64 --implicit-check-not=warning:
