@@ -7,6 +7,7 @@
 #include "compiler/extract/group_statics.hpp"
 #include "compiler/extract/hierarchy.hpp"
 #include "compiler/extract/import.hpp"
+#include "compiler/extract/lone_items.hpp"
 #include "compiler/extract/simplify.hpp"
 #include "compiler/extract/specialization.hpp"
 #include "compiler/extract/tangles.hpp"
@@ -230,6 +231,7 @@ void finish(Module &kernel) {
   place_group_statics(entry);
   apply_alignment_promises(entry);
   lower_atomic_builtins(entry);
+  if (answer_as_lone_item(entry)) simplify_fully();
   settle_calls(entry);
   lower_hierarchy(entry);
   if (resolve_address_spaces(entry)) simplify_fully();

@@ -110,7 +110,9 @@ void host_features(sycl::queue q, int *p, int (*function)(int), void **out, floa
   // CHECK: forbidden.cpp:[[@LINE+1]]:{{[0-9]+}}: error: a kernel cannot call 'std::ostream::operator<<(int)': it is only available on the host
   q.single_task([=] { std::cout << *p; });
   // CHECK: forbidden.cpp:[[@LINE+1]]:{{[0-9]+}}: error: a kernel cannot use work-groups, sub-groups or local memory unless it is launched over an nd_range
-  q.single_task([=] { *p = static_cast<int>(__sheaf_local_id(0)); });
+  q.single_task([=] { __sheaf_group_barrier(sheaf::abi::memory_scope::device); });
+  // CHECK: forbidden.cpp:[[@LINE+1]]:{{[0-9]+}}: error: a kernel cannot use work-groups, sub-groups or local memory unless it is launched over an nd_range
+  q.single_task([=]() [[sycl::reqd_sub_group_size(8)]] { *p = static_cast<int>(__sheaf_local_id(0)); });
 }
 
 void attributes(sycl::queue q) {
