@@ -80,13 +80,18 @@ public:
 
   /// The result has no module if the kernel has to stay scalar; the remark is then the reason.
   image vector() {
+    // Code with sub-group barriers, such as Kokkos's reductions, often leaves out one that a GPU
+    // does not need, since a sub-group runs in step there.
+    const bool wants_steps =
+        !kernel::calls_to(*m_kernel, kernel::builtin::sub_group_barrier).empty();
     item_function item = simplified_item(true);
     if (split_odd_accesses(*item.function))
       m_passes.run(*item.function, "instcombine<no-verify-fixpoint>");
     inline_math(*item.function);
     item.merges_groups = ignores_group_bounds(item);
     const spmd::request wanted{item.linear_batches ? item.facts.sub_group_size() : m_how.lanes,
-                               m_how.vectorise == vectorise_mode::always, likely_row_width(item)};
+                               wants_steps || m_how.vectorise == vectorise_mode::always,
+                               likely_row_width(item)};
     if (may_have_tail(item, wanted.lanes ? wanted.lanes : wanted.most_lanes))
       item.function->addParamAttr(
           active_lanes, Attribute::get(item.function->getContext(), spmd::parameter::active));
