@@ -1,6 +1,7 @@
 #include "driver/options.hpp"
 
 #include "driver/error.hpp"
+#include "support/text.hpp"
 
 #include <llvm/Support/FileSystem.h>
 
@@ -129,10 +130,6 @@ constexpr string_view sanitizers_with_shadow[] = {"address", "hwaddress", "leak"
 
 constexpr string_view old_standards[] = {"98", "03", "0x", "11", "1y", "14"};
 
-bool is_one_of(string_view word, std::span<const string_view> list) {
-  return std::ranges::find(list, word) != list.end();
-}
-
 std::string in_quotes(string_view text) { return "'" + std::string(text) + "'"; }
 
 /// A shell does not expand a `~` that follows the `=` of a flag.
@@ -140,16 +137,6 @@ std::string with_home_expanded(string_view path) {
   llvm::SmallString<128> expanded;
   llvm::sys::fs::expand_tilde(path, expanded);
   return std::string(expanded);
-}
-
-arguments split_list(string_view list) {
-  arguments parts(1);
-  for (const char c : list)
-    if (c == ',')
-      parts.emplace_back();
-    else
-      parts.back() += c;
-  return parts;
 }
 
 class parser {
@@ -223,13 +210,13 @@ private:
     const auto list = after(enables ? "-fsanitize=" : "-fno-sanitize=");
     if (!list) return false;
     std::string others;
-    for (const std::string &name : split_list(*list)) {
+    for (const string_view name : split(*list, ',')) {
       if (name == "sycl" || (name == "all" && !enables)) result.checks = enables;
-      if (name != "sycl") others += (others.empty() ? "" : ",") + name;
+      if (name != "sycl") (others += others.empty() ? "" : ",") += name;
       std::erase_if(rival_sanitizers, [&](const std::string &each) {
         return each == name || (name == "all" && !enables);
       });
-      if (enables && is_one_of(name, sanitizers_with_shadow)) rival_sanitizers.push_back(name);
+      if (enables && is_one_of(name, sanitizers_with_shadow)) rival_sanitizers.emplace_back(name);
     }
     if (*list != "sycl")
       result.forwarded.push_back((enables ? "-fsanitize=" : "-fno-sanitize=") + others);
@@ -245,12 +232,12 @@ private:
   }
 
   void add_architectures(string_view list) {
-    for (const std::string &name : split_list(list)) result.devices.add_architecture(name);
+    for (const string_view name : split(list, ',')) result.devices.add_architecture(name);
   }
 
   bool take_target() {
     if (const auto list = after("-fsycl-targets="))
-      for (const std::string &name : split_list(*list)) result.devices.add_target(name);
+      for (const string_view name : split(*list, ',')) result.devices.add_target(name);
     else if (flag == "-Xsycl-target-backend" || after("-Xsycl-target-backend="))
       take_backend_options(next_argument());
     else if (after("--cuda-gpu-arch=") || after("--offload-arch="))
@@ -266,7 +253,7 @@ private:
     if (const auto levels = after("-fsheaf-cpu-levels=")) {
       std::erase_if(result.lowering,
                     [](string_view word) { return word.starts_with("cpu-level"); });
-      for (const std::string &level : split_list(*levels))
+      for (const string_view level : split(*levels, ','))
         result.lowering.push_back("cpu-level=" + choice(level, {"1", "2", "3", "4"}));
     } else if (const auto mode = after("-fsheaf-vectorize=")) {
       result.lowering.push_back("vectorize=" + choice(*mode, {"never", "cost", "always"}));

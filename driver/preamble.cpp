@@ -1,5 +1,7 @@
 #include "driver/preamble.hpp"
 
+#include "support/text.hpp"
+
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
@@ -51,10 +53,6 @@ constexpr string_view c_headers[] = {"assert.h", "float.h",  "limits.h", "math.h
 
 /// No preamble is longer, licence included.
 constexpr std::size_t most_bytes = 16384;
-
-bool is_one_of(string_view word, std::span<const string_view> list) {
-  return std::ranges::find(list, word) != list.end();
-}
 
 /// The entry of `list` that `word` starts with, or an empty string.
 string_view prefix_of(string_view word, std::span<const string_view> list) {

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +42,10 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
     parts.push_back(trimmed(text.substr(0, end)));
   }
   return parts;
+}
+
+inline bool is_one_of(std::string_view word, std::span<const std::string_view> list) {
+  return std::ranges::find(list, word) != list.end();
 }
 
 /// "0x1f"
