@@ -1,5 +1,6 @@
-// Host code and kernels each get their own branch of `#ifdef __SYCL_DEVICE_ONLY__`, and every kernel
-// is found in the device pass, though that pass sees other lambdas and variables than the host's.
+// Host code and kernels each get their own branch of `#ifdef __SYCL_DEVICE_ONLY__`, and every
+// kernel is found in the device pass, though that pass sees other lambdas and variables than the
+// host's.
 //
 // BUILD: -O2
 // BUILD: -O0 -g -std=c++20
@@ -58,7 +59,7 @@ inline void library_add(int *sum) {
   *sum += 1;
 #endif
 }
-# 66 "branches.cpp" 2
+# 63 "branches.cpp" 2
 
 void a_library_counts_every_item() {
   constexpr int items = 1 << 20;

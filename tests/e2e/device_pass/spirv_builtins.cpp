@@ -26,17 +26,16 @@ void queries(int &failed_line, sycl::nd_item<2> item) {
 // Each collective is called before its result is looked at, so that no work-item skips it.
 void collectives(int &failed_line, unsigned position) {
   const unsigned lane = __spirv_SubgroupLocalInvocationId(), width = __spirv_SubgroupSize();
-  const unsigned found[] = {
-      __spirv_GroupIAdd(Scope::Workgroup, operation::Reduce, 1U),
-      __spirv_GroupIAdd(Scope::Workgroup, operation::ExclusiveScan, 1U),
-      __spirv_GroupUMax(Scope::Subgroup, operation::InclusiveScan, lane),
-      __spirv_GroupSMin(Scope::Subgroup, operation::Reduce, lane - 1),
-      __spirv_GroupBroadcast(Scope::Workgroup, position, 40U),
-      __spirv_GroupAny(Scope::Workgroup, position == 63),
-      __spirv_GroupAll(Scope::Subgroup, lane != 3),
-      __spirv_SubgroupShuffleXorINTEL(lane, 1),
-      __spirv_SubgroupShuffleDownINTEL(lane, lane + width, 3),
-      __spirv_SubgroupShuffleUpINTEL(lane, lane + width, 3)};
+  const unsigned found[] = {__spirv_GroupIAdd(Scope::Workgroup, operation::Reduce, 1U),
+                            __spirv_GroupIAdd(Scope::Workgroup, operation::ExclusiveScan, 1U),
+                            __spirv_GroupUMax(Scope::Subgroup, operation::InclusiveScan, lane),
+                            __spirv_GroupSMin(Scope::Subgroup, operation::Reduce, lane - 1),
+                            __spirv_GroupBroadcast(Scope::Workgroup, position, 40U),
+                            __spirv_GroupAny(Scope::Workgroup, position == 63),
+                            __spirv_GroupAll(Scope::Subgroup, lane != 3),
+                            __spirv_SubgroupShuffleXorINTEL(lane, 1),
+                            __spirv_SubgroupShuffleDownINTEL(lane, lane + width, 3),
+                            __spirv_SubgroupShuffleUpINTEL(lane, lane + width, 3)};
   const unsigned wanted[] = {group_size, position, lane,     ~0U,      40,
                              1,          0,        lane ^ 1, lane + 3, lane + width - 3};
   for (std::size_t at = 0; at < std::size(found); ++at) EXPECT(found[at] == wanted[at]);
