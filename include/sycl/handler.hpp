@@ -391,7 +391,8 @@ private:
   void update_host_copy(const detail::buffer_access &access);
 
   /// Holds a `handler_impl`, which spares each submission an allocation.
-  alignas(std::max_align_t) unsigned char m_storage[256];
+  // Not as `max_align_t`, which a flag such as -mlong-double-64 would change for the caller alone.
+  alignas(void *) unsigned char m_storage[256];
 };
 
 namespace detail {

@@ -164,7 +164,8 @@ using detail::handler_impl;
 namespace core = sheaf::core;
 
 handler::handler(detail::queue_impl &owner) {
-  static_assert(sizeof(handler_impl) <= sizeof m_storage);
+  static_assert(sizeof(handler_impl) <= sizeof m_storage &&
+                alignof(handler_impl) <= alignof(handler));
   detail::refuse_after_fork();
   new (m_storage) handler_impl(owner);
 }
