@@ -392,7 +392,7 @@ private:
 
   /// Holds a `handler_impl`, which spares each submission an allocation.
   // Not as `max_align_t`, which a flag such as -mlong-double-64 would change for the caller alone.
-  alignas(void *) unsigned char m_storage[256];
+  alignas(16) unsigned char m_storage[256];
 };
 
 namespace detail {
