@@ -85,7 +85,9 @@ arguments link_flags(const options &asked, const fs::path &root) {
   } else if (!asked.partial_link && !asked.static_link) {
     if (asked.checks) for_linker.emplace_back(checks_flag);
     // libsheaf is linked even without -fsycl, which build systems often leave out of the link step.
-    append(for_linker, {"--push-state", "--as-needed", libraries / "libsheaf.so", "--pop-state"});
+    append(for_linker, {"--push-state", "--as-needed"});
+    if (asked.math) for_linker.emplace_back(libraries / "libsheaf-math.so");
+    append(for_linker, {libraries / "libsheaf.so", "--pop-state"});
     if (root != "/usr") append(for_linker, {"-rpath", libraries});
     if (asked.sycl && asked.is_c_driver) append(flags, {"-lstdc++", "-lm"});
   }

@@ -299,8 +299,9 @@ private:
              {"auto", "off", "per_kernel", "per_source"});
     else if (const auto standard = after("-sycl-std="))
       choice(*standard, {"2020"});
-    else if (name == "-qmkl") // What Sheaf has of oneMKL is all in headers.
-      choice(after("-qmkl=").value_or("parallel"), {"parallel", "sequential", "cluster"});
+    else if (name == "-qmkl")
+      choice(after("-qmkl=").value_or("parallel"), {"parallel", "sequential", "cluster"}),
+          result.math = true;
     else
       return is_one_of(flag, ignored_words) || after("-Xs") ||
              is_one_of(after("-fno-").value_or(after("-f").value_or("")), ignored_switches) ||

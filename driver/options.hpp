@@ -38,6 +38,8 @@ struct options {
   bool chooses_standard = false;
   bool debug_info = false;
   bool openmp = false;
+  /// -qmkl
+  bool math = false;
   /// --driver-mode=gcc, as the alias icx has it: a file ending in .c is C.
   bool is_c_driver = false;
 

@@ -13,6 +13,8 @@
 
 #include <new>
 
+#define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1
+
 struct _cl_mem;
 struct _cl_sampler;
 
@@ -154,26 +156,13 @@ public:
                                const Kernel &kernel);
 
   template <class Task> void host_task(Task &&task) {
-    using closure = std::decay_t<Task>;
-    constexpr bool plain = std::is_invocable_v<closure &>;
-    void *const storage = begin_host_task(sizeof(closure), alignof(closure), !plain);
-    try {
-      // Moving a container hands over its accessors without constructing them, hence unbound.
-      if constexpr (std::is_copy_constructible_v<closure>)
-        ::new (storage) closure(task);
-      else
-        ::new (storage) closure(std::forward<Task>(task));
-    } catch (...) {
-      abandon_closure();
-      throw;
-    }
-    end_host_task(detail::destructor_of<closure>(),
-                  [](void *stored, [[maybe_unused]] const interop_handle &handle) {
-                    if constexpr (plain)
-                      (*static_cast<closure *>(stored))();
-                    else
-                      (*static_cast<closure *>(stored))(handle);
-                  });
+    call_on_host<std::is_invocable_v<std::decay_t<Task> &>>(std::forward<Task>(task));
+  }
+  /// `enqueue` puts work on the native queue, behind the command's dependencies. It may be called
+  /// before those are complete, and must submit nothing to this queue.
+  template <class Callable> void ext_codeplay_enqueue_native_command(Callable &&enqueue) {
+    call_on_host<false>(std::forward<Callable>(enqueue));
+    make_task_native();
   }
 
   void memcpy(void *destination, const void *source, std::size_t bytes);
@@ -281,6 +270,28 @@ private:
   ~handler();
   event submit();
 
+  template <bool Plain, class Task> void call_on_host(Task &&task) {
+    using closure = std::decay_t<Task>;
+    void *const storage = begin_host_task(sizeof(closure), alignof(closure), !Plain);
+    try {
+      // Moving a container hands over its accessors without constructing them, hence unbound.
+      if constexpr (std::is_copy_constructible_v<closure>)
+        ::new (storage) closure(task);
+      else
+        ::new (storage) closure(std::forward<Task>(task));
+    } catch (...) {
+      abandon_closure();
+      throw;
+    }
+    end_host_task(detail::destructor_of<closure>(),
+                  [](void *stored, [[maybe_unused]] const interop_handle &handle) {
+                    if constexpr (Plain)
+                      (*static_cast<closure *>(stored))();
+                    else
+                      (*static_cast<closure *>(stored))(handle);
+                  });
+  }
+
   template <class Name, int Dimensions, class Kernel>
   void over_range_from(range<Dimensions> extent, id<Dimensions> offset, const Kernel &kernel) {
     launch<Name, detail::kernel_kind::range, Dimensions, detail::range_body<Dimensions, Kernel>>(
@@ -368,6 +379,7 @@ private:
   void end_kernel(detail::closure_destructor destroy);
   void *begin_host_task(std::size_t bytes, std::size_t alignment, bool takes_interop_handle);
   void end_host_task(detail::closure_destructor destroy, host_task_invoker invoke);
+  void make_task_native();
   void abandon_closure() noexcept;
 
   void set_constant(sheaf::abi::identity name, const void *value, std::size_t bytes);

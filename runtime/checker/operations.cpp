@@ -90,6 +90,10 @@ public:
   void launch(const backend::kernel_launch &launch) override {
     if (on_launch) on_launch(launch);
   }
+  void add_native(backend::native_work work) override {
+    if (behind) return behind->add_native(std::move(work));
+    transfers = *work.touches;
+  }
   std::unique_ptr<backend::marker> mark(backend::timing kind) override {
     return behind->mark(kind);
   }
@@ -142,6 +146,7 @@ public:
       : operation(*work), m_work(std::move(work)), m_where(group.where), m_group(group.group) {
     listening_stream rehearsal;
     if (bytes != 0) m_work->enqueue(rehearsal);
+    if (has_unknown_writes) lose_sight_of_writes(describe() + " does not say what it writes");
     if (bytes != 0 && rehearsal.transfers.empty())
       lose_sight_of_writes("SHEAF_VERIFY takes over a " + std::string(name));
     owner->facts->owns_memory = shares_user_memory;

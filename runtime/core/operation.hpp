@@ -30,7 +30,7 @@ public:
 
   /// For traces, and for messages once the operation is gone. The string is never destroyed.
   const char *name = "command";
-  /// How many bytes the operation copies or fills.
+  /// How many bytes the operation copies or fills, or a library touches.
   std::size_t bytes = 0;
   place runs_on = place::stream;
   /// The operation may take for ever, as a host task may.
@@ -39,6 +39,8 @@ public:
   bool has_user_objects = false;
   /// The operation co-owns the host memory that it copies, so the user may let go of it early.
   bool shares_user_memory = false;
+  /// A library writes memory that neither it nor its accessors describe to the checker.
+  bool has_unknown_writes = false;
 };
 
 /// Does nothing but order other commands.

@@ -18,6 +18,7 @@ JIT = [*INTERFACE, "runtime/jit"]
 SPIRV = [*JIT, "runtime/backends/spirv_common"]
 CORE = [*JIT, "runtime/core"]
 API = [*CORE, *PUBLIC, "runtime/trace", "runtime/api"]
+MATH = [*PUBLIC, "include/sheaf/math", "support"]
 
 # What each part may include besides itself. A file belongs to the longest name that it lies under.
 MAY_USE: dict[str, list[str]] = {
@@ -62,6 +63,8 @@ MAY_USE: dict[str, list[str]] = {
     "runtime/checker": CORE,
     "runtime/api": API,
     "runtime/syclcompat": [*API, "include/syclcompat"],
+    "libraries/math/common": MATH,
+    "libraries/math": [*MATH, "libraries/math/common"],
     "tools": [*PUBLIC, *SUPPORT],
     "examples": [*PUBLIC, "include/syclcompat", "include/sheaf/math"],
 }

@@ -1,7 +1,11 @@
+// Host tasks and native commands, which both call the user's code with an interop_handle.
 #include "runtime/api/commands/closure.hpp"
 #include "runtime/api/commands/handler.hpp"
 #include "runtime/api/interop/interop.hpp"
+#include "runtime/core/hooks.hpp"
 #include "support/process_wide.hpp"
+
+#include <sheaf/library_command.hpp>
 
 #include <cfenv>
 #include <shared_mutex>
@@ -20,13 +24,16 @@ using accessor_addresses = std::vector<accessor_memory>;
 
 struct interop_state {
   device_impl &where(backend expected) const {
-    auto &result = static_cast<device_impl &>(owner.where);
-    require_backend(expected, result.owner.id);
-    return result;
+    require_backend(expected, device.owner.id);
+    return device;
   }
 
-  core::queue &owner;
+  device_impl &device;
+  /// A native command on the CPU may outlive it, and so only compares it.
+  core::queue *owner;
   accessor_addresses &addresses;
+  /// Set in a native command.
+  std::optional<native_handle> stream{};
   /// Set once the task has asked for its native queue.
   core::timeline *native_timeline = nullptr;
 };
@@ -75,20 +82,21 @@ private:
   const published_accessors *const m_outer;
 };
 
-class host_task_operation final : public core::operation {
+thread_local const interop_state *t_running = nullptr;
+
+/// A stream may still hold it when its operation has gone.
+class user_callable {
 public:
-  host_task_operation(std::size_t bytes, std::size_t alignment) : body(bytes, alignment) {
-    name = "host task";
-    runs_on = place::host_thread;
-    is_up_to_user = true;
+  user_callable(queue_impl &queue, std::size_t bytes, std::size_t alignment)
+      : body(bytes, alignment), m_device(queue.where), m_owner(queue.work.get()),
+        m_errors(m_owner->errors) {
     fegetmode(&m_float_modes);
   }
 
-  std::string describe() const override { return "a host task"; }
-
-  void run(core::queue &owner) override {
-    if (takes_interop_handle) owner.where.driver.prepare_thread_for_interop();
-    interop_state state{owner, addresses};
+  /// Returns the timeline whose native queue a host task has asked for, if any.
+  core::timeline *call(std::optional<native_handle> stream) noexcept {
+    interop_state state{m_device, m_owner, addresses, stream};
+    const interop_state *const outer = std::exchange(t_running, &state);
     femode_t threads_modes;
     fegetmode(&threads_modes);
     fesetmode(&m_float_modes);
@@ -96,21 +104,59 @@ public:
       const published_accessors visible(addresses);
       invoke(body.get(), impl_access::make<interop_handle>(&state));
     } catch (...) {
-      owner.errors->report(std::current_exception());
+      m_errors->report(std::current_exception());
     }
     fesetmode(&threads_modes);
-    if (state.native_timeline) state.native_timeline->drain();
-    addresses.clear();
+    t_running = outer;
+    return state.native_timeline;
   }
 
   closure body;
   void (*invoke)(void *closure, const interop_handle &handle) = nullptr;
-  bool takes_interop_handle = false;
   accessor_addresses addresses;
 
 private:
+  device_impl &m_device;
+  core::queue *const m_owner;
+  const std::shared_ptr<core::mailbox> m_errors;
   /// The submitter's rounding and flushing, so that it never matters which thread runs the task.
   femode_t m_float_modes{};
+};
+
+class host_task_operation final : public core::operation {
+public:
+  host_task_operation(queue_impl &queue, std::size_t bytes, std::size_t alignment)
+      : task(std::make_shared<user_callable>(queue, bytes, alignment)) {
+    name = "host task";
+    runs_on = place::host_thread;
+    is_up_to_user = true;
+  }
+
+  std::string describe() const override {
+    return is_library_call ? name : "a " + std::string(name);
+  }
+
+  void put_on_stream() noexcept {
+    runs_on = place::stream;
+    is_up_to_user = false;
+    has_unknown_writes = true;
+  }
+
+  void enqueue(sheaf::backend::stream &stream) override {
+    stream.add_native({[task = task](native_handle handle) { task->call(handle); }, &touches});
+  }
+
+  void run(core::queue &owner) override {
+    if (takes_interop_handle) owner.where.driver.prepare_thread_for_interop();
+    if (core::timeline *const used = task->call({})) used->drain();
+    task->addresses.clear();
+  }
+
+  const std::shared_ptr<user_callable> task;
+  bool takes_interop_handle = false;
+  bool is_native = false;
+  bool is_library_call = false;
+  std::vector<sheaf::backend::strided_copy> touches;
 };
 
 /// Without an interop_handle, the only way to use a device accessor in a task is on the host.
@@ -119,8 +165,12 @@ void move_accessors_to_host(handler_impl &group) {
 }
 
 void finish_host_task(handler_impl &group) {
-  auto &task = static_cast<host_task_operation &>(*group.work);
-  if (!task.takes_interop_handle) move_accessors_to_host(group);
+  auto &work = static_cast<host_task_operation &>(*group.work);
+  if (!work.takes_interop_handle) move_accessors_to_host(group);
+  user_callable &task = *work.task;
+  // A back end's own handle to a buffer must last as long as the work that uses it.
+  if (work.is_native && !group.requirements.empty() && group.owner.where.driver.natives())
+    work.has_user_objects = true;
   task.addresses.reserve(group.requirements.size());
   for (const handler_impl::requirement &each : group.requirements)
     task.addresses.push_back({each.identity, each.memory.first, each.buffer->bytes});
@@ -132,15 +182,19 @@ void *find_in_host_task(accessor_identity identity) noexcept {
   return published_accessors::find(identity);
 }
 
+std::optional<native_handle> stream_of_native_command(const core::queue &owner) noexcept {
+  return t_running && t_running->owner == &owner ? t_running->stream : std::nullopt;
+}
+
 } // namespace detail
 
 void *handler::begin_host_task(std::size_t bytes, std::size_t alignment,
                                bool takes_interop_handle) {
   detail::handler_impl &group = detail::handler_impl::of(*this);
-  auto work = std::make_unique<detail::host_task_operation>(bytes, alignment);
+  auto work = std::make_unique<detail::host_task_operation>(group.owner, bytes, alignment);
   work->takes_interop_handle = takes_interop_handle;
   if (!takes_interop_handle) detail::move_accessors_to_host(group);
-  void *const storage = work->body.get();
+  void *const storage = work->task->body.get();
   group.set_work(std::move(work));
   group.finish_work = detail::finish_host_task;
   group.begin_closure();
@@ -150,14 +204,23 @@ void *handler::begin_host_task(std::size_t bytes, std::size_t alignment,
 void handler::end_host_task(detail::closure_destructor destroy, host_task_invoker invoke) {
   detail::handler_impl &group = detail::handler_impl::of(*this);
   auto &work = static_cast<detail::host_task_operation &>(*group.work);
-  work.body.destroy = destroy;
+  work.task->body.destroy = destroy;
   work.has_user_objects = destroy != nullptr;
-  work.invoke = invoke;
+  work.task->invoke = invoke;
   group.end_closure(false);
 }
 
+void handler::make_task_native() {
+  detail::handler_impl &group = detail::handler_impl::of(*this);
+  auto &work = static_cast<detail::host_task_operation &>(*group.work);
+  work.name = "native command";
+  work.is_native = true;
+  // The CPU has no native queue, so the callable does the work itself, as a host task's does.
+  if (group.owner.where.owner.id != backend::ext_oneapi_native_cpu) work.put_on_stream();
+}
+
 backend interop_handle::get_backend() const noexcept {
-  return detail::handle_of(m_impl->owner.where).get_backend();
+  return detail::handle_of(m_impl->device).get_backend();
 }
 
 detail::native_handle interop_handle::native_memory(backend expected,
@@ -174,9 +237,10 @@ detail::native_handle interop_handle::native_memory(backend expected,
 
 detail::native_handle interop_handle::native_queue(backend expected) const {
   m_impl->where(expected);
+  if (m_impl->stream) return *m_impl->stream;
   if (!m_impl->native_timeline)
     m_impl->native_timeline =
-        detail::translating([&] { return &m_impl->owner.timeline_for_host_task(); });
+        detail::translating([&] { return &m_impl->owner->timeline_for_host_task(); });
   return m_impl->native_timeline->native();
 }
 
@@ -189,3 +253,28 @@ detail::native_handle interop_handle::native_context(backend expected) const {
 }
 
 } // namespace sycl
+
+bool sheaf::commands_are_observed() noexcept { return core::hooks::any(); }
+
+void sheaf::describe_command(sycl::handler &group, library_command facts) {
+  auto *const work = dynamic_cast<sycl::detail::host_task_operation *>(
+      sycl::detail::handler_impl::of(group).work.get());
+  if (!work)
+    sycl::detail::fail(sycl::errc::invalid,
+                       "describe_command needs a group with a host task or a native command");
+  work->name = facts.name;
+  work->is_library_call = true;
+  work->is_up_to_user = false;
+  if (!work->is_native) return;
+  work->put_on_stream();
+  work->has_user_objects = facts.needs_callable_until_complete;
+  if (!facts.uses) return;
+  work->has_unknown_writes = false;
+  for (const auto &[first, row_bytes, rows, pitch_bytes, writes] : *facts.uses) {
+    backend::strided_copy touch{{}, {}, {row_bytes, rows}};
+    (writes ? touch.destination
+            : touch.source) = {static_cast<std::byte *>(const_cast<void *>(first)), pitch_bytes};
+    work->touches.push_back(touch);
+    work->bytes += row_bytes * rows;
+  }
+}

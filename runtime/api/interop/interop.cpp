@@ -75,8 +75,9 @@ native_handle native_of(backend expected, const device &subject) {
 native_handle native_of(backend expected, const queue &subject) {
   require_backend(expected, subject.get_backend());
   const queue_impl &impl = *impl_access::get(subject);
+  const std::optional<native_handle> in_use = stream_of_native_command(*impl.work);
   return hand_out(impl.where, native_type::queue,
-                  translating([&] { return impl.work->expose_stream(); }));
+                  in_use ? *in_use : translating([&] { return impl.work->expose_stream(); }));
 }
 
 platform adopt_platform(backend owner, native_handle native) {

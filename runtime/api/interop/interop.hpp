@@ -24,6 +24,9 @@ native_handle hand_out(device_impl &where, native_type type, native_handle handl
 /// Null where the handle stays its owner's to keep alive.
 native_hold take_in(device_impl &where, native_type type, native_input native);
 
+/// The stream that was chosen, while this thread is inside a native command of `owner`.
+std::optional<native_handle> stream_of_native_command(const core::queue &owner) noexcept;
+
 /// As `translating`, for calls on a user's handle: a runtime error then means a bad argument.
 template <class Action> decltype(auto) adopting(const char *what, const Action &action) {
   using sheaf::backend::failure;

@@ -50,11 +50,28 @@ private:
   ticket m_position;
 };
 
+class native_task final : public task {
+public:
+  native_task(const std::byte *, native_work work) : m_call(std::move(work.call)) {}
+
+  bool run(work_queue &, runner &) noexcept override {
+    std::exchange(m_call, nullptr)(0);
+    return true;
+  }
+
+private:
+  decltype(native_work::call) m_call;
+};
+
 } // namespace
 
 void cpu_stream::copy(const strided_copy &copy) { enqueue_copy(*m_queue, copy, m_cache_bytes); }
 void cpu_stream::fill(const pattern_fill &fill) { enqueue_fill(*m_queue, fill, m_cache_bytes); }
 void cpu_stream::launch(const kernel_launch &launch) { enqueue_launch(*m_queue, launch); }
+
+void cpu_stream::add_native(native_work work) {
+  m_queue->enqueue<native_task>({}, 1, std::move(work));
+}
 
 std::unique_ptr<marker> cpu_stream::mark(timing kind) {
   std::shared_ptr<std::uint64_t> time;

@@ -12,6 +12,7 @@ public:
 
   void copy(const strided_copy &) override;
   void fill(const pattern_fill &) override;
+  void add_native(native_work work) override;
   void launch(const kernel_launch &) override;
   void label(const work_label &next) override { m_queue->next_label = next; }
   std::unique_ptr<marker> mark(timing) override;

@@ -149,6 +149,13 @@ void stream::launch(const backend::kernel_launch &launch) {
   });
 }
 
+void stream::add_native(backend::native_work work) {
+  const command in_progress(m_progress);
+  m_gpu.throw_if_lost();
+  m_gpu.select();
+  work.call(native());
+}
+
 // These are hints: the driver refuses them for memory that is not managed, which is no error.
 void stream::prefetch(const void *first, std::size_t bytes) {
   const command in_progress(m_progress);

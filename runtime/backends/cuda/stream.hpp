@@ -26,6 +26,7 @@ public:
   void copy(const backend::strided_copy &copy) override;
   void fill(const backend::pattern_fill &fill) override;
   void launch(const backend::kernel_launch &launch) override;
+  void add_native(backend::native_work work) override;
   void prefetch(const void *first, std::size_t bytes) override;
   void advise(const void *first, std::size_t bytes, int advice) override;
 

@@ -5,7 +5,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <vector>
 
 namespace sheaf::backend {
 
@@ -38,6 +40,15 @@ public:
   virtual native_handle native() { return 0; }
 };
 
+/// Work that a library or the user does with the back end's own API.
+struct native_work {
+  /// Is given the stream's native handle. Never throws.
+  std::function<void(native_handle)> call;
+  /// For the checker: the reads as copies with no destination, and the writes as copies with no
+  /// source.
+  const std::vector<strided_copy> *touches = nullptr;
+};
+
 enum class timing : bool { untimed, timed };
 
 /// One in-order line of work on one device. It knows nothing of buffers or accessors: the scheduler
@@ -58,6 +69,9 @@ public:
   virtual void copy(const strided_copy &) = 0;
   virtual void fill(const pattern_fill &) = 0;
   virtual void launch(const kernel_launch &) = 0;
+  /// `work.call` enqueues on the native stream at once. A back end that has no such stream calls it
+  /// in its turn instead.
+  virtual void add_native(native_work work) = 0;
 
   /// A hint that the stream's device will soon use this shared memory.
   virtual void prefetch(const void * /*first*/, std::size_t /*bytes*/) {}

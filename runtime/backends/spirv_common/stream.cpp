@@ -74,6 +74,14 @@ void stream::copy(const strided_copy &copy) {
     copy_direct(copy);
 }
 
+void stream::add_native(backend::native_work work) {
+  admit_command();
+  const command in_progress(m_progress);
+  work.call(native());
+  // A driver may keep the user's commands to itself until something is flushed behind them.
+  mark({});
+}
+
 void stream::copy_direct(const strided_copy &copy) {
   const auto &[to, from, size] = copy;
   if (size.is_one_row()) return copy_run(to.first, from.first, size.row_bytes);

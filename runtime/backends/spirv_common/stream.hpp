@@ -43,6 +43,7 @@ public:
   void copy(const backend::strided_copy &copy) final;
   void fill(const backend::pattern_fill &fill) final;
   void launch(const backend::kernel_launch &launch) final;
+  void add_native(backend::native_work work) final;
 
 protected:
   using command = backend::stream_progress::command;

@@ -35,6 +35,26 @@ void native_work_is_part_of_the_host_task(sycl::queue queue) {
   CHECK_EQ(std::count(result.begin(), result.end(), 21U), count);
 }
 
+void native_commands_are_in_order(sycl::queue queue) {
+  sycl::buffer<unsigned> cells(count);
+  for (unsigned round = 0; round < 20; ++round) {
+    queue.submit([&](sycl::handler &handler) {
+      sycl::accessor all(cells, handler);
+      handler.ext_codeplay_enqueue_native_command([=](const sycl::interop_handle &native) {
+        CHECK(sycl::get_native<cuda>(queue) == native.get_native_queue<cuda>());
+        driver("cuMemsetD32Async", native.get_native_mem<cuda>(all), round, count,
+               native.get_native_queue<cuda>());
+      });
+    });
+    queue.submit([&](sycl::handler &handler) {
+      sycl::accessor all(cells, handler);
+      handler.parallel_for(count, [=](sycl::id<1> i) { all[i] += 1; });
+    });
+  }
+  const sycl::host_accessor result(cells, sycl::read_only);
+  CHECK_EQ(std::count(result.begin(), result.end(), 20U), count);
+}
+
 void a_stream_and_an_event_are_adopted(const sycl::device &device) {
   CHECK(sycl::make_device<cuda>(sycl::get_native<cuda>(device)) == device);
   const sycl::context context(device);
@@ -68,5 +88,7 @@ int main() {
   const sycl::device device = test::cuda_device();
   native_work_is_part_of_the_host_task(sycl::queue(device));
   native_work_is_part_of_the_host_task(sycl::queue(device, sycl::property::queue::in_order()));
+  native_commands_are_in_order(sycl::queue(device));
+  native_commands_are_in_order(sycl::queue(device, sycl::property::queue::in_order()));
   a_stream_and_an_event_are_adopted(device);
 }

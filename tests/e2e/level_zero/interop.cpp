@@ -77,6 +77,28 @@ void check_native_work(sycl::queue &queue) {
   CHECK_EQ(data[7], 20);
   CHECK_EQ(data[8], 1);
 
+  std::vector<int> rounds(count);
+  {
+    sycl::buffer<int> values(rounds);
+    for (int round = 0; round < 20; ++round) {
+      queue.submit([&](sycl::handler &group) {
+        const sycl::accessor all(values, group);
+        group.ext_codeplay_enqueue_native_command([=](const sycl::interop_handle &handle) {
+          const auto list = handle.get_native_queue<level_zero>();
+          CHECK(list == sycl::get_native<level_zero>(queue));
+          CHECK_ZE(zeCommandListAppendMemoryFill(
+              std::get<ze_command_list_handle_t>(list), handle.get_native_mem<level_zero>(all),
+              &pattern, sizeof pattern, count * sizeof pattern, nullptr, 0, nullptr));
+        });
+      });
+      queue.submit([&](sycl::handler &group) {
+        const sycl::accessor all(values, group);
+        group.parallel_for(count, [=](std::size_t i) { all[i] += round; });
+      });
+    }
+  }
+  CHECK_EQ(std::count(rounds.begin(), rounds.end(), pattern + 19), count);
+
   // Memory that Sheaf did not allocate.
   const auto on_device = blank<ze_device_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
   void *memory = nullptr;

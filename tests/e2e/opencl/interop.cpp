@@ -167,6 +167,27 @@ void check_buffers(sycl::queue &queue) {
   CHECK_EQ(data[11], 13);
 }
 
+void check_native_commands(sycl::queue &queue) {
+  constexpr int count = 1 << 12;
+  sycl::buffer<int> values(count);
+  for (int round = 0; round < 20; ++round) {
+    queue.submit([&](sycl::handler &group) {
+      const sycl::accessor all(values, group);
+      group.ext_codeplay_enqueue_native_command([=](const sycl::interop_handle &handle) {
+        const cl_command_queue asked = sycl::get_native<opencl>(queue);
+        CHECK(asked == handle.get_native_queue<opencl>());
+        CHECK_EQ(clEnqueueFillBuffer(asked, handle.get_native_mem<opencl>(all).at(0), &round,
+                                     sizeof round, 0, count * sizeof round, 0, nullptr, nullptr),
+                 CL_SUCCESS);
+        clReleaseCommandQueue(asked);
+      });
+    });
+    add_one(queue, values);
+  }
+  const sycl::host_accessor all(values);
+  CHECK_EQ(std::count(all.begin(), all.end(), 20), count);
+}
+
 void check_kernels(sycl::queue &queue) {
   using sycl::bundle_state;
   const sycl::context context = queue.get_context();
@@ -240,5 +261,6 @@ int main() {
   check_own_context(queue.get_device(), CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   check_events(queue);
   check_buffers(queue);
+  check_native_commands(queue);
   check_kernels(queue);
 }

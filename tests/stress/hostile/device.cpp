@@ -89,6 +89,12 @@ public:
     });
   }
 
+  void add_native(backend::native_work work) override {
+    const sole_caller alone(m_is_in_use);
+    call("add_native", m_line->device, needs_memory::yes)
+        ->enqueue(*m_line, {[run = std::move(work.call)] { return run(0), true; }});
+  }
+
   std::unique_ptr<backend::marker> mark(backend::timing kind) override {
     const sole_caller alone(m_is_in_use);
     const call during("mark", m_line->device, needs_memory::yes);

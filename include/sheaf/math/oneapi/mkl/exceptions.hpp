@@ -40,6 +40,8 @@ SHEAF_MKL_EXCEPTION(unimplemented)
 SHEAF_MKL_EXCEPTION(uninitialized)
 SHEAF_MKL_EXCEPTION(computation_error)
 SHEAF_MKL_EXCEPTION(batch_error)
+SHEAF_MKL_EXCEPTION(library_not_found)
+SHEAF_MKL_EXCEPTION(function_not_found)
 #undef SHEAF_MKL_EXCEPTION
 
 #define SHEAF_MKL_DEVICE_EXCEPTION(kind, cause)                                                    \

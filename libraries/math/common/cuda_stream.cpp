@@ -1,0 +1,81 @@
+#include "libraries/math/common/cuda_stream.hpp"
+
+#include "libraries/math/common/vendor_library.hpp"
+#include "support/process_wide.hpp"
+#include "support/rounding.hpp"
+
+#include <oneapi/mkl/exceptions.hpp>
+
+#include <mutex>
+
+namespace sheaf::math {
+namespace {
+
+constexpr std::size_t workspace_alignment = 256;
+/// A larger workspace goes back after each command, since the program may need the memory.
+constexpr std::size_t most_kept_bytes = std::size_t{256} << 20;
+
+struct driver : process_wide<driver> {
+  const vendor_library library{"NVIDIA's driver", {"libcuda.so.1"}, "install it"};
+
+  /// Throws if the function fails.
+  template <class... Arguments> void call(const char *symbol, Arguments... arguments) const {
+    const int status = library.require<int(Arguments...)>(symbol)(arguments...);
+    if (status == 0) return;
+    const char *text = "an unknown error";
+    library.require<int(int, const char **)>("cuGetErrorString")(status, &text);
+    throw oneapi::mkl::exception("", "", symbol + (" failed: " + std::string(text)));
+  }
+};
+
+struct known_streams : process_wide<known_streams> {
+  std::mutex mutex;
+  std::map<std::pair<CUctx_st *, CUstream_st *>, cuda_stream> all;
+};
+
+} // namespace
+
+cuda_stream &cuda_stream::of(CUctx_st *context, CUstream_st *handle) {
+  known_streams &known = known_streams::get();
+  const std::lock_guard lock(known.mutex);
+  return known.all.try_emplace({context, handle}, context, handle).first->second;
+}
+
+void *cuda_stream::workspace(std::size_t bytes) {
+  bytes = round_up(std::max<std::size_t>(bytes, 1), workspace_alignment);
+  if (bytes <= m_block_bytes - m_used_bytes)
+    return m_block + std::exchange(m_used_bytes, m_used_bytes + bytes);
+  void *first = nullptr;
+  driver::get().call("cuMemAllocAsync", &first, bytes, handle);
+  m_overflow[first] = bytes;
+  return first;
+}
+
+void cuda_stream::end_command() noexcept {
+  std::size_t needed = std::exchange(m_used_bytes, 0);
+  if (m_overflow.empty()) return;
+  try {
+    for (const auto &[first, bytes] : std::exchange(m_overflow, {})) {
+      driver::get().call("cuMemFreeAsync", first, handle);
+      needed += bytes;
+    }
+    if (needed > most_kept_bytes) return;
+    m_block_bytes = 0;
+    if (m_block) driver::get().call("cuMemFreeAsync", std::exchange(m_block, nullptr), handle);
+    driver::get().call("cuMemAllocAsync", &m_block, needed, handle);
+    m_block_bytes = needed;
+  } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): the block only saves time
+  }
+}
+
+void cuda_stream::copy(void *to, const void *from, std::size_t bytes) {
+  if (bytes != 0) driver::get().call("cuMemcpyAsync", to, from, bytes, handle);
+}
+
+void cuda_stream::clear(void *first, std::size_t bytes) {
+  if (bytes != 0) driver::get().call("cuMemsetD8Async", first, std::uint8_t{0}, bytes, handle);
+}
+
+void cuda_stream::wait() { driver::get().call("cuStreamSynchronize", handle); }
+
+} // namespace sheaf::math
