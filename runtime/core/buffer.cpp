@@ -201,7 +201,7 @@ std::size_t buffer_storage::split_at(std::size_t offset) {
 
 /// Returns the command after which the segment is up to date in `space`.
 command_ref buffer_storage::bring(std::size_t index, device *space) {
-  std::vector<replica> &replicas = m_segments[index].replicas;
+  recycled_vector<replica> &replicas = m_segments[index].replicas;
   if (replicas.empty()) return {};
   if (const auto found = std::ranges::find(replicas, space, &replica::space);
       found != replicas.end()) {
@@ -301,7 +301,7 @@ command_ref buffer_storage::admit(queue &to, std::unique_ptr<operation> &work,
                                   barrier kind) {
   // All threads lock buffers in the same order.
   std::ranges::sort(uses, std::less(), &buffer_use::storage);
-  std::vector<std::unique_lock<std::mutex>> locks;
+  recycled_vector<std::unique_lock<std::mutex>> locks;
   locks.reserve(uses.size());
   for (const buffer_use &use : uses)
     if (locks.empty() || locks.back().mutex() != &use.storage->m_mutex)

@@ -106,7 +106,7 @@ private:
   struct segment {
     std::size_t first;
     /// The first replica was written, and the others are copies. Empty if nothing has been written.
-    std::vector<replica> replicas;
+    recycled_vector<replica> replicas;
     std::vector<command_ref> readers;
     /// The host's uses since a command last wrote the segment.
     std::vector<lease> leases;
@@ -134,7 +134,7 @@ private:
   std::shared_ptr<void> m_own_host_memory;
   std::optional<backend::known_region> m_region_in_place;
   std::vector<std::pair<device *, std::shared_ptr<void>>> m_device_memory;
-  std::vector<segment> m_segments;
+  recycled_vector<segment> m_segments;
   bool m_was_written = false;
   bool m_expects_write_back;
   /// Set by the first allocation on a device.

@@ -9,8 +9,8 @@
 #pragma once
 
 #include "runtime/core/operation.hpp"
-#include "runtime/core/recycled.hpp"
 #include "runtime/core/timeline.hpp"
+#include "support/recycled.hpp"
 #include "support/system/futex.hpp"
 
 #include <chrono>
@@ -62,7 +62,7 @@ struct dependency {
   command_ref on;
   need needs = need::results;
 };
-using dependency_list = std::vector<dependency>;
+using dependency_list = recycled_vector<dependency>;
 
 /// What a command needs only while it is held, or has user objects left to destroy. It belongs to
 /// the one thread that is moving the command on.

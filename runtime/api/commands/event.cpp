@@ -65,7 +65,8 @@ std::uint64_t start_of(core::command *subject) {
 event event_access::make(core::command_ref subject, core::dependency_list waited_for) {
   std::shared_ptr<const void> wait_list;
   if (!waited_for.empty())
-    wait_list = std::make_shared<core::dependency_list>(std::move(waited_for));
+    wait_list = std::allocate_shared<core::dependency_list>(waited_for.get_allocator(),
+                                                            std::move(waited_for));
   return {subject.detach(), std::move(wait_list)};
 }
 

@@ -102,7 +102,7 @@ core::command_ref handler_impl::admit() {
   if (wrap_work) wrap_work(work);
   if (requirements.empty()) return owner.work->admit(work, dependencies, barrier);
   hold_user_mutexes(*this);
-  std::vector<core::buffer_use> uses;
+  sheaf::recycled_vector<core::buffer_use> uses;
   uses.reserve(requirements.size());
   for (const requirement &each : requirements)
     uses.push_back(each.buffer->use(each.space, each.flags));

@@ -53,7 +53,7 @@ struct handler_impl {
   void end_closure(bool may_use_local_memory);
 
   queue_impl &owner;
-  std::vector<requirement> requirements;
+  sheaf::recycled_vector<requirement> requirements;
   core::dependency_list dependencies;
   std::unique_ptr<core::operation> work;
   /// Null in most groups.

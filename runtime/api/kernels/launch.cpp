@@ -5,7 +5,7 @@
 #include "runtime/api/commands/handler.hpp"
 #include "runtime/api/kernels/bundles.hpp"
 #include "runtime/api/memory/device_globals.hpp"
-#include "runtime/core/recycled.hpp"
+#include "support/recycled.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -91,7 +91,7 @@ void check_local_memory(const kernel_launch &launch,
                                       std::to_string(device.local_memory_bytes));
 }
 
-class kernel_operation final : public core::operation, public core::recycled<kernel_operation> {
+class kernel_operation final : public core::operation, public sheaf::recycled<kernel_operation> {
 public:
   explicit kernel_operation(const sheaf::backend::kernel &code)
       : body(code.descriptor->closure_size, code.descriptor->closure_alignment) {

@@ -2,11 +2,12 @@
 
 #include "runtime/backends/cpu/kernel.hpp"
 #include "runtime/backends/cpu/pool.hpp"
+#include "support/recycled.hpp"
 
 namespace sheaf::backend::cpu {
 namespace {
 
-class cpu_marker final : public marker {
+class cpu_marker final : public marker, public recycled<cpu_marker> {
 public:
   cpu_marker(work_queue &queue, std::shared_ptr<std::uint64_t> time)
       : queue(queue), position(queue.enqueued()), m_time(std::move(time)) {}
