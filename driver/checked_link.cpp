@@ -1,6 +1,7 @@
 #include "driver/checked_link.hpp"
 
 #include "driver/elf.hpp"
+#include "driver/link_inputs.hpp"
 #include "driver/process.hpp"
 
 #include <sheaf/abi/check.hpp>
@@ -15,8 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_library(const fs::path &file) {
-  return file.extension() == ".a" || file.filename().string().find(".so") != std::string::npos;
+bool holds_code(const fs::path &file) {
+  return file.extension() == ".o" || file.extension() == ".a" || file.filename().string().find(".so") != std::string::npos;
 }
 
 /// The system's libraries do not synchronise the user's threads behind the checker's back, and the
@@ -26,30 +27,6 @@ bool is_users(const fs::path &file) {
   const std::string path = fs::weakly_canonical(file, ignored);
   return !path.starts_with("/usr/lib") && !path.starts_with("/lib") &&
          !file.filename().string().starts_with("libsheaf");
-}
-
-std::vector<fs::path> inputs_of(const arguments &command) {
-  std::vector<fs::path> folders, found;
-  for (const std::string &word : command)
-    if (word.starts_with("-L")) folders.emplace_back(word.substr(2));
-  std::error_code unreadable;
-  const auto find_library = [&](const std::string &name) {
-    for (const fs::path &folder : folders)
-      for (const char *ending : {".so", ".a"})
-        if (const fs::path file = folder / ("lib" + name + ending); fs::exists(file, unreadable))
-          return found.push_back(file);
-  };
-  for (std::size_t index = 1; index < command.size(); ++index) {
-    const std::string &word = command[index];
-    if (word == "-o" || word == "-soname" || word == "-plugin" || word == "-rpath")
-      ++index;
-    else if (word.starts_with("-l"))
-      find_library(word.substr(2));
-    else if (!word.starts_with('-') && (word.ends_with(".o") || is_library(word)))
-      found.emplace_back(word);
-  }
-  std::erase_if(found, [](const fs::path &file) { return !is_users(file); });
-  return found;
 }
 
 /// Searches for the section's name, which appears in bitcode too.
@@ -83,8 +60,8 @@ void add_checker(arguments &command, bool is_asked_for) {
   arguments added{"--push-state", "--no-as-needed",
                   own_directory().parent_path() / "libsheaf-check.so", "--pop-state"};
   std::string unchecked;
-  for (const fs::path &input : inputs_of(command))
-    if (!is_checked(input)) unchecked += (unchecked.empty() ? "'" : ", '") + input.string() + "'";
+  for (const fs::path &input : link_inputs(command))
+    if (holds_code(input) && is_users(input) && !is_checked(input)) unchecked += (unchecked.empty() ? "'" : ", '") + input.string() + "'";
   if (!unchecked.empty()) {
     std::fprintf(stderr,
                  "sheaf++: warning: the checker cannot see into %s: not all of it was "

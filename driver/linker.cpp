@@ -10,6 +10,7 @@
 #include "driver/checked_link.hpp"
 #include "driver/elf.hpp"
 #include "driver/error.hpp"
+#include "driver/link_inputs.hpp"
 #include "driver/process.hpp"
 
 #include <sheaf/abi/link.hpp>
@@ -27,28 +28,10 @@ namespace fs = std::filesystem;
 
 /// The shared libraries that the command names, and that have SYCL_EXTERNAL functions.
 arguments libraries_with_device_code(const arguments &command) {
-  arguments folders, files, names;
-  for (auto word = command.begin() + 1; word != command.end(); ++word) {
-    const bool takes_next =
-        (*word == "-L" || *word == "-l" || *word == "-o") && word + 1 != command.end();
-    const std::string whole = takes_next ? *word + word[1] : *word;
-    word += takes_next;
-    if (whole.starts_with("-L"))
-      folders.push_back(whole.substr(2));
-    else if (whole.starts_with("-l"))
-      names.push_back(whole.starts_with("-l:") ? whole.substr(3) : "lib" + whole.substr(2) + ".so");
-    else if (!whole.starts_with('-'))
-      files.push_back(whole);
-  }
-  std::error_code unreadable;
-  for (const std::string &name : names)
-    if (const auto folder = std::ranges::find_if(
-            folders, [&](const fs::path &each) { return fs::exists(each / name, unreadable); });
-        folder != folders.end())
-      files.push_back(fs::path(*folder) / name);
-  std::erase_if(files, [](const std::string &file) {
-    return !is_shared_library(file) || !has_section(file, abi::external_functions_section);
-  });
+  arguments files;
+  for (const fs::path &input : link_inputs(command))
+    if (is_shared_library(input) && has_section(input, abi::external_functions_section))
+      files.push_back(input);
   return files;
 }
 
