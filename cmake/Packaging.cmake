@@ -19,6 +19,7 @@ foreach(name clang++ dpcpp icpx icx)
 endforeach()
 file(CREATE_LINK ../../../include "${aliases}/include" SYMBOLIC)
 file(CREATE_LINK ../../../cmake "${aliases}/lib/cmake" SYMBOLIC)
+file(CREATE_LINK ../../../libsheaf.so "${aliases}/lib/libsycl.so" SYMBOLIC)
 
 install(DIRECTORY include/ DESTINATION include)
 install(DIRECTORY "${lib}/cmake" "${lib}/pkgconfig" DESTINATION lib USE_SOURCE_PERMISSIONS)

@@ -93,9 +93,9 @@ void memory_runs_out_and_work_goes_on(sycl::queue &queue) {
 }
 
 void refusals_are_synchronous(sycl::queue &queue) {
-  CHECK_THROWS(sycl::errc::kernel_not_supported, "16",
+  CHECK_THROWS(sycl::errc::kernel_not_supported, "4",
                queue.parallel_for(sycl::nd_range<1>(16, 16),
-                                  [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(16)]] {}));
+                                  [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(4)]] {}));
   // It must do something: all empty kernels share one module, which is loaded by now.
   const auto launch = [&] {
     queue.single_task([] { sycl::ext::oneapi::experimental::printf("!"); });

@@ -1,13 +1,15 @@
-// Collectives: a sub-group is a warp, and a work-group is a block.
+// Collectives: a work-group is a block, and a sub-group is a warp, or a half or quarter of one.
 //
-// Every work-item of a sub-group reaches a collective, so its member mask is full, except in
-// `shuffle_among`. Threads that a short last warp lacks count as exited, which the mask may name.
+// Every work-item of a sub-group reaches a collective, so its member mask names them all, except in
+// `shuffle_among`. It never names the rest of the warp, which may be elsewhere. Threads that a
+// short last warp lacks count as exited, which the mask may name.
 //
 // `lower_collectives` gives every shuffle an index. After optimisation, `select_shuffles` drops the
 // index wherever the instruction can compute it:
 //   %from = xor i32 %laneid, 16
 //   %v = shfl.sync.idx(-1, %x, %from, 31)    =>    %v = shfl.sync.bfly(-1, %x, 16, 31)
 #include "compiler/kernel/builtins.hpp"
+#include "compiler/kernel/kernel.hpp"
 #include "compiler/targets/ptx/steps.hpp"
 
 #include <sheaf/abi/builtins.hpp>
@@ -30,26 +32,57 @@ using kernel::builtin;
 constexpr std::uint32_t whole_warp = ~0U;
 constexpr std::uint32_t last_lane = abi::ptx_sub_group_size - 1;
 
-Value *shuffle(IRBuilder<> &build, Intrinsic::ID mode, Value *value, Value *lane,
-               Value *members = nullptr) {
-  const std::uint32_t bound = mode == Intrinsic::nvvm_shfl_sync_up_i32 ? 0 : last_lane;
-  return build.CreateIntrinsic(
-      mode, {members ? members : build.getInt32(whole_warp), value, lane, build.getInt32(bound)});
-}
+/// The threads of a warp that make up the caller's sub-group.
+class warp_part {
+public:
+  warp_part(IRBuilder<> &build, unsigned size) : m_build(build), m_size(size) {}
 
-Value *shuffle_halves(IRBuilder<> &build, Value *value, Value *lane) {
-  const auto half = [&](unsigned shift) {
-    Value *part = build.CreateTrunc(build.CreateLShr(value, shift), build.getInt32Ty());
-    part = shuffle(build, Intrinsic::nvvm_shfl_sync_idx_i32, part, lane);
-    return build.CreateShl(build.CreateZExt(part, value->getType()), shift);
-  };
-  Value *low = half(0);
-  return build.CreateOr(low, half(32));
-}
+  Value *local_id() { return is_whole() ? lane() : m_build.CreateAnd(lane(), m_size - 1); }
+  Value *members() { return in_warp(m_build.getInt32(every_item())); }
+  /// Turns a mask of the sub-group's work-items into one of the warp's threads.
+  Value *in_warp(Value *items) {
+    return is_whole() ? items : m_build.CreateShl(m_build.CreateAnd(items, every_item()), first());
+  }
+
+  Value *shuffle(Value *value, Value *from, Value *among) {
+    // The second byte cuts the warp into segments, within which `from` wraps.
+    const std::uint32_t bounds = (abi::ptx_sub_group_size - m_size) << 8 | last_lane;
+    return m_build.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,
+                                   {among, value, from, m_build.getInt32(bounds)});
+  }
+
+  Value *shuffle_halves(Value *value, Value *from) {
+    const auto half = [&](unsigned shift) {
+      Value *word = m_build.CreateTrunc(m_build.CreateLShr(value, shift), m_build.getInt32Ty());
+      word = shuffle(word, from, members());
+      return m_build.CreateShl(m_build.CreateZExt(word, value->getType()), shift);
+    };
+    Value *low = half(0);
+    return m_build.CreateOr(low, half(32));
+  }
+
+  Value *ballot(Value *vote) {
+    Value *votes = m_build.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {members(), vote});
+    return is_whole() ? votes : m_build.CreateAnd(m_build.CreateLShr(votes, first()), every_item());
+  }
+
+private:
+  bool is_whole() const { return m_size == abi::ptx_sub_group_size; }
+  std::uint32_t every_item() const { return maskTrailingOnes<std::uint32_t>(m_size); }
+  Value *first() { return m_build.CreateAnd(lane(), ~(m_size - 1)); }
+  Value *lane() {
+    CallInst *id = m_build.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, {});
+    id->addRangeRetAttr({APInt(32, 0), APInt(32, abi::ptx_sub_group_size)});
+    return id;
+  }
+
+  IRBuilder<> &m_build;
+  std::uint32_t m_size;
+};
 
 /// CUDA's barriers order memory within the block. A wider scope needs a fence on each side: one
 /// thread may acquire for the others before the barrier, and release for them after it.
-void barrier(IRBuilder<> &build, const CallInst &call, Intrinsic::ID kind, std::uint32_t operand) {
+void barrier(IRBuilder<> &build, const CallInst &call, Intrinsic::ID kind, Value *operand) {
   const auto scope = static_cast<abi::memory_scope>(kernel::constant_argument(call, 0));
   const auto fence = [&] {
     if (scope <= abi::memory_scope::work_group) return;
@@ -59,7 +92,7 @@ void barrier(IRBuilder<> &build, const CallInst &call, Intrinsic::ID kind, std::
                           : SyncScope::ID{SyncScope::System});
   };
   fence();
-  build.CreateIntrinsic(kind, {build.getInt32(operand)});
+  build.CreateIntrinsic(kind, {operand});
   fence();
 }
 
@@ -104,14 +137,16 @@ std::uint32_t lanes_that_use(Instruction &value, unsigned depth = 0) {
 }
 
 void select_shuffle(IntrinsicInst &indexed) {
-  // A program's own shuffle may cut the warp into segments.
+  // A narrow sub-group's shuffle, or a program's own, may cut the warp into segments.
   if (!match(indexed.getArgOperand(3), m_SpecificInt(last_lane))) return;
   Value *from = indexed.getArgOperand(2), *operand = nullptr;
   if (match(from, m_And(m_Value(operand), m_SpecificInt(last_lane)))) from = operand;
   IRBuilder<> build(&indexed);
   const auto use_mode = [&](Intrinsic::ID mode, Value *distance) {
+    const std::uint32_t bound = mode == Intrinsic::nvvm_shfl_sync_up_i32 ? 0 : last_lane;
     replace(indexed,
-            shuffle(build, mode, indexed.getArgOperand(1), distance, indexed.getArgOperand(0)));
+            build.CreateIntrinsic(mode, {indexed.getArgOperand(0), indexed.getArgOperand(1),
+                                         distance, build.getInt32(bound)}));
   };
   if (match(from, m_c_Xor(m_lane(), m_Value(operand))))
     return use_mode(Intrinsic::nvvm_shfl_sync_bfly_i32, operand);
@@ -132,39 +167,32 @@ void select_shuffle(IntrinsicInst &indexed) {
 } // namespace
 
 void lower_collectives(Function &kernel) {
+  const unsigned size = kernel::read_properties(kernel).sub_group_size();
   for (CallInst *call : instructions_of<CallInst>(kernel)) {
     const auto which = kernel::builtin_called_by(*call);
     if (!which) continue;
     IRBuilder<> build(call);
+    warp_part part(build, size);
     Value *result = nullptr;
     switch (*which) {
     case builtin::group_barrier:
-      barrier(build, *call, Intrinsic::nvvm_barrier_cta_sync_aligned_all, 0);
+      barrier(build, *call, Intrinsic::nvvm_barrier_cta_sync_aligned_all, build.getInt32(0));
       break;
     case builtin::sub_group_barrier:
-      barrier(build, *call, Intrinsic::nvvm_bar_warp_sync, whole_warp);
+      barrier(build, *call, Intrinsic::nvvm_bar_warp_sync, part.members());
       break;
-    case builtin::sub_group_local_id: {
-      CallInst *lane = build.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, {});
-      lane->addRangeRetAttr({APInt(32, 0), APInt(32, abi::ptx_sub_group_size)});
-      result = lane;
-      break;
-    }
+    case builtin::sub_group_local_id: result = part.local_id(); break;
     case builtin::shuffle_u32:
-      result = shuffle(build, Intrinsic::nvvm_shfl_sync_idx_i32, call->getArgOperand(0),
-                       call->getArgOperand(1));
+      result = part.shuffle(call->getArgOperand(0), call->getArgOperand(1), part.members());
       break;
     case builtin::shuffle_among:
-      result = shuffle(build, Intrinsic::nvvm_shfl_sync_idx_i32, call->getArgOperand(0),
-                       call->getArgOperand(1), call->getArgOperand(2));
+      result = part.shuffle(call->getArgOperand(0), call->getArgOperand(1),
+                            part.in_warp(call->getArgOperand(2)));
       break;
     case builtin::shuffle_u64:
-      result = shuffle_halves(build, call->getArgOperand(0), call->getArgOperand(1));
+      result = part.shuffle_halves(call->getArgOperand(0), call->getArgOperand(1));
       break;
-    case builtin::ballot:
-      result = build.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync,
-                                     {build.getInt32(whole_warp), call->getArgOperand(0)});
-      break;
+    case builtin::ballot: result = part.ballot(call->getArgOperand(0)); break;
     default: continue;
     }
     replace(*call, result);

@@ -93,9 +93,9 @@ private:
     case builtin::group_id: return group_id(axis);
     case builtin::group_count: return extent(offsetof(abi::ptx_launch, group_count), axis);
     case builtin::local_linear_id: return local_linear_id();
-    case builtin::sub_group_max_size: return m_build.getInt32(abi::ptx_sub_group_size);
+    case builtin::sub_group_max_size: return m_build.getInt32(m_facts.sub_group_size());
     case builtin::sub_group_id:
-      return m_build.CreateUDiv(local_linear_id(), m_build.getInt32(abi::ptx_sub_group_size));
+      return m_build.CreateUDiv(local_linear_id(), m_build.getInt32(m_facts.sub_group_size()));
     case builtin::launch_scratch:
       return m_build.CreateAddrSpaceCast(
           field(m_build.getPtrTy(global_space), offsetof(abi::ptx_launch, launch_scratch)),

@@ -32,7 +32,9 @@ class ptx_target final : public target {
 
   SmallVector<std::uint32_t> models_to_embed(const Module &kernel) const override {
     const Function &entry = *kernel.getFunction(kernel::entry_name);
-    if (kernel::read_properties(entry).sub_group_size() != abi::ptx_sub_group_size) return {};
+    const unsigned size = kernel::read_properties(entry).sub_group_size();
+    if (size != abi::ptx_sub_group_size && !is_contained(abi::ptx_narrow_sub_group_sizes, size))
+      return {};
     return {architectures.begin(), architectures.end()};
   }
 

@@ -47,6 +47,8 @@ inline constexpr std::uint32_t ptx_items_per_thread = 4;
 
 inline constexpr std::uint32_t ptx_max_group_size = 1024;
 inline constexpr std::uint32_t ptx_sub_group_size = 32;
+/// A kernel that requires one of these sizes gets parts of a warp.
+inline constexpr std::uint32_t ptx_narrow_sub_group_sizes[] = {8, 16};
 
 /// The largest global size on an axis of a narrow launch. Rounded up to blocks, it fits an `int`.
 inline constexpr std::uint64_t ptx_narrow_limit = (1ULL << 31) - 2ULL * ptx_max_group_size;

@@ -198,7 +198,8 @@ std::string obstacle_to(const abi::kernel_descriptor &kernel, const device_impl 
   }
 
   if (const std::size_t size = kernel.required_sub_group_size;
-      size != 0 && std::ranges::count(where.properties.sub_group_sizes, size) == 0)
+      size != 0 && std::ranges::count(where.properties.sub_group_sizes, size) == 0 &&
+      std::ranges::count(where.properties.unlisted_sub_group_sizes, size) == 0)
     return needs("sub-groups of " + std::to_string(size));
   const auto &group = kernel.required_group_size;
   if (double(group[0]) * group[1] * group[2] > double(where.properties.max_group_size) ||

@@ -52,7 +52,10 @@ backend::device_properties describe(const driver &api, int handle, unsigned capa
   facts.clock_mhz = ask(clock_khz) / 1000;
   facts.max_group_size = std::min(ask(max_threads_per_block), abi::ptx_max_group_size);
   facts.max_group_extent = {ask(max_block_x), ask(max_block_y), ask(max_block_z)};
+  // Programs for NVIDIA take the only size in the list for the warp's, and some insist on one.
   facts.sub_group_sizes = {abi::ptx_sub_group_size};
+  facts.unlisted_sub_group_sizes.assign(std::begin(abi::ptx_narrow_sub_group_sizes),
+                                        std::end(abi::ptx_narrow_sub_group_sizes));
   facts.features = abi::feature_fp16 | abi::feature_fp64 | abi::feature_atomic64;
   facts.floats.exact_divide_and_sqrt = true;
   facts.registers_per_group = ask(max_registers_per_block);

@@ -66,6 +66,8 @@ struct device_properties {
   std::array<std::size_t, 3> max_group_extent{1, 1, 1};
   /// Ascending. The last size is the default.
   std::vector<std::size_t> sub_group_sizes;
+  /// Kernels may require these sizes too, though no query shows them.
+  std::vector<std::size_t> unlisted_sub_group_sizes;
   /// The width of a vector register; zero where work-items are scalar.
   std::uint32_t vector_bytes = 0;
   /// Bits of abi::kernel_feature.

@@ -104,9 +104,9 @@ void strided_copies_within_the_device(sycl::queue &queue) {
 }
 
 void a_foreign_sub_group_size_is_refused(sycl::queue &queue) {
-  CHECK_THROWS(sycl::errc::kernel_not_supported, "16",
+  CHECK_THROWS(sycl::errc::kernel_not_supported, "4",
                queue.parallel_for(sycl::nd_range<1>(16, 16),
-                                  [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(16)]] {}));
+                                  [](sycl::nd_item<1>) [[sycl::reqd_sub_group_size(4)]] {}));
 }
 
 void kernels_print(sycl::queue &queue) {

@@ -144,7 +144,9 @@ template <int... Sizes> void check_sub_group_sizes() {
   CHECK(*std::max_element(offered.begin(), offered.end()) == 32);
   CHECK(sum_sub_group<0>() == std::pair(32, 32));
   const auto check = [&](int size, auto launch) {
-    if (std::count(offered.begin(), offered.end(), size) != 0)
+    const bool is_part_of_a_warp =
+        queue().get_backend() == sycl::backend::ext_oneapi_cuda && size < 32;
+    if (is_part_of_a_warp || std::count(offered.begin(), offered.end(), size) != 0)
       CHECK(launch() == std::pair(size, size));
     else
       CHECK_THROWS(sycl::errc::kernel_not_supported, "sub-groups of", launch());
