@@ -1,5 +1,6 @@
 // The domains of the oneMKL interface that Sheaf has. docs/math.md lists them.
 #pragma once
 
+#include <oneapi/mkl/dft.hpp>
 #include <oneapi/mkl/exceptions.hpp>
 #include <oneapi/mkl/rng.hpp>
