@@ -3,6 +3,7 @@
 
 #include <sycl/detail/library.hpp>
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -32,5 +33,10 @@ SHEAF_EXPORT bool commands_are_observed() noexcept;
 /// without help from the program. On the CPU such a native command runs as a kernel does, on
 /// whichever thread has the stream, so it must call no SYCL function.
 SHEAF_EXPORT void describe_command(sycl::handler &group, library_command facts);
+
+/// Calls `body(first, end)`, which must not throw, for ranges that cover `count`. In a described
+/// native command on the CPU the device's workers help, and elsewhere the caller does it all.
+SHEAF_EXPORT void share_among_workers(std::size_t count,
+                                      const std::function<void(std::size_t, std::size_t)> &body);
 
 } // namespace sheaf

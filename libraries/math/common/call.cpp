@@ -59,10 +59,7 @@ void *host_run::reach_bytes(const void *usm, const footprint &touched, use how) 
 }
 
 call::call(sycl::queue &queue, routine name, const events &dependencies)
-    : queue(queue), name(name), dependencies(dependencies), m_backend(queue.get_backend()) {
-  constexpr std::size_t usual_operands = 4;
-  m_operands.reserve(usual_operands);
-}
+    : queue(queue), name(name), dependencies(dependencies), m_backend(queue.get_backend()) {}
 
 std::size_t call::declare(const char *what, const operand &given, const footprint &touched,
                           use how) {
@@ -72,13 +69,15 @@ std::size_t call::declare(const char *what, const operand &given, const footprin
     name.refuse(what + (" needs " + std::to_string(needed)) + " bytes, and its buffer has " +
                 std::to_string(given.buffer->size()));
   if (!given.buffer && !given.first && needed != 0) name.refuse(what + std::string(" is null"));
+  constexpr std::size_t usual_operands = 4;
+  m_operands.reserve(usual_operands);
   m_operands.push_back({needed == 0 ? operand(given.first) : given, touched, how});
   return m_operands.size() - 1;
 }
 
 template <class Enqueue> sycl::event call::submit(const Enqueue &enqueue) {
   return queue.submit([&](sycl::handler &group) {
-    group.depends_on(dependencies);
+    if (!dependencies.empty()) group.depends_on(dependencies);
     std::vector<bound> all;
     all.reserve(m_operands.size());
     for (auto &[given, touched, how] : m_operands)

@@ -36,9 +36,11 @@ struct known_streams : process_wide<known_streams> {
 } // namespace
 
 cuda_stream &cuda_stream::of(CUctx_st *context, CUstream_st *handle) {
+  static thread_local cuda_stream *t_last = nullptr;
+  if (t_last && t_last->handle == handle && t_last->context == context) return *t_last;
   known_streams &known = known_streams::get();
   const std::lock_guard lock(known.mutex);
-  return known.all.try_emplace({context, handle}, context, handle).first->second;
+  return *(t_last = &known.all.try_emplace({context, handle}, context, handle).first->second);
 }
 
 void *cuda_stream::workspace(std::size_t bytes) {

@@ -2,12 +2,15 @@
 #include "runtime/api/commands/closure.hpp"
 #include "runtime/api/commands/handler.hpp"
 #include "runtime/api/interop/interop.hpp"
+#include "runtime/backends/interface/worker_team.hpp"
 #include "runtime/core/hooks.hpp"
 #include "support/process_wide.hpp"
+#include "support/recycled.hpp"
 
 #include <sheaf/library_command.hpp>
 
 #include <cfenv>
+#include <cstring>
 #include <shared_mutex>
 
 namespace sycl {
@@ -123,10 +126,12 @@ private:
   femode_t m_float_modes{};
 };
 
-class host_task_operation final : public core::operation {
+class host_task_operation final : public core::operation,
+                                  public sheaf::recycled<host_task_operation> {
 public:
   host_task_operation(queue_impl &queue, std::size_t bytes, std::size_t alignment)
-      : task(std::make_shared<user_callable>(queue, bytes, alignment)) {
+      : task(std::allocate_shared<user_callable>(sheaf::recycling_allocator<user_callable>(), queue,
+                                                 bytes, alignment)) {
     name = "host task";
     runs_on = place::host_thread;
     is_up_to_user = true;
@@ -255,6 +260,15 @@ detail::native_handle interop_handle::native_context(backend expected) const {
 } // namespace sycl
 
 bool sheaf::commands_are_observed() noexcept { return core::hooks::any(); }
+
+void sheaf::share_among_workers(std::size_t count,
+                                const std::function<void(std::size_t, std::size_t)> &body) {
+  const sycl::detail::interop_state *const task = sycl::detail::t_running;
+  if (count == 0) return;
+  if (!task || !task->stream || task->device.owner.id != sycl::backend::ext_oneapi_native_cpu)
+    return body(0, count);
+  std::bit_cast<backend::worker_team *>(*task->stream)->share(count, body);
+}
 
 void sheaf::describe_command(sycl::handler &group, library_command facts) {
   auto *const work = dynamic_cast<sycl::detail::host_task_operation *>(

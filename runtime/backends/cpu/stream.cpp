@@ -2,7 +2,10 @@
 
 #include "runtime/backends/cpu/kernel.hpp"
 #include "runtime/backends/cpu/pool.hpp"
+#include "runtime/backends/interface/worker_team.hpp"
+
 #include "support/recycled.hpp"
+#include <bit>
 
 namespace sheaf::backend::cpu {
 namespace {
@@ -51,12 +54,34 @@ private:
   ticket m_position;
 };
 
+class lent_workers final : public worker_team {
+public:
+  lent_workers(pool &threads, runner &owner) : m_threads(threads), m_owner(owner) {}
+
+  void share(std::size_t count, const loop_body &body) noexcept override {
+    const auto run = [](const void *context, runner &, std::uint64_t first,
+                        std::uint64_t last) noexcept {
+      (*static_cast<const loop_body *>(context))(first, last);
+    };
+    // The owner has only one job, so a loop inside a shared loop stays on its thread.
+    if (std::exchange(m_is_sharing, true)) return body(0, count);
+    m_threads.run({run, &body, count, 1, 0}, m_owner);
+    m_is_sharing = false;
+  }
+
+private:
+  pool &m_threads;
+  runner &m_owner;
+  bool m_is_sharing = false;
+};
+
 class native_task final : public task {
 public:
   native_task(const std::byte *, native_work work) : m_call(std::move(work.call)) {}
 
-  bool run(work_queue &, runner &) noexcept override {
-    std::exchange(m_call, nullptr)(0);
+  bool run(work_queue &queue, runner &thread) noexcept override {
+    lent_workers workers(queue.threads(), thread);
+    std::exchange(m_call, nullptr)(std::bit_cast<native_handle, worker_team *>(&workers));
     return true;
   }
 
