@@ -18,7 +18,7 @@ JIT = [*INTERFACE, "runtime/jit"]
 SPIRV = [*JIT, "runtime/backends/spirv_common"]
 CORE = [*JIT, "runtime/core"]
 API = [*CORE, *PUBLIC, "runtime/trace", "runtime/api"]
-MATH = [*PUBLIC, "include/sheaf/math", "support"]
+MATH = [*PUBLIC, "include/sheaf/math", "support", "support/system"]
 
 # What each part may include besides itself. A file belongs to the longest name that it lies under.
 MAY_USE: dict[str, list[str]] = {

@@ -1,6 +1,7 @@
 // The domains of the oneMKL interface that Sheaf has. docs/math.md lists them.
 #pragma once
 
+#include <oneapi/mkl/blas.hpp>
 #include <oneapi/mkl/dft.hpp>
 #include <oneapi/mkl/exceptions.hpp>
 #include <oneapi/mkl/rng.hpp>

@@ -1,0 +1,5 @@
+// oneapi/mkl/rng.hpp, by oneMath's names.
+#pragma once
+
+#include <oneapi/math/types.hpp>
+#include <oneapi/mkl/rng.hpp>
