@@ -10,6 +10,7 @@ write_basic_package_version_file("${lib}/cmake/Sheaf/SheafConfigVersion.cmake"
                                  COMPATIBILITY AnyNewerVersion)
 configure_file(cmake/package/IntelSYCLConfig.cmake "${lib}/cmake/IntelSYCL/IntelSYCLConfig.cmake" COPYONLY)
 configure_file(cmake/package/sheaf.pc.in "${lib}/pkgconfig/sheaf.pc" @ONLY)
+include(cmake/MathPackage.cmake)
 
 # Laid out like DPC++'s folder, for builds that fix the compiler's name or ask for that folder.
 set(aliases "${lib}/sheaf/aliases")

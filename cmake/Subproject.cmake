@@ -12,7 +12,7 @@ ExternalProject_Add(sheaf_build
   SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}" BINARY_DIR "${Sheaf_PREFIX}"
   CONFIGURE_COMMAND "${CMAKE_COMMAND}" -E env --unset=CC --unset=CXX --unset=CFLAGS --unset=CXXFLAGS
                     --unset=LDFLAGS "${CMAKE_COMMAND}" ${settings}
-  BUILD_COMMAND "${CMAKE_COMMAND}" --build <BINARY_DIR> --target sheaf++ sycl-ls
+  BUILD_COMMAND "${CMAKE_COMMAND}" --build <BINARY_DIR> --target sheaf++ sheaf-math sycl-ls
   BUILD_ALWAYS ON USES_TERMINAL_BUILD ON INSTALL_COMMAND "")
 
 include("${CMAKE_CURRENT_LIST_DIR}/package/SheafTargets.cmake")

@@ -34,6 +34,7 @@ arguments compile_flags(const options &asked, const fs::path &root) {
   if (root != "/usr" && root != "/usr/local") append(flags, {"-isystem", root / "include"});
   // Searched last, so that they never hide a oneMKL or oneMath of the user's.
   append(flags, {"-idirafter", root / "include" / "sheaf" / "math"});
+  if (asked.math.has_wide_integers) flags.emplace_back("-DMKL_ILP64");
   if (const auto openmp = asked.openmp ? find_other_openmp() : std::nullopt)
     append(flags, {"-idirafter", root / "include" / "sheaf" / "openmp",
                    "-D__SHEAF_OMP_HEADER=\"" + openmp->header.string() + '"'});
@@ -84,10 +85,9 @@ arguments link_flags(const options &asked, const fs::path &root) {
     for_linker.emplace_back(device_only_flag);
   } else if (!asked.partial_link && !asked.static_link) {
     if (asked.checks) for_linker.emplace_back(checks_flag);
+    append(for_linker, asked.math.linker_arguments(libraries));
     // libsheaf is linked even without -fsycl, which build systems often leave out of the link step.
-    append(for_linker, {"--push-state", "--as-needed"});
-    if (asked.math) for_linker.emplace_back(libraries / "libsheaf-math.so");
-    append(for_linker, {libraries / "libsheaf.so", "--pop-state"});
+    append(for_linker, {"--push-state", "--as-needed", libraries / "libsheaf.so", "--pop-state"});
     if (root != "/usr") append(for_linker, {"-rpath", libraries});
     if (asked.sycl && asked.is_c_driver) append(flags, {"-lstdc++", "-lm"});
   }

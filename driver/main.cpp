@@ -25,6 +25,8 @@ SYCL
   -ffp-model=MODEL         precise (the default), fast or strict. Also spelt -fp-model
   -fsanitize=sycl          Find races and other faults as the program runs, on the CPU
   -fsycl-link              Do only the device link, and write an object for another linker
+  -qmkl[=parallel|sequential]
+                           Link the math library, which has oneMKL's interface
 
 CPU code
   -fsheaf-cpu-levels=LIST  x86-64 levels to add to level 1: 3 is AVX2, 4 is AVX-512.

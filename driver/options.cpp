@@ -146,7 +146,7 @@ public:
   options run() && {
     while (next < given.size()) {
       flag = given[next++];
-      if (!take_mode() && !take_sanitizers() && !take_target() && !take_tuning() &&
+      if (!take_mode() && !take_sanitizers() && !take_target() && !take_tuning() && !take_math() &&
           !take_synonym() && !take_ignored())
         forward();
     }
@@ -265,6 +265,26 @@ private:
     return true;
   }
 
+  bool take_math() {
+    const string_view name = flag.substr(0, flag.find('='));
+    if (name == "-qmkl" || name == "-mkl" || name == "-qmkl-ilp64") {
+      const string_view threading = name == flag ? "parallel" : flag.substr(name.size() + 1);
+      result.math.is_sequential =
+          choice(threading, {"parallel", "sequential", "cluster"}) == "sequential";
+      result.math.links_library = true;
+      if (name == "-qmkl-ilp64") result.math.has_wide_integers = true;
+    } else if (const auto domains = after("-qmkl-sycl-impl=")) {
+      for (const string_view domain : split(*domains, ','))
+        choice(domain, {"blas", "data_fitting", "dft", "lapack", "rng", "sparse", "stats", "vm"});
+    } else if (const auto library = flag_for_missing_mkl_file(flag)) {
+      result.math.may_need_stand_in = result.has_input_to_link = true;
+      result.forwarded.push_back(*library);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
   std::string floating_point_model(string_view name) const {
     choice(name, {"precise", "source", "consistent", "strict", "fast", "fast=1", "fast=2"});
     if (name == "fast=2") return "aggressive";
@@ -299,9 +319,6 @@ private:
              {"auto", "off", "per_kernel", "per_source"});
     else if (const auto standard = after("-sycl-std="))
       choice(*standard, {"2020"});
-    else if (name == "-qmkl")
-      choice(after("-qmkl=").value_or("parallel"), {"parallel", "sequential", "cluster"}),
-          result.math = true;
     else
       return is_one_of(flag, ignored_words) || after("-Xs") ||
              is_one_of(after("-fno-").value_or(after("-f").value_or("")), ignored_switches) ||
@@ -324,6 +341,7 @@ private:
     } else if (const auto library = joined_value_of("-l")) {
       result.has_input_to_link = true;
       if (library == "sycl") return;
+      result.math.observe_library(*library);
     } else if (const auto language = joined_value_of("-x")) {
       input_language = *language;
       // C has no use for the default standard, and clang would reject it.

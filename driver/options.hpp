@@ -2,6 +2,7 @@
 // is only looked at to learn what kind of job this is.
 #pragma once
 
+#include "driver/math_flags.hpp"
 #include "driver/response_files.hpp"
 #include "driver/targets.hpp"
 
@@ -21,6 +22,7 @@ struct options {
   /// The settings for the pass plugin: see compiler/embed/settings.hpp.
   arguments lowering;
   targets devices;
+  math_flags math;
   arguments notes;
 
   /// Headers do not count: they are only precompiled.
@@ -38,8 +40,6 @@ struct options {
   bool chooses_standard = false;
   bool debug_info = false;
   bool openmp = false;
-  /// -qmkl
-  bool math = false;
   /// --driver-mode=gcc, as the alias icx has it: a file ending in .c is C.
   bool is_c_driver = false;
 

@@ -15,9 +15,9 @@ struct known_header {
 constexpr known_header known_headers[] = {
     {"oneapi/dpl/", "oneDPL works with Sheaf, but does not come with it. Add its 'include' folder "
                     "with -I or CPATH"},
-    {"oneapi/mkl",
-     "Sheaf does not support oneMKL, apart from its random numbers. See docs/math.md"},
-    {"oneapi/math", "Sheaf does not support oneMath"},
+    {"oneapi/mkl", "Sheaf does not support this part of oneMKL. See docs/math.md"},
+    {"mkl_", "Sheaf does not support this part of oneMKL. See docs/math.md"},
+    {"oneapi/math", "Sheaf does not support this part of oneMath. See docs/math.md"},
     {"oneapi/dnnl", "Sheaf does not support oneDNN"},
     {"oneapi/ccl", "Sheaf does not support oneCCL"},
     {"dpct/", "Sheaf does not support dpct. It has <syclcompat.hpp>, which grew out of that"},
