@@ -16,9 +16,6 @@
 namespace sheaf::math {
 namespace {
 
-/// The driver defines this symbol for -qmkl=sequential.
-bool is_sequential() { return dlsym(RTLD_DEFAULT, "sheaf_mkl_sequential") != nullptr; }
-
 unsigned thread_count() {
   if (is_sequential()) return 1;
   if (const unsigned chosen = settings::current().cpu_threads) return chosen;
@@ -79,6 +76,9 @@ private:
 };
 
 } // namespace
+
+// The driver defines this symbol.
+bool is_sequential() { return dlsym(RTLD_DEFAULT, "sheaf_mkl_sequential") != nullptr; }
 
 // A library that the program has loaded already does not start again, and so stays as it is.
 const vendor_library &host_blas() {

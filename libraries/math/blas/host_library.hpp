@@ -9,4 +9,7 @@ namespace sheaf::math {
 /// needs a BLAS, such as LAPACKE, since OpenBLAS reads its settings only when it is first loaded.
 const vendor_library &host_blas();
 
+/// Whether the program was linked with -qmkl=sequential.
+bool is_sequential();
+
 } // namespace sheaf::math

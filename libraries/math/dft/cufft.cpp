@@ -36,10 +36,12 @@ void check(int status, const char *function) {
 }
 
 struct api : process_wide<api> {
-  const vendor_library fft{
-      "cuFFT",
-      {"libcufft.so.12", "libcufft.so.11", "libcufft.so.10", "/usr/local/cuda/lib64/libcufft.so"},
-      "install the CUDA toolkit's libcufft"};
+  const vendor_library fft{"cuFFT",
+                           {"libcufft.so.12", "libcufft.so.11", "libcufft.so.10",
+                            "/usr/local/cuda/lib64/libcufft.so.12",
+                            "/usr/local/cuda/lib64/libcufft.so.11",
+                            "/usr/local/cuda/lib64/libcufft.so.10", "/opt/cuda/lib64/libcufft.so"},
+                           "install NVIDIA's libcufft, or add its folder to LD_LIBRARY_PATH"};
   const vendor_library driver{"NVIDIA's driver", {"libcuda.so.1"}, "install it"};
 
   int (*const create)(int *) = fft.require<int(int *)>("cufftCreate");

@@ -1,7 +1,7 @@
 // A descriptor's life: it is configured, committed to a queue, given a workspace, and run.
+#include "libraries/math/blas/host_library.hpp"
 #include "libraries/math/dft/transform.hpp"
 #include "support/rounding.hpp"
-#include "support/system/threads.hpp"
 
 #include <mutex>
 
@@ -14,9 +14,9 @@ constexpr const char *overlap_message =
     "the strides and distances put two elements of the output at one address";
 
 unsigned threads_for(const sycl::device &device, std::int64_t limit) {
-  const std::int64_t cores = device.get_backend() == sycl::backend::ext_oneapi_native_cpu
-                                 ? device.get_info<sycl::info::device::max_compute_units>()
-                                 : std::ssize(process_cores());
+  // FFTW runs on the CPU's workers, and another device's command has none.
+  if (device.get_backend() != sycl::backend::ext_oneapi_native_cpu || is_sequential()) return 1;
+  const std::int64_t cores = device.get_info<sycl::info::device::max_compute_units>();
   return limit == 0 ? cores : std::min(cores, limit);
 }
 

@@ -1,7 +1,8 @@
 // Plans of FFTW 3, which is opened at run time and never linked.
-#include "libraries/math/dft/parallel_loop.hpp"
 #include "libraries/math/dft/plan.hpp"
 #include "support/process_wide.hpp"
+
+#include <sheaf/library_command.hpp>
 
 #include <mutex>
 
@@ -20,8 +21,11 @@ constexpr std::size_t vector_bytes = 16;
 /// Waking a thread costs about as much as transforming a quarter of this many elements.
 constexpr std::int64_t least_elements_per_thread = 1 << 14;
 
+/// Takes the place of FFTW's own threads.
 void run_jobs(void *(*work)(char *), char *jobs, std::size_t job_bytes, int count, void *) {
-  parallel_loop(count, [=](int index) { work(jobs + index * job_bytes); });
+  share_among_workers(count, [=](std::size_t first, std::size_t end) {
+    for (std::size_t index = first; index < end; ++index) work(jobs + index * job_bytes);
+  });
 }
 
 /// FFTW's planner, thread count and wisdom are global, and `fftw_cleanup` ends every plan. So that
@@ -137,6 +141,7 @@ private:
     void *const input = &stand_ins[0][input_remainder];
     void *const output = &stand_ins[m_task.is_in_place ? 0 : 1][output_remainder];
     std::vector<iodim64> axes;
+    axes.reserve(m_task.input.axes.size());
     for (std::size_t index = 0; index < m_task.input.axes.size(); ++index)
       axes.push_back({m_task.forward_domain().axes[index].count, m_task.input.axes[index].stride,
                       m_task.output.axes[index].stride});
@@ -146,10 +151,7 @@ private:
     };
 
     const std::lock_guard lock(m_fftw.planner);
-    if (m_fftw.plan_with_threads) {
-      provide_threads(m_threads);
-      m_fftw.plan_with_threads(static_cast<int>(m_threads));
-    }
+    if (m_fftw.plan_with_threads) m_fftw.plan_with_threads(static_cast<int>(m_threads));
     const bool is_forward = m_task.is_forward();
     void *const made =
         m_task.is_real

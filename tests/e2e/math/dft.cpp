@@ -110,6 +110,7 @@ void run_on_device(sycl::queue &queue, const trial &t, bool is_forward, bool use
     sycl::buffer<Real> workspace{sycl::range<1>(workspace_size)};
     if (t.options & external) descriptor.set_workspace(workspace);
     std::vector<sycl::buffer<Real>> all;
+    all.reserve(4);
     for (int part = 0; part < 4; ++part) all.emplace_back(&memory[part * half], half);
     return compute_form(t, is_forward, descriptor, std::move(all));
   }

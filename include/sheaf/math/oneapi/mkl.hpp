@@ -4,4 +4,5 @@
 #include <oneapi/mkl/blas.hpp>
 #include <oneapi/mkl/dft.hpp>
 #include <oneapi/mkl/exceptions.hpp>
+#include <oneapi/mkl/lapack.hpp>
 #include <oneapi/mkl/rng.hpp>
