@@ -1,3 +1,3 @@
 sheaf_compiler_library(sheaf_embed
-  SOURCES editions.cpp embed.cpp fingerprint.cpp link_record.cpp settings.cpp
+  SOURCES crowding.cpp editions.cpp embed.cpp fingerprint.cpp link_record.cpp settings.cpp
   DEPENDS sheaf_extract sheaf_instrument sheaf_targets)

@@ -240,17 +240,21 @@ private:
   void add_cpu_images(const Module &kernel, const settings &how, const std::string &bitcode,
                       const DISubprogram *place, cpu_code_table *earlier) {
     cpu_code unshared;
-    cpu_code &code = earlier ? (*earlier)[fingerprint_of(kernel)] : unshared;
+    cpu_code &code = earlier ? earlier->by_kernel[fingerprint_of(kernel)] : unshared;
     if (code.records.empty()) {
       const unsigned top = gains_from_higher_levels(entry, how) && !has_variables(kernel)
                                ? *how.targets.host->levels.rbegin()
                                : 1;
+      const bool is_deferred = top > 1 && earlier && earlier->crowd.defers(kernel, how);
       for (const unsigned level : how.targets.host->levels) {
+        if (level > 1 && is_deferred) break;
         if (level > top) {
           code.records.push_back(code.records.back());
           continue;
         }
-        const targets::cpu::image image = lower_for_cpu(kernel, how, level);
+        targets::cpu::image image = lower_for_cpu(kernel, how, level);
+        if (is_deferred && targets::cpu::wants_steps(entry))
+          image.flags |= abi::cpu_awaits_vector_code;
         if (level == top) remark(image, place);
         add_cpu_record(image, level, code);
       }
@@ -259,7 +263,7 @@ private:
       // The code must outlive its first descriptor, which the linker may discard.
       for (GlobalObject *part : code.parts) part->setComdat(nullptr);
     }
-    for (const auto &[level, each] : zip_equal(how.targets.host->levels, code.records))
+    for (const auto &[level, each] : zip(how.targets.host->levels, code.records))
       add_image(abi::image_format::cpu, level, each.address, sizeof(abi::cpu_image),
                 bitcode + utostr(level) + "," + utostr(each.lanes));
   }

@@ -2,6 +2,7 @@
 // the layout of <sheaf/abi/kernel.hpp>.
 #pragma once
 
+#include "compiler/embed/crowding.hpp"
 #include "compiler/embed/editions.hpp"
 #include "compiler/embed/fingerprint.hpp"
 
@@ -25,11 +26,15 @@ struct cpu_code {
     llvm::Constant *address;
     unsigned lanes;
   };
-  /// One record for each x86-64 level.
+  /// One record for each x86-64 level, or only the first, if the rest are left to the launch.
   std::vector<record> records;
   std::vector<llvm::GlobalObject *> parts;
 };
-using cpu_code_table = std::map<fingerprint, cpu_code>;
+struct cpu_code_table {
+  std::map<fingerprint, cpu_code> by_kernel;
+  /// Has been given all the file's kernels.
+  crowding crowd;
+};
 
 /// The descriptor is hidden, so that each shared library runs its own kernels.
 llvm::GlobalVariable &declare_descriptor(llvm::Module &host, const llvm::Twine &symbol);

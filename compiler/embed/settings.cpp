@@ -31,8 +31,12 @@ bool apply(StringRef key, StringRef value, settings &result) {
 Expected<settings> parse_settings(ArrayRef<std::string> words) {
   settings result;
   result.words = words;
-  if (none_of(words, [](StringRef word) { return word.starts_with("cpu-level="); }))
-    result.words.push_back("cpu-level=" + utostr(abi::host_x86_level()));
+  const auto has = [&](StringRef key) {
+    return any_of(words, [&](StringRef word) { return word.split('=').first == key; });
+  };
+  result.leaves_cpu_code_open =
+      none_of(ArrayRef<StringRef>{"cpu-level", "lanes", "vectorize", "check"}, has);
+  if (!has("cpu-level")) result.words.push_back("cpu-level=" + utostr(abi::host_x86_level()));
   for (const StringRef word : result.words) {
     const auto [key, value] = word.split('=');
     if (!apply(key, value, result)) return createStringError("invalid setting '" + word + "'");

@@ -246,9 +246,13 @@ PreservedAnalyses embed_pass::run(Module &host, ModuleAnalysisManager &) {
   SmallVector<GlobalVariable *> descriptors;
   cpu_code_table earlier;
   const bool has_several = state->kernels.size() > 1;
+  std::erase_if(state->kernels, [&](const extracted_kernel &kernel) {
+    const GlobalVariable *descriptor = host.getNamedGlobal(kernel.descriptor_symbol);
+    return !descriptor || descriptor->use_empty();
+  });
+  for (const extracted_kernel &kernel : state->kernels) earlier.crowd.add(*kernel.editions.front());
   for (extracted_kernel &kernel : std::exchange(state->kernels, {})) {
     GlobalVariable *descriptor = host.getNamedGlobal(kernel.descriptor_symbol);
-    if (!descriptor || descriptor->use_empty()) continue;
     embed_kernel(*descriptor, kernel, state->how, has_several ? &earlier : nullptr);
     descriptors.push_back(descriptor);
   }

@@ -27,7 +27,9 @@ namespace {
 constexpr StringLiteral simplify_item =
     "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
     "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm),simplifycfg,"
-    "instcombine<no-verify-fixpoint>,loop(narrow-indvars,loop-deletion,loop-unroll-full),sroa,gvn,"
+    "instcombine<no-verify-fixpoint>";
+constexpr StringLiteral unroll_item =
+    "loop(narrow-indvars,loop-deletion,loop-unroll-full),sroa,gvn,"
     "memcpyopt,sccp,instcombine<no-verify-fixpoint>,dse,adce,"
     "simplifycfg<hoist-common-insts>,instcombine<no-verify-fixpoint>";
 
@@ -80,18 +82,14 @@ public:
 
   /// The result has no module if the kernel has to stay scalar; the remark is then the reason.
   image vector() {
-    // Code with sub-group barriers, such as Kokkos's reductions, often leaves out one that a GPU
-    // does not need, since a sub-group runs in step there.
-    const bool wants_steps =
-        !kernel::calls_to(*m_kernel, kernel::builtin::sub_group_barrier).empty();
+    const bool is_forced = wants_steps(*m_kernel) || m_how.vectorise == vectorise_mode::always;
     item_function item = simplified_item(true);
     if (split_odd_accesses(*item.function))
       m_passes.run(*item.function, "instcombine<no-verify-fixpoint>");
     inline_math(*item.function);
     item.merges_groups = ignores_group_bounds(item);
     const spmd::request wanted{item.linear_batches ? item.facts.sub_group_size() : m_how.lanes,
-                               wants_steps || m_how.vectorise == vectorise_mode::always,
-                               likely_row_width(item)};
+                               is_forced, likely_row_width(item)};
     if (may_have_tail(item, wanted.lanes ? wanted.lanes : wanted.most_lanes))
       item.function->addParamAttr(
           active_lanes, Attribute::get(item.function->getContext(), spmd::parameter::active));
@@ -115,7 +113,11 @@ private:
   item_function simplified_item(bool may_assume_int_ids) {
     const item_function item = make_item_function(*m_kernel, may_assume_int_ids);
     narrow_scopes(*item.function);
-    if (!m_how.for_debugger) m_passes.run(*item.function, simplify_item);
+    if (!m_how.for_debugger) {
+      m_passes.run(*item.function, simplify_item);
+      limit_unrolling(*item.function);
+      m_passes.run(*item.function, unroll_item);
+    }
     if (item.facts.kind == abi::kernel_kind::single_task) return item;
     settle_item(*item.function, m_unit);
     if (m_how.level >= first_vector_level) settle_contraction(*item.function, false);
@@ -137,7 +139,10 @@ private:
       unroll_crowded_loops(entry, processor);
       m_passes.run(entry, unroll_vector_entry);
       shape_gathers(entry, processor);
-      if (!processor.has_mask_registers) widen_masks(entry);
+      if (!processor.has_mask_registers) {
+        expand_narrow_accesses(entry);
+        widen_masks(entry);
+      }
       m_passes.run(entry, "instsimplify,adce");
     }
     flush_before_failures(entry);
@@ -154,6 +159,10 @@ private:
 };
 
 } // namespace
+
+bool wants_steps(Function &kernel) {
+  return !kernel::calls_to(kernel, kernel::builtin::sub_group_barrier).empty();
+}
 
 image lower(const Module &kernel, const options &how) {
   const std::unique_ptr<TargetMachine> machine = make_target_machine(how.level);

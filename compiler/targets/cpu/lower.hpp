@@ -39,6 +39,11 @@ struct image {
   std::string remark;
 };
 
+/// Whether the kernel may be right only as vector code. Code with sub-group barriers, such as
+/// Kokkos's reductions, often leaves out one that a GPU does not need, since a sub-group runs in
+/// step there.
+bool wants_steps(llvm::Function &kernel);
+
 /// Any kernel that keeps the contract can be lowered. `kernel` is left as it was.
 image lower(const llvm::Module &kernel, const options &how);
 

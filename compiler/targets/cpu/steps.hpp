@@ -32,8 +32,10 @@ void estimate_reciprocal_roots(llvm::Function &item, unsigned level);
 llvm::Function &build_entry(const item_function &item, unsigned lanes, const spmd::resumable &split,
                             llvm::StringRef name);
 
+void limit_unrolling(llvm::Function &item);
 void unroll_crowded_loops(llvm::Function &entry, const spmd::target &processor);
 
+void expand_narrow_accesses(llvm::Function &entry);
 void shape_gathers(llvm::Function &entry, const spmd::target &processor);
 
 void widen_masks(llvm::Function &entry);

@@ -52,7 +52,7 @@ abi::cpu_image load_image(std::string_view lowered) {
           code.frame_bytes};
 }
 
-const abi::cpu_image *lowered_image(const abi::kernel_descriptor &kernel, unsigned level) {
+const abi::cpu_image &lowered_image(const abi::kernel_descriptor &kernel, unsigned level) {
   const jit::image_request wanted{abi::image_format::cpu, level};
   jit::image made{};
   try {
@@ -64,11 +64,11 @@ const abi::cpu_image *lowered_image(const abi::kernel_descriptor &kernel, unsign
     const std::lock_guard lock(mutex);
     abi::cpu_image &image = (*loaded)[made.hash];
     if (!image.entry) image = load_image(made.bytes);
-    return &image;
+    return image;
   } catch (const error &problem) {
     // `lower` logs its own failures.
     if (!made.bytes.empty()) jit::log(kernel, wanted, problem.what());
-    return nullptr;
+    throw;
   }
 }
 

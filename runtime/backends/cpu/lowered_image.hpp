@@ -10,8 +10,8 @@ namespace sheaf::backend::cpu {
 /// Places an image from the lowering program in memory, for ever. Throws a `backend::error`.
 abi::cpu_image load_image(std::string_view lowered);
 
-/// Lowers the kernel for an x86-64 level and loads the result, which stays for ever. Null if that
-/// cannot be done, since the program's own images still run. Thread-safe.
-const abi::cpu_image *lowered_image(const abi::kernel_descriptor &kernel, unsigned level);
+/// Lowers the kernel for an x86-64 level and loads the result, which stays for ever. Throws a
+/// `backend::error` if that cannot be done. Thread-safe.
+const abi::cpu_image &lowered_image(const abi::kernel_descriptor &kernel, unsigned level);
 
 } // namespace sheaf::backend::cpu
