@@ -15,10 +15,10 @@ namespace rng = oneapi::mkl::rng;
 
 #ifdef MISUSE
 void misuse(sycl::queue queue, rng::mrg32k3a &engine, rng::device::mrg32k3a<> &small) {
-  // CHECK-DAG: error: {{.*}} Sheaf lacks the engine mt19937
-  rng::mt19937 twister(queue, 1);
-  // CHECK-DAG: error: {{.*}} Sheaf lacks the distribution binomial
-  rng::binomial<int> coins;
+  // CHECK-DAG: error: {{.*}} Sheaf lacks the engine sfmt19937
+  rng::sfmt19937 twister(queue, 1);
+  // CHECK-DAG: error: {{.*}} Sheaf lacks the distribution multinomial
+  rng::multinomial<int> dice;
   // CHECK-DAG: error: {{.*}} only mcg31m1 and mcg59 can leapfrog
   rng::leapfrog(engine, 0, 2);
   // CHECK-DAG: error: {{.*}} VecSize must be 1, 2, 3, 4, 8 or 16
@@ -27,7 +27,7 @@ void misuse(sycl::queue queue, rng::mrg32k3a &engine, rng::device::mrg32k3a<> &s
   rng::gaussian<int> whole;
   // CHECK-DAG: error: {{.*}} must be one of exponential_method
   rng::exponential<float, rng::gaussian_method::icdf> mixed;
-  // CHECK-DAG: error: {{.*}} uniform_bits needs philox4x32x10 or mcg59
+  // CHECK-DAG: error: {{.*}} uniform_bits needs philox4x32x10, mcg59 or mt19937
   rng::device::generate(rng::uniform_bits(), small);
   // CHECK-DAG: error: {{.*}} only mcg59 has 64-bit words
   rng::device::generate(rng::bits<std::uint64_t>(), small);

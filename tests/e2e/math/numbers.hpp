@@ -4,7 +4,7 @@
 #include "check.hpp"
 #include "shared_array.hpp"
 
-#include <oneapi/mkl.hpp>
+#include <oneapi/mkl/rng.hpp>
 #include <oneapi/mkl/rng/device.hpp>
 
 namespace rng = oneapi::mkl::rng;
@@ -15,8 +15,10 @@ namespace test {
 template <class Distribution, class Engine>
 auto take(const Distribution &distribution, Engine &engine, std::size_t count) {
   using result = typename Distribution::result_type;
-  const auto padded = shared_array<result>(count + 2);
-  result *const first = padded.get() + 1;
+  // An array that is aligned gets wider stores.
+  const std::size_t margin = count % 5 == 0 ? 1 : 16;
+  const auto padded = shared_array<result>(margin + count + 1);
+  result *const first = padded.get() + margin;
   first[-1] = first[count] = 77;
   rng::generate(distribution, engine, count, first).wait();
   CHECK(first[-1] == 77 && first[count] == 77);

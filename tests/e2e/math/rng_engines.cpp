@@ -87,6 +87,11 @@ void published_answers() {
         mrg_model({3692455944, 1366884236, 2968912127}, {335948734, 4161675175, 475798818}, 4));
   CHECK(start_of(skipped(first, {0, 0, 1})) ==
         mrg_model({1015873554, 1310354410, 2249465273}, {994084013, 2912484720, 3876682925}, 4));
+
+  // Matsumoto and Nishimura's mt19937ar.out.
+  const words twisted = start_of(rng::mt19937(queue(), {0x123, 0x234, 0x345, 0x456}), 1000);
+  CHECK(words(&twisted[0], &twisted[4]) == words{1067595299, 955945823, 477289528, 4107218783});
+  CHECK_EQ(twisted[999], 3460025646);
 }
 
 /// What the VSL functions of Intel's oneMKL 2026.1 give for the seed 777.
@@ -153,6 +158,20 @@ void long_skips() {
   CHECK(start_of(skipped(rng::mcg59(queue(), 5), {u64(1) << 57, 3})) == mcg59_model(5, 4));
 }
 
+/// Short skips step, and long ones jump.
+void twister_skips() {
+  const rng::mt19937 fresh(queue(), 777);
+  const words want = start_of(fresh, length);
+  rng::mt19937 engine = fresh;
+  CHECK(take(engine, 5) == part(want, 0, 5));
+  rng::skip_ahead(engine, 700);
+  CHECK(take(engine, 999) == part(want, 705, 999));
+  constexpr u64 step = 3'000'001;
+  CHECK(start_of(skipped(skipped(engine, {step}), {step}), 700) ==
+        start_of(skipped(engine, {2 * step}), 700));
+  CHECK(start_of(skipped(skipped(fresh, {ones}), {8})) == start_of(skipped(fresh, {7, 1})));
+}
+
 template <class Engine> void leapfrog(const words &all) {
   Engine engine(queue(), 777);
   rng::leapfrog(engine, 2, 5);
@@ -198,6 +217,7 @@ int main() {
   intels_answers();
   seeds();
   long_skips();
+  twister_skips();
 
   const words philox = philox_model(777, 0, length);
   const words mrg = mrg_model({777, 1, 1}, {1, 1, 1}, length);

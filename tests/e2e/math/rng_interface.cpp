@@ -4,6 +4,9 @@
 #include "gate.hpp"
 #include "numbers.hpp"
 
+#include <filesystem>
+#include <unistd.h>
+
 namespace {
 
 using test::queue;
@@ -69,6 +72,46 @@ void parameters() {
   CHECK_EQ(device::uniform<int>().b(), 1 << 23);
   const rng::lognormal<float> skewed(1, 2, 3, 4);
   CHECK(skewed.m() == 1 && skewed.s() == 2 && skewed.displ() == 3 && skewed.scale() == 4);
+
+  rng::gaussian<float> normal(rng::gaussian<float>::param_type(1, 2));
+  CHECK(normal.mean() == 1 && normal.stddev() == 2);
+  normal.param({3, 4});
+  CHECK_REFUSED("stddev must", normal.param({5, 0}))
+  CHECK(normal.param() == rng::gaussian<float>(3, 4).param());
+  CHECK_REFUSED("binomial: p must", rng::binomial(3, 1.5))
+  CHECK_REFUSED("negative_binomial: a must", rng::negative_binomial(0, 0.5))
+  CHECK_REFUSED("s and m must", rng::hypergeometric(3, 4, 1))
+  try {
+    const rng::sobol quasi(queue(), 2);
+    FAIL("nothing was thrown");
+  } catch (const oneapi::mkl::unimplemented &error) {
+    CHECK(std::strstr(error.what(), "sobol"));
+  }
+}
+
+/// The state is saved between the two results of a draw.
+template <class Engine> void saved_states() {
+  const rng::gaussian<float> normal;
+  Engine engine(queue(), 3), twin = engine;
+  test::take(normal, engine, 5);
+  std::vector<std::uint8_t> bytes(rng::get_state_size(engine));
+  rng::save_state(engine, bytes.data());
+  auto loaded = rng::load_state<Engine>(queue(), bytes.data());
+  const auto want = test::take(normal, twin, 14);
+  CHECK(test::take(normal, loaded, 9) == std::vector(want.begin() + 5, want.end()));
+
+  const std::string file = std::filesystem::temp_directory_path() / test::text_of("rng", getpid());
+  rng::save_state(engine, file);
+  loaded = rng::load_state<Engine>(queue(), file);
+  std::filesystem::remove(file);
+  CHECK_EQ(test::take(normal, loaded, 1)[0], want[5]);
+  CHECK_REFUSED("cannot be read", rng::load_state<Engine>(queue(), file))
+
+  CHECK_REFUSED("another kind", rng::load_state<rng::mcg31m1>(queue(), bytes.data()))
+  for (const auto &[place, cause] : {std::pair(30, "damaged"), {4, "later"}, {0, "not saved by"}}) {
+    bytes[place] += 1;
+    CHECK_REFUSED(cause, rng::load_state<Engine>(queue(), bytes.data()))
+  }
 }
 
 bool is_near(float got, float want) { return std::abs(got - want) < 1e-4F; }
@@ -146,6 +189,8 @@ int main() {
   buffers();
   events();
   parameters();
+  saved_states<rng::mrg32k3a>();
+  saved_states<rng::mt19937>();
   second_of_a_pair();
   kept_engines();
   bad_parameters_in_kernels();

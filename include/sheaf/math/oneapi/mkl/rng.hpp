@@ -1,23 +1,14 @@
 // oneMKL's random numbers: the host API, which fills arrays.
 #pragma once
 
-#include <oneapi/mkl/rng/detail/distributions.hpp>
+#include <oneapi/mkl/export.hpp>
+#include <oneapi/mkl/rng/detail/fill.hpp>
+#include <oneapi/mkl/rng/saved_state.hpp>
 
-#include <optional>
 #include <vector>
 
 namespace oneapi::mkl::rng {
 namespace detail {
-
-/// The state stays on the host, and each kernel gets a copy. So a call waits for no earlier one,
-/// and an engine may be destroyed while its kernels run.
-template <class Core> struct host_state {
-  sycl::queue queue;
-  Core core;
-  /// Where the last draw began, if only the first of its two results was wanted.
-  std::optional<Core> half_used;
-  std::uint64_t half_used_words;
-};
 
 template <class Core, typename Core::seed_type DefaultSeed> class host_engine {
 public:
@@ -32,59 +23,6 @@ private:
   friend access;
   host_state<Core> m_state;
 };
-
-/// Each work-item skips to its own run of draws. `lead` is 1 if the very first result is not
-/// wanted, and otherwise 0.
-template <class Distribution, class Core, class Output> struct fill_kernel {
-  Distribution distribution;
-  Core start;
-  Output output;
-  std::uint64_t draws, lead, count;
-
-  void operator()(sycl::id<1> item) const {
-    const std::uint64_t first = item[0] * Core::draws_per_item;
-    Core core = start;
-    core.skip(first * access::words<Distribution>);
-    for (std::uint64_t i = 0; i < Core::draws_per_item && first + i < draws; ++i) {
-      const auto result = access::draw(distribution, core);
-      if constexpr (draws_two<Distribution, Core>) {
-        const std::uint64_t second = 2 * (first + i) + 1 - lead;
-        if (second != 0) output[second - 1] = result.first;
-        if (second < count) output[second] = result.second;
-      } else {
-        output[first + i] = result;
-      }
-    }
-  }
-};
-
-/// `bind` takes the handler, and gives what the kernel writes through.
-template <class Distribution, class Core, class Bind>
-sycl::event fill(const Distribution &distribution, host_state<Core> &state, std::uint64_t count,
-                 Bind bind) {
-  constexpr std::uint64_t words = access::words<Distribution>;
-  constexpr std::uint64_t results = draws_two<Distribution, Core> ? 2 : 1;
-  const bool resumes = results == 2 && state.half_used && state.half_used_words == words;
-  Core core = resumes ? *state.half_used : state.core;
-  const std::uint64_t end = count + resumes, draws = (end + results - 1) / results;
-
-  sycl::event done = state.queue.submit([&](sycl::handler &group) {
-    auto output = bind(group);
-    group.parallel_for(sycl::range<1>((draws + Core::draws_per_item - 1) / Core::draws_per_item),
-                       fill_kernel<Distribution, Core, decltype(output)>{distribution, core, output,
-                                                                         draws, resumes, count});
-  });
-
-  core.skip(end / results * words);
-  state.half_used.reset();
-  if (end % results != 0) {
-    state.half_used = core;
-    state.half_used_words = words;
-    core.skip(words);
-  }
-  state.core = core;
-  return done;
-}
 
 inline void check_count(std::int64_t n) {
   if (n < 0) refuse("generate", "n is " + std::to_string(n) + ", but must not be negative");
@@ -105,10 +43,33 @@ template <class Engine> auto &core_to_move(Engine &engine) {
     using host_engine::host_engine;                                                                \
   };
 SHEAF_RNG_ENGINE(philox4x32x10, philox_core, 0)
-SHEAF_RNG_ENGINE(mrg32k3a, mrg_core, 1)
 SHEAF_RNG_ENGINE(mcg31m1, mcg31_core, 1)
 SHEAF_RNG_ENGINE(mcg59, mcg59_core, 1)
+SHEAF_RNG_ENGINE(mt19937, twister_core, 1)
 #undef SHEAF_RNG_ENGINE
+
+/// In Intel's library these choose how streams are interleaved. Here each gives the one sequence.
+namespace mrg32k3a_mode {
+struct optimal {};
+struct custom {
+  std::uint32_t num_streams;
+};
+inline constexpr optimal optimal_v{};
+} // namespace mrg32k3a_mode
+
+class mrg32k3a : public detail::host_engine<detail::mrg_core, 1> {
+  template <class Mode>
+  using if_mode =
+      std::enable_if_t<detail::is_one_of<Mode, mrg32k3a_mode::optimal, mrg32k3a_mode::custom>>;
+
+public:
+  using host_engine::host_engine;
+  template <class Mode, class = if_mode<Mode>>
+  mrg32k3a(sycl::queue queue, seed_type seed, Mode) : host_engine(queue, seed) {}
+  template <class Mode, class = if_mode<Mode>>
+  mrg32k3a(sycl::queue queue, std::initializer_list<seed_type> seed, Mode)
+      : host_engine(queue, seed) {}
+};
 
 using default_engine = philox4x32x10;
 
@@ -116,31 +77,38 @@ using default_engine = philox4x32x10;
   class name {                                                                                     \
   public:                                                                                          \
     template <class... Arguments> name(const sycl::queue &, Arguments &&...) {                     \
-      static_assert(sizeof...(Arguments) < 0, "Sheaf lacks the engine " #name                      \
-                                              ". It has philox4x32x10, mrg32k3a, mcg31m1 and "     \
-                                              "mcg59");                                            \
+      static_assert(sizeof...(Arguments) < 0,                                                      \
+                    "Sheaf lacks the engine " #name ". It has philox4x32x10, mrg32k3a, mcg31m1, "  \
+                    "mcg59 and mt19937");                                                          \
     }                                                                                              \
   };
 SHEAF_RNG_NO_ENGINE(ars5)
-SHEAF_RNG_NO_ENGINE(mt19937)
-SHEAF_RNG_NO_ENGINE(mt2203)
 SHEAF_RNG_NO_ENGINE(niederreiter)
 SHEAF_RNG_NO_ENGINE(nondeterministic)
 SHEAF_RNG_NO_ENGINE(r250)
 SHEAF_RNG_NO_ENGINE(sfmt19937)
-SHEAF_RNG_NO_ENGINE(sobol)
 SHEAF_RNG_NO_ENGINE(wichmann_hill)
 #undef SHEAF_RNG_NO_ENGINE
+
+// SYCLomatic's headers name these two in every program that uses any engine, so they must compile.
+#define SHEAF_RNG_REFUSED_ENGINE(name)                                                             \
+  class name : public detail::host_engine<detail::philox_core, 1> {                                \
+  public:                                                                                          \
+    template <class... Arguments>                                                                  \
+    name(const sycl::queue &queue, Arguments &&...) : host_engine(queue) {                         \
+      throw unimplemented("rng", #name, "Sheaf lacks this engine");                                \
+    }                                                                                              \
+  };
+SHEAF_RNG_REFUSED_ENGINE(mt2203)
+SHEAF_RNG_REFUSED_ENGINE(sobol)
+#undef SHEAF_RNG_REFUSED_ENGINE
 
 #define SHEAF_RNG_NO_DISTRIBUTION(name)                                                            \
   template <class... Arguments> class name {                                                       \
     static_assert(sizeof...(Arguments) < 0, "Sheaf lacks the distribution " #name);                \
   };
-SHEAF_RNG_NO_DISTRIBUTION(binomial)
 SHEAF_RNG_NO_DISTRIBUTION(gaussian_mv)
-SHEAF_RNG_NO_DISTRIBUTION(hypergeometric)
 SHEAF_RNG_NO_DISTRIBUTION(multinomial)
-SHEAF_RNG_NO_DISTRIBUTION(negative_binomial)
 SHEAF_RNG_NO_DISTRIBUTION(poisson_v)
 #undef SHEAF_RNG_NO_DISTRIBUTION
 

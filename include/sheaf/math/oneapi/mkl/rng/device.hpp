@@ -100,6 +100,8 @@ class uniform : public rng::uniform<Type, Method> {
 public:
   uniform() : uniform(0, default_end()) {}
   explicit uniform(Type a, Type b) : rng::uniform<Type, Method>(a, b) {}
+  explicit uniform(const typename rng::uniform<Type, Method>::param_type &all)
+      : rng::uniform<Type, Method>(all) {}
 
 private:
   static Type default_end() {

@@ -3,9 +3,11 @@
 //   next()           the next output
 //   numerator(w)     the integer that, over `modulus`, is the real output for `w`
 //   skip(n)          n calls of next(), in logarithmic time; a list is n's words, lowest first
-//   draws_per_item   how many draws are worth one skip, in the host API's kernels
+//   words_per_item   how many words are worth one skip, if the host API's kernels skip
+// Their layouts are part of the format of saved states.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -24,7 +26,6 @@ public:
   using seed_type = std::uint64_t;
   using word = std::uint32_t;
   static constexpr std::uint64_t modulus = std::uint64_t(1) << 32;
-  static constexpr std::uint64_t draws_per_item = 8;
 
   explicit philox_core(std::initializer_list<seed_type> seed)
       : m_key(element_or<seed_type>(seed, 0, 0)), m_low(element_or<seed_type>(seed, 1, 0)),
@@ -46,6 +47,23 @@ public:
          element_or<std::uint64_t>(count, 2, 0));
   }
 
+  /// The four words that come after `4 * index` others.
+  std::array<word, 4> batch(std::uint64_t index) const {
+    const auto block = [&](std::uint64_t low, std::uint64_t high) {
+      philox_core moved = *this;
+      moved.add_blocks(index, 0);
+      moved.add_blocks(low, high);
+      moved.refill();
+      return std::array{moved.m_block[0], moved.m_block[1], moved.m_block[2], moved.m_block[3]};
+    };
+    const std::array<word, 4> late = block(0, 0);
+    if (m_unread == 0) return late;
+    const std::array<word, 4> early = block(~std::uint64_t(0), ~std::uint64_t(0));
+    if (m_unread == 1) return {early[3], late[0], late[1], late[2]};
+    if (m_unread == 2) return {early[2], early[3], late[0], late[1]};
+    return {early[1], early[2], early[3], late[0]};
+  }
+
 private:
   void skip(std::uint64_t low, std::uint64_t middle, std::uint64_t high) {
     // Count from the start of the block that is partly read.
@@ -65,19 +83,20 @@ private:
   }
 
   void refill() {
-    word a = word(m_low), b = word(m_low >> 32), c = word(m_high), d = word(m_high >> 32);
+    // Only the low halves count. In 64-bit lanes, vector code multiplies without shuffling.
+    std::uint64_t a = m_low, b = m_low >> 32, c = m_high, d = m_high >> 32;
     word key0 = word(m_key), key1 = word(m_key >> 32);
     for (int round = 0; round < 10; ++round) {
-      const std::uint64_t first = std::uint64_t(a) * 0xD2511F53U;
-      const std::uint64_t second = std::uint64_t(c) * 0xCD9E8D57U;
-      a = word(second >> 32) ^ b ^ key0;
-      b = word(second);
-      c = word(first >> 32) ^ d ^ key1;
-      d = word(first);
+      const std::uint64_t first = (a & 0xFFFFFFFF) * 0xD2511F53U;
+      const std::uint64_t second = (c & 0xFFFFFFFF) * 0xCD9E8D57U;
+      a = second >> 32 ^ b ^ key0;
+      b = second;
+      c = first >> 32 ^ d ^ key1;
+      d = first;
       key0 += 0x9E3779B9U;
       key1 += 0xBB67AE85U;
     }
-    m_block[0] = a, m_block[1] = b, m_block[2] = c, m_block[3] = d;
+    m_block[0] = word(a), m_block[1] = word(b), m_block[2] = word(c), m_block[3] = word(d);
     m_unread = 4;
     add_blocks(1, 0);
   }
@@ -187,7 +206,7 @@ public:
   using seed_type = std::uint32_t;
   using word = std::uint32_t;
   static constexpr std::uint64_t modulus = 4294967087;
-  static constexpr std::uint64_t draws_per_item = 128;
+  static constexpr std::uint64_t words_per_item = 256;
 
   explicit mrg_core(std::initializer_list<seed_type> seed) : m_x(seed, 0), m_y(seed, 3) {}
 
@@ -215,7 +234,7 @@ public:
   using seed_type = Word;
   using word = Word;
   static constexpr std::uint64_t modulus = Modulus;
-  static constexpr std::uint64_t draws_per_item = 32;
+  static constexpr std::uint64_t words_per_item = 64;
 
   /// The first output is the seed itself, as in Intel's library.
   explicit mcg_core(std::initializer_list<seed_type> seed)

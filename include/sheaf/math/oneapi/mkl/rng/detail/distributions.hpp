@@ -84,6 +84,16 @@ public:                                                                         
 private:                                                                                           \
   Value m_##name;
 
+// The arguments are the parameters' members, in the constructor's order.
+#define SHEAF_RNG_PARAM_TYPE(name, ...)                                                            \
+public:                                                                                            \
+  using param_type = decltype(std::make_tuple(__VA_ARGS__));                                       \
+  explicit name(const param_type &all) : name(std::make_from_tuple<name>(all)) {}                  \
+  param_type param() const { return param_type(__VA_ARGS__); }                                     \
+  void param(const param_type &all) { *this = name(all); }                                         \
+                                                                                                   \
+private:
+
 #define SHEAF_RNG_POSITIVE(distribution, name)                                                     \
   detail::require(name > 0, #distribution, #name " must be greater than 0")
 
@@ -99,6 +109,7 @@ template <class Type = float, class Method = uniform_method::by_default> class u
   }
   SHEAF_RNG_PARAMETER(Type, a)
   SHEAF_RNG_PARAMETER(Type, b)
+  SHEAF_RNG_PARAM_TYPE(uniform, m_a, m_b)
 
   static constexpr bool is_unbiased =
       detail::is_integer<Type> &&
@@ -137,6 +148,7 @@ template <class Type = float, class Method = gaussian_method::by_default> class 
   }
   SHEAF_RNG_PARAMETER(Type, mean)
   SHEAF_RNG_PARAMETER(Type, stddev)
+  SHEAF_RNG_PARAM_TYPE(gaussian, m_mean, m_stddev)
 
   static constexpr int words = std::is_same_v<Method, gaussian_method::icdf> ? 1 : 2;
 
@@ -173,6 +185,7 @@ template <class Type = float, class Method = lognormal_method::by_default> class
   SHEAF_RNG_PARAMETER(Type, s)
   SHEAF_RNG_PARAMETER(Type, displ)
   SHEAF_RNG_PARAMETER(Type, scale)
+  SHEAF_RNG_PARAM_TYPE(lognormal, m_m, m_s, m_displ, m_scale)
 
   static constexpr int words =
       detail::is_one_of<Method, lognormal_method::icdf, lognormal_method::icdf_accurate> ? 1 : 2;
@@ -203,6 +216,7 @@ template <class Type = float, class Method = lognormal_method::by_default> class
     }                                                                                              \
     SHEAF_RNG_PARAMETER(Type, a)                                                                   \
     SHEAF_RNG_PARAMETER(Type, scale)                                                               \
+    SHEAF_RNG_PARAM_TYPE(name, m_a, m_##scale)                                                     \
                                                                                                    \
     static constexpr int words = word_count;                                                       \
     template <class Core> Type draw(Core &core) const {                                            \
@@ -234,6 +248,7 @@ SHEAF_RNG_METHOD(gamma, marsaglia_accurate)
     SHEAF_RNG_PARAMETER(Type, alpha)                                                               \
     SHEAF_RNG_PARAMETER(Type, a)                                                                   \
     SHEAF_RNG_PARAMETER(Type, beta)                                                                \
+    SHEAF_RNG_PARAM_TYPE(name, m_alpha, m_a, m_beta)                                               \
                                                                                                    \
     static constexpr int words = word_count;                                                       \
     template <class Core> Type draw(Core &core) const {                                            \
@@ -258,6 +273,7 @@ template <class Type = float, class Method = beta_method::by_default> class beta
   SHEAF_RNG_PARAMETER(Type, q)
   SHEAF_RNG_PARAMETER(Type, a)
   SHEAF_RNG_PARAMETER(Type, b)
+  SHEAF_RNG_PARAM_TYPE(beta, m_p, m_q, m_a, m_b)
 
   static constexpr int words = 2;
   template <class Core> Type draw(Core &core) const {
@@ -272,6 +288,7 @@ template <class Type = float, class Method = chi_square_method::by_default> clas
   chi_square() : chi_square(5) {}
   explicit chi_square(std::int32_t n) : m_n(n) { SHEAF_RNG_POSITIVE(chi_square, n); }
   SHEAF_RNG_PARAMETER(std::int32_t, n)
+  SHEAF_RNG_PARAM_TYPE(chi_square, m_n)
 
   static constexpr int words = 2;
   template <class Core> Type draw(Core &core) const {
@@ -288,6 +305,7 @@ template <class Type = std::int32_t, class Method = bernoulli_method::by_default
     detail::require(p >= 0 && p <= 1, "bernoulli", "p must be from 0 to 1");
   }
   SHEAF_RNG_PARAMETER(float, p)
+  SHEAF_RNG_PARAM_TYPE(bernoulli, m_p)
 
   static constexpr int words = 1;
   template <class Core> Type draw(Core &core) const { return detail::unit<float>(core) < m_p; }
@@ -302,6 +320,7 @@ template <class Type = std::int32_t, class Method = geometric_method::by_default
     detail::require(p > 0 && p < 1, "geometric", "p must be greater than 0 and less than 1");
   }
   SHEAF_RNG_PARAMETER(float, p)
+  SHEAF_RNG_PARAM_TYPE(geometric, m_p)
 
   static constexpr int words = 1;
   template <class Core> Type draw(Core &core) const {
@@ -325,10 +344,77 @@ template <class Type = std::int32_t, class Method = poisson_method::by_default> 
                     "poisson", "lambda must fit in the result's type, and in 32 bits");
   }
   SHEAF_RNG_PARAMETER(double, lambda)
+  SHEAF_RNG_PARAM_TYPE(poisson, m_lambda)
 
   static constexpr int words = 2;
   template <class Core> Type draw(Core &core) const {
     return detail::saturate<Type>(detail::poisson_count(detail::side_stream(core), m_lambda));
+  }
+};
+
+SHEAF_RNG_DEFAULT_METHOD(binomial, btpe)
+
+template <class Type = std::int32_t, class Method = binomial_method::by_default> class binomial {
+  SHEAF_RNG_INTEGER(binomial)
+  binomial() : binomial(5, 0.5) {}
+  explicit binomial(std::int32_t ntrial, double p) : m_ntrial(ntrial), m_p(p) {
+    SHEAF_RNG_POSITIVE(binomial, ntrial);
+    detail::require(p >= 0 && p <= 1, "binomial", "p must be from 0 to 1");
+  }
+  SHEAF_RNG_PARAMETER(std::int32_t, ntrial)
+  SHEAF_RNG_PARAMETER(double, p)
+  SHEAF_RNG_PARAM_TYPE(binomial, m_ntrial, m_p)
+
+  static constexpr int words = 2;
+  template <class Core> Type draw(Core &core) const {
+    return detail::saturate<Type>(
+        double(detail::binomial_count(detail::side_stream(core), m_ntrial, m_p)));
+  }
+};
+
+SHEAF_RNG_DEFAULT_METHOD(negative_binomial, nbar)
+
+template <class Type = std::int32_t, class Method = negative_binomial_method::by_default>
+class negative_binomial {
+  SHEAF_RNG_INTEGER(negative_binomial)
+  negative_binomial() : negative_binomial(0.1, 0.5) {}
+  explicit negative_binomial(double a, double p) : m_a(a), m_p(p) {
+    SHEAF_RNG_POSITIVE(negative_binomial, a);
+    detail::require(p > 0 && p < 1, "negative_binomial",
+                    "p must be greater than 0 and less than 1");
+  }
+  SHEAF_RNG_PARAMETER(double, a)
+  SHEAF_RNG_PARAMETER(double, p)
+  SHEAF_RNG_PARAM_TYPE(negative_binomial, m_a, m_p)
+
+  static constexpr int words = 2;
+  /// A Poisson count whose mean follows a gamma law.
+  template <class Core> Type draw(Core &core) const {
+    detail::philox_core stream = detail::side_stream(core);
+    const double mean = detail::standard_gamma(detail::side_stream(stream), m_a) * (1 - m_p) / m_p;
+    return detail::saturate<Type>(detail::poisson_count(stream, mean));
+  }
+};
+
+SHEAF_RNG_DEFAULT_METHOD(hypergeometric, h2pe)
+
+template <class Type = std::int32_t, class Method = hypergeometric_method::by_default>
+class hypergeometric {
+  SHEAF_RNG_INTEGER(hypergeometric)
+  hypergeometric() : hypergeometric(1, 1, 1) {}
+  explicit hypergeometric(std::int32_t l, std::int32_t s, std::int32_t m) : m_l(l), m_s(s), m_m(m) {
+    detail::require(s >= 0 && s <= l && m >= 0 && m <= l, "hypergeometric",
+                    "s and m must be from 0 to l");
+  }
+  SHEAF_RNG_PARAMETER(std::int32_t, l)
+  SHEAF_RNG_PARAMETER(std::int32_t, s)
+  SHEAF_RNG_PARAMETER(std::int32_t, m)
+  SHEAF_RNG_PARAM_TYPE(hypergeometric, m_l, m_s, m_m)
+
+  static constexpr int words = 2;
+  template <class Core> Type draw(Core &core) const {
+    return detail::saturate<Type>(
+        detail::hypergeometric_count(detail::side_stream(core), m_l, m_s, m_m));
   }
 };
 
@@ -366,8 +452,9 @@ public:
 private:
   static constexpr int words = sizeof(Type) / 4;
   template <class Core> Type draw(Core &core) const {
-    static_assert(Core::modulus % (std::uint64_t(1) << 32) == 0,
-                  "uniform_bits needs philox4x32x10 or mcg59: other engines do not fill a word");
+    static_assert(
+        Core::modulus % (std::uint64_t(1) << 32) == 0,
+        "uniform_bits needs philox4x32x10, mcg59 or mt19937: the others do not fill a word");
     if constexpr (words == 1)
       return detail::top_bits(core);
     else
@@ -381,6 +468,7 @@ private:
 #undef SHEAF_RNG_REAL
 #undef SHEAF_RNG_INTEGER
 #undef SHEAF_RNG_PARAMETER
+#undef SHEAF_RNG_PARAM_TYPE
 #undef SHEAF_RNG_POSITIVE
 #undef SHEAF_RNG_SHIFTED
 #undef SHEAF_RNG_SHAPED

@@ -1,5 +1,5 @@
 // Turns a core's words into the standard form of each distribution. Nothing here touches a double
-// unless its result is one, or it is Poisson's.
+// unless its result is one, or it is a count whose parameters are doubles.
 #pragma once
 
 #include <oneapi/mkl/rng/detail/cores.hpp>
@@ -212,6 +212,44 @@ inline double poisson_count(philox_core stream, double mean) {
     if (sycl::log(height) <= count * sycl::log(mean) - mean - sycl::lgamma(count + 1)) return count;
   }
   return mean;
+}
+
+/// The middle one of n uniform numbers follows a beta law, and settles half of the trials at once.
+inline std::int32_t binomial_count(philox_core stream, std::int32_t trials, double p) {
+  constexpr std::int32_t few = 32;
+  std::int32_t successes = 0;
+  while (trials > few) {
+    const std::int32_t rank = trials / 2;
+    const double middle = standard_beta<double>(side_stream(stream), rank, trials - rank + 1);
+    if (middle < p)
+      successes += rank, trials -= rank, p = (p - middle) / (1 - middle);
+    else
+      trials = rank - 1, p /= middle;
+  }
+  for (; trials > 0; --trials) successes += open_unit<double>(stream) < p;
+  return successes;
+}
+
+/// Inversion, outwards from the likeliest count.
+inline double hypergeometric_count(philox_core stream, double lot, double drawn, double marked) {
+  const auto log_choices = [](double n, double k) {
+    return sycl::lgamma(n + 1) - sycl::lgamma(k + 1) - sycl::lgamma(n - k + 1);
+  };
+  // The mass of k + 1 over that of k is rise(k) / fall(k).
+  const auto rise = [&](double k) { return (marked - k) * (drawn - k); };
+  const auto fall = [&](double k) { return (k + 1) * (lot - marked - drawn + k + 1); };
+  const double mode = sycl::floor((drawn + 1) * (marked + 1) / (lot + 2));
+  const double peak = sycl::exp(log_choices(marked, mode) +
+                                log_choices(lot - marked, drawn - mode) - log_choices(lot, drawn));
+  double rest = double(two_words(stream) >> 11) * 0x1p-53 - peak, above = peak, below = peak;
+  // Rounding can leave a rest that the masses never use up.
+  for (std::int32_t step = 0; rest >= 0 && above + below > 0x1p-60; ++step) {
+    above *= rise(mode + step) / fall(mode + step);
+    if (rest -= above; rest < 0) return mode + step + 1;
+    below *= fall(mode - step - 1) / rise(mode - step - 1);
+    if (rest -= below; rest < 0) return mode - step - 1;
+  }
+  return mode;
 }
 
 } // namespace oneapi::mkl::rng::detail
