@@ -30,6 +30,8 @@
 #endif
 #endif
 
+typedef enum { MKL_ROW_MAJOR = 101, MKL_COL_MAJOR = 102 } MKL_LAYOUT;
+
 #ifndef MKL_Complex8
 typedef struct {
   float real, imag;

@@ -3,7 +3,7 @@
 // How LAPACK calls are ordered, and how they report bad arguments and bad matrices.
 #include "check.hpp"
 
-#include <oneapi/mkl/lapack.hpp>
+#include <oneapi/mkl.hpp>
 
 #include <future>
 
@@ -11,6 +11,9 @@ namespace {
 
 namespace lapack = oneapi::mkl::lapack;
 using oneapi::mkl::diag, oneapi::mkl::transpose, oneapi::mkl::uplo, std::int64_t;
+
+// Programs check their results with the C interface, which oneapi/mkl.hpp brings.
+static_assert(MKL_COL_MAJOR == LAPACK_COL_MAJOR);
 
 #ifdef SHEAF_LAPACK_THROWS
 constexpr bool calls_throw = true;
