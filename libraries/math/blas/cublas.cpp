@@ -29,9 +29,10 @@ bool counts_in_64_bits() {
 void check(int status, const char *function) {
   if (status == 0) return;
   const auto name_of = library().find<const char *(int)>("cublasGetStatusName");
-  throw oneapi::mkl::exception("blas", function,
-                               "cuBLAS failed with " +
-                                   (name_of ? name_of(status) : std::to_string(status)));
+  std::string name = function;
+  std::erase_if(name, [](char each) { return each == '%' || each == '#'; });
+  throw oneapi::mkl::exception(
+      "blas", name, "cuBLAS failed with " + (name_of ? name_of(status) : std::to_string(status)));
 }
 
 int data_type(element type) {

@@ -13,7 +13,7 @@ const vendor_library &library();
 /// From CUDA 12 on.
 bool counts_in_64_bits();
 
-/// Throws unless `status` is that of success.
+/// Throws unless `status` is that of success. `function` may be a pattern of names.
 void check(int status, const char *function);
 
 /// A cudaDataType.

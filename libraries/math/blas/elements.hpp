@@ -33,6 +33,15 @@ template <class Action> void with_standard_type(element type, const Action &acti
   }
 }
 
+/// The standard's complex product calls a function that looks for infinities.
+template <class T> T times(T left, T right) {
+  if constexpr (std::is_class_v<T>)
+    return {left.real() * right.real() - left.imag() * right.imag(),
+            left.real() * right.imag() + left.imag() * right.real()};
+  else
+    return left * right;
+}
+
 number load(element type, const void *from);
 /// An integer is rounded to the nearest, and stops at its type's limits.
 void store(element type, void *to, number value);

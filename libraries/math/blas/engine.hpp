@@ -7,8 +7,6 @@
 #include "libraries/math/blas/function.hpp"
 #include "libraries/math/common/call.hpp"
 
-#include <cstring>
-
 namespace sheaf::math::blas {
 
 /// Stands for an array until the command runs. A vector is one row, and `step` its increment.
@@ -112,7 +110,7 @@ public:
     cublas::check(is_wide
                       ? invoke<int>(address, handle, for_cublas<index>(arguments, are_on_device)...)
                       : invoke<int>(address, handle, for_cublas<int>(arguments, are_on_device)...),
-                  wanted.pattern + std::strspn(wanted.pattern, "#%"));
+                  wanted.pattern);
   }
 
   const index entries;

@@ -58,6 +58,14 @@ void job::apply_mode(element type) {
         "blas", m_call.name.name, "the device has none of the arithmetic that compute_mode forces");
 }
 
+bool job::prefers_kernel(const slot &result) const {
+  // Beyond this a launch for each entry costs little, and cuBLAS transposes faster.
+  constexpr double small_entry = 1 << 20;
+  if (!m_asked.batch || m_is_empty || m_call.is_on_cpu() || m_has_pageable_list) return false;
+  return !m_is_on_cuda || result.holds_pointers ||
+         (m_entries > 1 && at_most(small_entry, result.rows, result.columns));
+}
+
 bool job::is_pageable(const operand &given) const {
   return !given.buffer && sycl::get_pointer_type(given.first, m_asked.queue.get_context()) ==
                               sycl::usm::alloc::unknown;
@@ -75,7 +83,8 @@ slot job::declare(const char *name, const array &given, slot shape) {
     if (shape.rows == 0 || shape.columns == 0) return shape;
     if (shape.how != use::read) m_call.writes_through_pointers();
     shape.holds_pointers = true;
-    shape.is_pageable = m_is_on_cuda && is_pageable(given.data);
+    shape.is_pageable = !m_call.is_on_cpu() && is_pageable(given.data);
+    m_has_pageable_list |= shape.is_pageable;
     shape.declared = declare(name, given.data, vector_of<void *>(m_entries), use::read);
     return shape;
   }

@@ -1,6 +1,7 @@
 // Checks a routine's arguments as it declares them, and then makes the command.
 #pragma once
 
+#include "libraries/math/blas/batch_kernels.hpp"
 #include "libraries/math/blas/engine.hpp"
 
 namespace sheaf::math::blas {
@@ -57,6 +58,12 @@ public:
     });
   }
 
+  /// Whether `run_kernel` serves a batch best. Call it after declaring the arrays.
+  bool prefers_kernel(const slot &result) const;
+  sycl::event run_kernel(const batch_formula &formula) {
+    return m_asked.only_checks ? sycl::event() : submit_formula(m_asked, formula);
+  }
+
   /// Lets a routine on floats use what the compute mode allows. Throws if the mode forces
   /// arithmetic that the device lacks.
   void apply_mode(element type);
@@ -80,6 +87,7 @@ private:
   bool m_counts_in_64_bits = false;
   bool m_is_empty;
   bool m_allows_tf32 = false;
+  bool m_has_pageable_list = false;
 };
 
 /// How a result that is scaled by `beta` is used.
@@ -104,6 +112,20 @@ inline slot laid_out_matrix(job &work, const char *name, const array &given, ind
                             index columns, const char *leading_name, index leading, use how) {
   if (work.is_row_major()) std::swap(rows, columns);
   return work.matrix(name, given, rows, columns, leading_name, leading, how);
+}
+
+/// For a kernel: a declared matrix as `trans` turns it.
+inline batch_term matrix_term(const array &given, const slot &matrix,
+                              transpose trans = transpose::nontrans) {
+  if (matrix.rows == 0) return {};
+  if (trans == transpose::nontrans) return {&given, 0, matrix.spacing, matrix.step};
+  return {&given, 0, matrix.step, matrix.spacing, trans == transpose::conjtrans};
+}
+
+/// For a kernel: a declared vector as every column, or else as every row.
+inline batch_term vector_term(const array &given, const slot &vector, bool is_column = true) {
+  return {&given, vector.step < 0 ? (1 - vector.columns) * vector.step : 0,
+          is_column ? vector.step : 0, is_column ? 0 : vector.step};
 }
 
 /// Whether the product of the sizes is at most `limit`.

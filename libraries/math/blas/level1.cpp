@@ -129,6 +129,12 @@ sycl::event add_vectors(const request &asked, index n, const scalar &alpha, cons
   const slot from = work.vector("x", x, n, nullptr, incx, use::read);
   const slot to =
       work.vector("y", y, n, "incy", incy, routine == op::copy ? use::write : use::update);
+  if (work.prefers_kernel(to)) {
+    const batch_term source = vector_term(x, from), sum = vector_term(y, to);
+    return work.run_kernel(routine == op::copy
+                               ? batch_formula{n, 1, nullptr, source, nullptr, {}, sum}
+                               : batch_formula{n, 1, &a, source, nullptr, sum, sum});
+  }
   const auto add_one = [=](engine &on) {
     if (routine == op::copy)
       on.call_on_vectors(function::of(op::copy), type, n, on[from], from.step, on[to], to.step);
@@ -142,15 +148,7 @@ sycl::event add_vectors(const request &asked, index n, const scalar &alpha, cons
     else
       scale_and_add(on, a, from, {f32, 1}, to);
   };
-  // A batch of plain vectors is a matrix, which takes one launch.
-  if (!asked.batch || x.holds_pointers || incx != 1 || incy != 1 || x.stride < n || y.stride < n ||
-      std::max(x.stride, y.stride) > INT_MAX)
-    return work.run(add_one, n <= short_vector);
-  return work.run_whole([=](engine &on) {
-    const matrix_view source{on[from], from.stride}, sum{on[to], to.stride};
-    if (routine == op::copy) return assign(on, type, n, on.entries, source, sum);
-    combine(on, type, n, on.entries, a, source, {type, 1}, sum, sum);
-  });
+  return work.run(add_one, n <= short_vector);
 }
 
 sycl::event scale_vector(const request &asked, index n, const scalar &alpha, const array &x,

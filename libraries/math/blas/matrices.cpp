@@ -25,6 +25,9 @@ sycl::event diagonal_product(const request &asked, side where, index m, index n,
   const slot from = work.matrix("a", a, m, n, "lda", lda, use::read);
   const slot diagonal = work.vector("x", x, scales_rows ? m : n, nullptr, incx, use::read);
   const slot to = work.matrix("c", c, m, n, "ldc", ldc, use::write);
+  if (work.prefers_kernel(to))
+    return work.run_kernel({m, n, nullptr, matrix_term(a, from), nullptr,
+                            vector_term(x, diagonal, scales_rows), matrix_term(c, to), true});
   const auto scale = [=](engine &on) {
     if (on.is_cuda())
       return on.call_cublas(function::of(op::dgmm), to.type, where, m, n, on[from], from.step,
@@ -53,6 +56,9 @@ sycl::event copy_matrix(const request &asked, transpose trans, index m, index n,
   if (trans != transpose::nontrans) std::swap(m, n);
   const slot to = work.matrix(is_in_place ? "ab" : "b", b, m, n, "ldb", ldb, use::write, strideb);
   const bool moves_in_place = is_in_place && (trans != transpose::nontrans || lda != ldb);
+  if (!moves_in_place && work.prefers_kernel(to))
+    return work.run_kernel(
+        {m, n, &scale, matrix_term(a, from, trans), nullptr, {}, matrix_term(b, to)});
   const auto copy = [=](engine &on) {
     const matrix_view first =
         moves_in_place ? matrix_view{on.scratch(type, m * n), m} : view(on, to);
@@ -83,6 +89,9 @@ sycl::event add_matrices(const request &asked, transpose transa, transpose trans
   const slot x = term("a", a, transa, first, "lda", lda);
   const slot y = term("b", b, transb, second, "ldb", ldb);
   const slot sum = laid_out_matrix(work, "c", c, m, n, "ldc", ldc, use::write);
+  if (work.prefers_kernel(sum))
+    return work.run_kernel({sum.rows, sum.columns, &first, matrix_term(a, x, transa), &second,
+                            matrix_term(b, y, transb), matrix_term(c, sum)});
   const auto add = [=](engine &on) {
     combine(on, sum.type, sum.rows, sum.columns, first, view(on, x, transa), second,
             view(on, y, transb), view(on, sum));

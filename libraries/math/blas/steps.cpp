@@ -1,5 +1,7 @@
 #include "libraries/math/blas/steps.hpp"
 
+#include <cstring>
+
 namespace sheaf::math::blas {
 namespace {
 
@@ -45,15 +47,6 @@ private:
   index m_down, m_across;
   bool m_conjugates;
 };
-
-/// The standard's complex product calls a function that looks for infinities.
-template <class T> T times(T left, T right) {
-  if constexpr (std::is_class_v<T>)
-    return {left.real() * right.real() - left.imag() * right.imag(),
-            left.real() * right.imag() + left.imag() * right.real()};
-  else
-    return left * right;
-}
 
 template <class T> T as(number value) {
   if constexpr (std::is_class_v<T>)

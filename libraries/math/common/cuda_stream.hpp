@@ -19,9 +19,12 @@ public:
 
   /// The stream's own `State`, such as a library's handle. Made as `State(*this)` on first use.
   template <class State> State &own() {
-    std::shared_ptr<void> &kept = m_states[typeid(State)];
-    if (!kept) kept = std::make_shared<State>(*this);
-    return *static_cast<State *>(kept.get());
+    if (m_last_type != &typeid(State)) {
+      std::shared_ptr<void> &kept = m_states[typeid(State)];
+      if (!kept) kept = std::make_shared<State>(*this);
+      m_last_type = &typeid(State), m_last_state = kept.get();
+    }
+    return *static_cast<State *>(m_last_state);
   }
 
   /// Device memory for the current command, aligned to 256 bytes. Each call gives other memory.
@@ -41,6 +44,9 @@ public:
 
 private:
   std::map<std::type_index, std::shared_ptr<void>> m_states;
+  /// Spares a chain of calls the search, which compares names.
+  const std::type_info *m_last_type = nullptr;
+  void *m_last_state = nullptr;
   std::byte *m_block = nullptr;
   std::size_t m_block_bytes = 0, m_used_bytes = 0;
   /// What the current command has taken beyond the block.

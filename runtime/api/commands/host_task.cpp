@@ -10,7 +10,6 @@
 #include <sheaf/library_command.hpp>
 
 #include <cfenv>
-#include <cstring>
 #include <shared_mutex>
 
 namespace sycl {
@@ -87,6 +86,15 @@ private:
 
 thread_local const interop_state *t_running = nullptr;
 
+/// Setting the modes is slow, and they seldom differ.
+femode_t exchange_float_modes(const femode_t &wanted) noexcept {
+  using bytes = std::array<std::byte, sizeof(femode_t)>;
+  femode_t before{};
+  fegetmode(&before);
+  if (std::bit_cast<bytes>(before) != std::bit_cast<bytes>(wanted)) fesetmode(&wanted);
+  return before;
+}
+
 /// A stream may still hold it when its operation has gone.
 class user_callable {
 public:
@@ -100,16 +108,14 @@ public:
   core::timeline *call(std::optional<native_handle> stream) noexcept {
     interop_state state{m_device, m_owner, addresses, stream};
     const interop_state *const outer = std::exchange(t_running, &state);
-    femode_t threads_modes;
-    fegetmode(&threads_modes);
-    fesetmode(&m_float_modes);
+    const femode_t threads_modes = exchange_float_modes(m_float_modes);
     try {
       const published_accessors visible(addresses);
       invoke(body.get(), impl_access::make<interop_handle>(&state));
     } catch (...) {
       m_errors->report(std::current_exception());
     }
-    fesetmode(&threads_modes);
+    exchange_float_modes(threads_modes);
     t_running = outer;
     return state.native_timeline;
   }
