@@ -1,7 +1,19 @@
-/* The DFTI_ constants, which older programs pass to oneapi::mkl::dft::descriptor. Sheaf does not
-   have the C functions that go with them. The guard is Intel's, so only one such header counts. */
+/* oneMKL's Fourier transforms for C, and the DFTI_ constants that older programs also pass to
+   oneapi::mkl::dft::descriptor. The guard is Intel's, so only one such header counts. */
 #ifndef _MKL_DFTI_H_
 #define _MKL_DFTI_H_
+
+#include <mkl_types.h>
+
+#define DFTI_NO_ERROR 0
+#define DFTI_MEMORY_ERROR 1
+#define DFTI_INVALID_CONFIGURATION 2
+#define DFTI_INCONSISTENT_CONFIGURATION 3
+#define DFTI_MULTITHREADED_ERROR 4
+#define DFTI_BAD_DESCRIPTOR 5
+#define DFTI_UNIMPLEMENTED 6
+#define DFTI_MKL_INTERNAL_ERROR 7
+#define DFTI_MAX_MESSAGE_LENGTH 80
 
 enum DFTI_CONFIG_PARAM {
   DFTI_FORWARD_DOMAIN = 0,
@@ -53,5 +65,29 @@ enum DFTI_CONFIG_VALUE {
   DFTI_PERM_FORMAT = 56,
   DFTI_CCE_FORMAT = 57
 };
+
+// NOLINTBEGIN(modernize-*): this is also C
+typedef struct DFTI_DESCRIPTOR DFTI_DESCRIPTOR, *DFTI_DESCRIPTOR_HANDLE;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+MKL_LONG DftiCreateDescriptor(DFTI_DESCRIPTOR_HANDLE *made, enum DFTI_CONFIG_VALUE precision,
+                              enum DFTI_CONFIG_VALUE domain, MKL_LONG rank, ...);
+MKL_LONG DftiCopyDescriptor(DFTI_DESCRIPTOR_HANDLE original, DFTI_DESCRIPTOR_HANDLE *copy);
+MKL_LONG DftiSetValue(DFTI_DESCRIPTOR_HANDLE subject, enum DFTI_CONFIG_PARAM name, ...);
+MKL_LONG DftiGetValue(DFTI_DESCRIPTOR_HANDLE subject, enum DFTI_CONFIG_PARAM name, ...);
+MKL_LONG DftiCommitDescriptor(DFTI_DESCRIPTOR_HANDLE subject);
+MKL_LONG DftiComputeForward(DFTI_DESCRIPTOR_HANDLE subject, void *input, ...);
+MKL_LONG DftiComputeBackward(DFTI_DESCRIPTOR_HANDLE subject, void *input, ...);
+MKL_LONG DftiFreeDescriptor(DFTI_DESCRIPTOR_HANDLE *subject);
+MKL_LONG DftiErrorClass(MKL_LONG status, MKL_LONG wanted);
+char *DftiErrorMessage(MKL_LONG status);
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+// NOLINTEND(modernize-*)
 
 #endif

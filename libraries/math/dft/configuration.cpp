@@ -44,7 +44,23 @@ bool is_unimplemented(config_param which, int value) {
 bool is_by_domain(config_param which) { return which == FWD_STRIDES || which == BWD_STRIDES; }
 bool is_by_role(config_param which) { return which == INPUT_STRIDES || which == OUTPUT_STRIDES; }
 
+/// Whether each row of the output lies over the same row of the input, as the libraries need.
+bool rows_coincide(const problem &task) {
+  if (!task.is_real) return task.input == task.output;
+  const layout &reals = task.forward_domain(), &pairs = task.backward_domain();
+  for (std::size_t index = 0; index + 1 < reals.axes.size(); ++index)
+    if (reals.axes[index].stride != 2 * pairs.axes[index].stride) return false;
+  return reals.offset == 2 * pairs.offset && reals.axes.back().stride == 1 &&
+         pairs.axes.back().stride == 1 && !pairs.has_overlaps();
+}
+
 } // namespace
+
+bool problem::must_pack_input(bool packs_output) const {
+  const bool destroys_input = is_real && !is_forward();
+  return (destroys_input && (!may_destroy_input || input.has_overlaps())) ||
+         (is_in_place && !packs_output && !rows_coincide(*this));
+}
 
 configuration::configuration(bool is_double, bool is_real, std::vector<std::int64_t> lengths)
     : m_is_double(is_double), m_is_real(is_real), m_lengths(std::move(lengths)) {

@@ -19,6 +19,8 @@ struct problem {
   /// Its counts are the transform's lengths.
   const layout &forward_domain() const noexcept { return is_forward() ? input : output; }
   const layout &backward_domain() const noexcept { return is_forward() ? output : input; }
+  /// Whether a library that is given the input itself would spoil it, or overwrite it too soon.
+  bool must_pack_input(bool packs_output) const;
 };
 
 /// The setters and getters throw what the specification asks of `set_value` and `get_value`.

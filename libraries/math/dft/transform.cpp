@@ -9,16 +9,6 @@ namespace {
 /// A stream keeps a workspace of this size from one command to the next.
 constexpr std::size_t most_borrowed_bytes = std::size_t{128} << 20;
 
-/// Whether each row of the output lies over the same row of the input, as the libraries need.
-bool rows_coincide(const problem &task) {
-  if (!task.is_real) return task.input == task.output;
-  const layout &reals = task.forward_domain(), &pairs = task.backward_domain();
-  for (std::size_t index = 0; index + 1 < reals.axes.size(); ++index)
-    if (reals.axes[index].stride != 2 * pairs.axes[index].stride) return false;
-  return reals.offset == 2 * pairs.offset && reals.axes.back().stride == 1 &&
-         pairs.axes.back().stride == 1 && !pairs.has_overlaps();
-}
-
 /// One side of the library's command.
 class declared_side {
 public:
@@ -53,11 +43,8 @@ transform::transform(const problem &task, const sycl::queue &queue, unsigned thr
   const auto is_foreign = [&](const layout &data) {
     return packs_all || task.is_split || (m_is_on_cuda && !cufft_takes(data, task.is_real));
   };
-  const bool destroys_input = task.is_real && !task.is_forward();
   m_packs_output = is_foreign(task.output);
-  m_packs_input = is_foreign(task.input) ||
-                  (destroys_input && (!task.may_destroy_input || task.input.has_overlaps())) ||
-                  (task.is_in_place && !m_packs_output && !rows_coincide(task));
+  m_packs_input = is_foreign(task.input) || task.must_pack_input(m_packs_output);
   m_inner.is_in_place = task.is_in_place && !m_packs_input && !m_packs_output;
 
   const auto pack = [&](layout &data) {
