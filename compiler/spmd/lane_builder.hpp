@@ -13,7 +13,8 @@ namespace sheaf::spmd {
 
 /// Marks an alloca whose contents never have to survive a barrier.
 inline constexpr llvm::StringLiteral temporary_marker = "spmd.temporary";
-/// Marks a gather that runs only where a guard fails, so that its size matters more than its speed.
+/// Marks a gather or scatter that runs only where a guard fails, so that its size matters more than
+/// its speed.
 inline constexpr llvm::StringLiteral rare_marker = "spmd.rare";
 
 /// A varying value has only `vector`, an affine value only `base`, and a guarded value all three

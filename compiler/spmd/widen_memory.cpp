@@ -197,10 +197,8 @@ loaded_values access_guarded(lane_builder &b, const access_group &group) {
     const std::int64_t distance = std::int64_t{slot} - group.leader().slot;
     gathered.push_back(access_scattered(
         b, *access, b.CreateGEP(getLoadStoreType(access), addresses, b.getInt64(distance))));
+    b.GetInsertBlock()->back().setMetadata(rare_marker, MDNode::get(b.getContext(), {}));
   }
-  for (Value *gather : gathered)
-    if (gather)
-      cast<Instruction>(gather)->setMetadata(rare_marker, MDNode::get(b.getContext(), {}));
   irregular = b.GetInsertBlock();
   b.CreateBr(after);
 

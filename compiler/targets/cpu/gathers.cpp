@@ -11,24 +11,35 @@
 //
 // Where no instruction exists or pays, lanes go one by one. LLVM would branch for each lane; here
 // an inactive lane uses a spare place on the stack. An index from memory is loaded again for each
-// lane.
+// lane. That takes four instructions a lane, so only so many accesses get it, those in the deepest
+// loops first. The others keep their instruction, or become a loop over the active lanes.
 //
 // Needs: no InstCombine or LICM afterwards, which would undo this step.
 #include "compiler/spmd/lane_builder.hpp"
+#include "compiler/targets/cpu/lane_loop.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
+
+#include <map>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace sheaf::targets::cpu {
 namespace {
+
+constexpr unsigned most_unrolled_lanes = 1024;
+
+/// Stack memory that all loops share, by type and by whether it holds the addresses.
+using slot_table = std::map<std::pair<Type *, bool>, AllocaInst *>;
 
 /// `base + index * scale`, where only the index differs between lanes.
 struct indexed_address {
@@ -115,13 +126,49 @@ public:
         m_type(
             cast<FixedVectorType>(m_loads ? access.getType() : access.getOperand(0)->getType())) {}
 
-  void run() {
+  /// Takes what it unrolls from `spare_lanes`. Returns true if the access has to become a loop.
+  bool run(unsigned &spare_lanes) {
     const bool is_narrow = narrow_index();
     const unsigned bits = m_access.getDataLayout().getTypeSizeInBits(m_type->getElementType());
     const bool exists = (bits == 32 || bits == 64) && (m_loads || m_processor.has_mask_registers);
     const bool serves_sixteen = m_processor.has_mask_registers && is_narrow && bits == 32;
-    const bool pays = !m_loads || serves_sixteen || m_access.hasMetadata(spmd::rare_marker);
-    if (!exists || !pays) go_lane_by_lane();
+    const bool is_rare = m_access.hasMetadata(spmd::rare_marker);
+    if (exists && (!m_loads || serves_sixteen || is_rare)) return false;
+    // A vector of bits has no address for each lane.
+    if (bits % 8 == 0 && (is_rare || spare_lanes < m_type->getNumElements())) return !exists;
+    spare_lanes -= std::min(spare_lanes, m_type->getNumElements());
+    go_lane_by_lane();
+    return false;
+  }
+
+  void make_loop(slot_table &slots) {
+    BasicBlock *const before = m_access.getParent();
+    BasicBlock *const after = before->splitBasicBlock(&m_access);
+    before->getTerminator()->eraseFromParent();
+    b.SetInsertPoint(before);
+    const auto spill = [&](Value *vector, bool holds_addresses) {
+      AllocaInst *&slot = slots[{vector->getType(), holds_addresses}];
+      if (!slot)
+        slot = new AllocaInst(vector->getType(), 0, nullptr, Align(32), "",
+                              before->getParent()->getEntryBlock().begin());
+      b.CreateAlignedStore(vector, slot, slot->getAlign());
+      return slot;
+    };
+    AllocaInst *const addresses = spill(m_addresses, true);
+    AllocaInst *const values = spill(m_access.getOperand(m_loads ? 2 : 0), false);
+    Type *const element = m_type->getElementType();
+    for_each_set_bit(
+        b, b.CreateBitCast(m_mask, b.getIntNTy(m_type->getNumElements())), [&](Value *lane) {
+          Value *const theirs =
+              b.CreateLoad(b.getPtrTy(), b.CreateGEP(b.getPtrTy(), addresses, lane));
+          Value *const ours = b.CreateGEP(element, values, lane);
+          b.CreateAlignedStore(b.CreateAlignedLoad(element, m_loads ? theirs : ours, Align()),
+                               m_loads ? ours : theirs, Align());
+        });
+    if (m_loads)
+      m_access.replaceAllUsesWith(b.CreateAlignedLoad(m_type, values, values->getAlign()));
+    b.CreateBr(after);
+    m_access.eraseFromParent();
   }
 
 private:
@@ -185,10 +232,22 @@ private:
 } // namespace
 
 void shape_gathers(Function &entry, const spmd::target &processor) {
-  for (Instruction &instruction : make_early_inc_range(instructions(entry)))
+  const DominatorTree dominators(entry);
+  const LoopInfo loops(dominators);
+  std::multimap<unsigned, IntrinsicInst *, std::greater<>> by_depth;
+  for (Instruction &instruction : instructions(entry))
     if (match(&instruction, m_CombineOr(m_Intrinsic<Intrinsic::masked_gather>(),
                                         m_Intrinsic<Intrinsic::masked_scatter>())))
-      gather_shaper(cast<IntrinsicInst>(instruction), processor).run();
+      by_depth.emplace(loops.getLoopDepth(instruction.getParent()),
+                       cast<IntrinsicInst>(&instruction));
+
+  unsigned spare_lanes = most_unrolled_lanes;
+  SmallVector<IntrinsicInst *> rolled;
+  for (const auto &[depth, access] : by_depth)
+    if (gather_shaper(*access, processor).run(spare_lanes)) rolled.push_back(access);
+  // Last, since the other forms look for their operands in their own blocks.
+  slot_table slots;
+  for (IntrinsicInst *access : rolled) gather_shaper(*access, processor).make_loop(slots);
 }
 
 } // namespace sheaf::targets::cpu

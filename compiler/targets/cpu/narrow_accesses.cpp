@@ -6,6 +6,7 @@
 //   if (bits == all) value = *address;
 //   else { slot = fallback; for each set bit i: slot[i] = address[i]; value = slot; }
 #include "compiler/targets/common/rewriting.hpp"
+#include "compiler/targets/cpu/lane_loop.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -16,28 +17,6 @@ using namespace llvm;
 
 namespace sheaf::targets::cpu {
 namespace {
-
-/// Leaves the builder in a new block, which follows the loop.
-void copy_active(IRBuilder<> &b, Value *to, Value *from, Type *element, Value *bits) {
-  BasicBlock *const before = b.GetInsertBlock();
-  const auto add_block = [&](StringRef name) {
-    return BasicBlock::Create(b.getContext(), name, before->getParent());
-  };
-  BasicBlock *const loop = add_block("element"), *const after = add_block("copied");
-  b.CreateCondBr(b.CreateIsNull(bits), after, loop);
-
-  b.SetInsertPoint(loop);
-  PHINode *const left = b.CreatePHI(bits->getType(), 2);
-  Value *const index = b.CreateZExtOrTrunc(
-      b.CreateBinaryIntrinsic(Intrinsic::cttz, left, b.getTrue()), b.getInt64Ty());
-  b.CreateAlignedStore(b.CreateAlignedLoad(element, b.CreateGEP(element, from, index), Align()),
-                       b.CreateGEP(element, to, index), Align());
-  Value *const rest = b.CreateAnd(left, b.CreateSub(left, ConstantInt::get(left->getType(), 1)));
-  left->addIncoming(bits, before);
-  left->addIncoming(rest, loop);
-  b.CreateCondBr(b.CreateIsNull(rest), after, loop);
-  b.SetInsertPoint(after);
-}
 
 void expand(IntrinsicInst &access, FixedVectorType &type, AllocaInst &slot) {
   const bool loads = access.getIntrinsicID() == Intrinsic::masked_load;
@@ -65,8 +44,12 @@ void expand(IntrinsicInst &access, FixedVectorType &type, AllocaInst &slot) {
 
   b.SetInsertPoint(part);
   b.CreateAlignedStore(given, &slot, slot.getAlign());
-  copy_active(b, loads ? &slot : address, loads ? address : &slot,
-              b.getIntNTy(type.getScalarSizeInBits()), bits);
+  for_each_set_bit(b, bits, [&](Value *index) {
+    Type *const element = b.getIntNTy(type.getScalarSizeInBits());
+    Value *const from = b.CreateGEP(element, loads ? address : &slot, index);
+    b.CreateAlignedStore(b.CreateAlignedLoad(element, from, Align()),
+                         b.CreateGEP(element, loads ? &slot : address, index), Align());
+  });
   Value *const collected = loads ? b.CreateAlignedLoad(&type, &slot, slot.getAlign()) : nullptr;
   b.CreateBr(after);
 
