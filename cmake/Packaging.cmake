@@ -32,12 +32,14 @@ install(DIRECTORY docs examples DESTINATION share/doc/sheaf)
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME libsheaf${SHEAF_SOVERSION})
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_SUGGESTS "sheaf-lower, ocl-icd-libopencl1, libze1")
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_RECOMMENDS "libopenblas0-pthread, libfftw3-single3, libfftw3-double3")
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${lib}")
 set(control "${PROJECT_BINARY_DIR}/debian")
 file(WRITE "${control}/triggers" "activate-noawait ldconfig\n")
 file(WRITE "${control}/shlibs"
-     "libsheaf ${SHEAF_SOVERSION} libsheaf${SHEAF_SOVERSION} (>= ${PROJECT_VERSION})\n")
+     "libsheaf ${SHEAF_SOVERSION} libsheaf${SHEAF_SOVERSION} (>= ${PROJECT_VERSION})\n"
+     "libsheaf-math ${SHEAF_SOVERSION} libsheaf${SHEAF_SOVERSION} (>= ${PROJECT_VERSION})\n")
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_CONTROL_EXTRA "${control}/shlibs" "${control}/triggers")
 set(CPACK_DEBIAN_RUNTIME_DESCRIPTION "The library that programs need, and sycl-ls.")
 

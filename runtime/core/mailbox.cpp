@@ -166,6 +166,13 @@ void mailbox::deliver_with_followed() {
 }
 
 void print_error(const char *heading, const std::exception_ptr &error) noexcept {
+  // A command that fails in a loop could otherwise fill a disk.
+  constexpr std::size_t most_printed = 100;
+  static std::atomic<std::size_t> printed;
+  if (const std::size_t earlier = printed++; earlier >= most_printed) {
+    if (earlier == most_printed) std::fputs("sheaf: further errors are not shown\n", stderr);
+    return;
+  }
   try {
     std::rethrow_exception(error);
   } catch (const std::exception &known) {

@@ -110,6 +110,8 @@ public:
     Value *sign = CreateShl(bits(rounded), 31);
     if (!is_cosine) sign = CreateXor(sign, CreateAnd(bits(x), 1U << 31));
     Value *near = CreateBitCast(CreateXor(bits(fma(CreateFMul(r, square), tail, r)), sign), m_real);
+    // The series ends a unit short of 1, and the cosine of zero has to be exact.
+    if (is_cosine) near = CreateSelect(CreateFCmpOLT(size, real(0x1p-12)), real(1), near);
 
     BasicBlock *before = GetInsertBlock();
     Instruction *end =
