@@ -147,6 +147,8 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
 
   if (const auto selector = read(selector_name)) result.device_selector = selector.value;
   if (const auto posing = read("SHEAF_CPU_AS_GPU")) result.cpu_as_gpu = posing.is_on();
+  if (const auto single = read("SHEAF_CPU_ONE_SUB_GROUP_SIZE"))
+    result.cpu_lists_one_sub_group_size = single.is_on();
   if (const auto level = read("SHEAF_CPU_LEVEL")) result.cpu_level = level.number(1, 4);
   if (const auto threads = read("SHEAF_CPU_THREADS"))
     result.cpu_threads = threads.number(1, most_threads);

@@ -17,6 +17,8 @@ struct settings {
   std::optional<std::string> device_selector;
   /// SHEAF_CPU_AS_GPU=1.
   bool cpu_as_gpu = false;
+  /// SHEAF_CPU_ONE_SUB_GROUP_SIZE=1.
+  bool cpu_lists_one_sub_group_size = false;
   /// SHEAF_CPU_LEVEL: the highest x86-64 level whose kernel images may run.
   unsigned cpu_level = 4;
   /// SHEAF_CPU_THREADS; zero means as many as affinity and cgroup limits allow.

@@ -96,7 +96,11 @@ public:
   explicit cpu_device(const settings &chosen)
       : m_level(std::min(abi::host_x86_level(), chosen.cpu_level)),
         m_pool(*new pool(chosen.cpu_threads != 0 ? chosen.cpu_threads : usable_cores())),
-        m_properties(describe(m_level, m_pool.size())) {}
+        m_properties(describe(m_level, m_pool.size())) {
+    if (chosen.cpu_lists_one_sub_group_size)
+      m_properties.unlisted_sub_group_sizes =
+          std::exchange(m_properties.sub_group_sizes, {abi::default_sub_group_size});
+  }
   cpu_device(const cpu_device &parent, core_share share)
       : m_level(parent.m_level), m_pool(*new pool(share.units(), share.numbers())),
         m_properties(parent.m_properties), m_share(std::move(share)) {
