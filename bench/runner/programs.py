@@ -5,10 +5,12 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent.parent
 LIMITS = sorted(source.parent for source in BENCH.glob("limits/*/sycl.cpp"))
 KERNELS = sorted(source.parent for source in BENCH.glob("kernels/*/sycl.cpp"))
+# DPC++ has joint matrices only on CPUs with AMX, so these have no ratio to it.
+TENSOR_CORES = sorted(source.parent for source in BENCH.glob("tensor_cores/*/sycl.cpp"))
 LAUNCHES = [BENCH / "overheads" / name
             for name in ("launch_and_wait", "launch", "chain_by_events", "chain_by_accessors")]
 ONE_KERNEL = BENCH / "overheads" / "one_kernel"
-ALL = [*LIMITS, *KERNELS, *LAUNCHES, ONE_KERNEL]
+ALL = [*LIMITS, *KERNELS, *TENSOR_CORES, *LAUNCHES, ONE_KERNEL]
 
 
 class BenchError(Exception):

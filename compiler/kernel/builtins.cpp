@@ -10,7 +10,7 @@ using namespace llvm;
 namespace sheaf::kernel {
 namespace {
 
-enum class effect { none, exchanges_values, orders_memory, accesses_image };
+enum class effect { none, exchanges_values, exchanges_memory, orders_memory, accesses_image };
 
 struct builtin_row {
   builtin which;
@@ -55,6 +55,13 @@ constexpr builtin_row table[] = {
     {builtin::texture_read, "texture_read", "vlppiiii", effect::accesses_image},
     {builtin::surface_read, "surface_read", "vlppii", effect::accesses_image},
     {builtin::surface_write, "surface_write", "vlppii", effect::accesses_image},
+    {builtin::has_tensor_cores, "has_tensor_cores", "bi"},
+    {builtin::multiply_tiles, "multiply_tiles", "vpppii", effect::exchanges_memory},
+    {builtin::can_load_blocks, "can_load_blocks", "bpl"},
+    {builtin::load_blocks, "load_blocks", "vppii", effect::orders_memory},
+    {builtin::transpose_block, "transpose_block", "ii", effect::exchanges_values},
+    {builtin::round_to_bf16, "round_to_bf16", "if"},
+    {builtin::fma_bf16, "fma_bf16", "iiii"},
 };
 
 Type *decode_type(LLVMContext &context, char code) {
@@ -106,6 +113,10 @@ Function *declare(Module &module, builtin which) {
     // Because it has a side effect, a collective is neither merged with an identical call nor moved
     // across a branch.
     function->setOnlyAccessesInaccessibleMemory();
+    function->setConvergent();
+    break;
+  case effect::exchanges_memory:
+    function->setOnlyAccessesInaccessibleMemOrArgMem();
     function->setConvergent();
     break;
   case effect::orders_memory: function->setConvergent(); break;

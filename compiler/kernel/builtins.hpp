@@ -47,7 +47,14 @@ enum class builtin {
   has_textures,
   texture_read,
   surface_read,
-  surface_write
+  surface_write,
+  has_tensor_cores,
+  multiply_tiles,
+  can_load_blocks,
+  load_blocks,
+  transpose_block,
+  round_to_bf16,
+  fma_bf16
 };
 
 std::optional<builtin> builtin_declared_by(const llvm::Function &function);

@@ -4,6 +4,7 @@
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
 
+#include <sheaf/abi/builtins.hpp>
 #include <sheaf/abi/nvidia.hpp>
 
 #include <llvm/ADT/SetVector.h>
@@ -43,7 +44,7 @@ bool is_for_any_kernel(builtin which) {
   if (which == builtin::has_textures || accesses_image(which)) return true;
   return is_contained({builtin::items_run_in_order, builtin::global_id, builtin::global_size,
                        builtin::global_offset, builtin::launch_scratch, builtin::rsqrt_f32,
-                       builtin::rsqrt_f64},
+                       builtin::rsqrt_f64, builtin::round_to_bf16, builtin::fma_bf16},
                       which);
 }
 
@@ -55,6 +56,22 @@ std::uint64_t constant_limit(builtin which) {
   case builtin::sub_group_barrier: return 5;
   case builtin::group_memory: return std::uint64_t{1} << 32;
   default: return 0;
+  }
+}
+
+/// True of any call that has nothing to do with tensor cores.
+bool describes_tiles(const CallBase &call, builtin which) {
+  const auto is_within = [&](unsigned index, std::uint64_t least, std::uint64_t most) {
+    const auto *number = dyn_cast<ConstantInt>(call.getArgOperand(index));
+    return number && number->getZExtValue() >= least && number->getZExtValue() <= most;
+  };
+  constexpr auto last_kind = static_cast<std::uint64_t>(abi::tile_kind::u8_u8);
+  switch (which) {
+  case builtin::has_tensor_cores: return is_within(0, 0, last_kind);
+  case builtin::multiply_tiles: return is_within(3, 0, last_kind) && is_within(4, 1, 2);
+  case builtin::load_blocks:
+    return (is_within(2, 1, 2) || is_within(2, 4, 4)) && is_within(3, 0, 1);
+  default: return true;
   }
 }
 
@@ -169,6 +186,7 @@ private:
     if (accesses_image(which))
       require(all_of(drop_begin(call.args(), 3), IsaPred<ConstantInt>),
               "an image's geometry and format must be constants", callee);
+    require(describes_tiles(call, which), "a tile's kind and size must be valid constants", callee);
 
     const std::uint64_t limit = constant_limit(which);
     if (limit == 0) return;

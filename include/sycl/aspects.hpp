@@ -20,8 +20,7 @@ struct any_device_has
                          Aspect != aspect::ext_oneapi_external_memory_import &&
                          Aspect != aspect::ext_oneapi_external_semaphore_import &&
                          Aspect != aspect::ext_oneapi_graph &&
-                         Aspect != aspect::ext_oneapi_limited_graph &&
-                         Aspect != aspect::ext_intel_matrix> {};
+                         Aspect != aspect::ext_oneapi_limited_graph> {};
 template <aspect> struct all_devices_have : std::false_type {};
 template <aspect Aspect> inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;
 template <aspect Aspect> inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;

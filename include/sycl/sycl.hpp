@@ -12,6 +12,7 @@
 #include <sycl/ext/oneapi/experimental/unsupported.hpp>
 #include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/ext/oneapi/get_kernel_info.hpp>
+#include <sycl/ext/oneapi/matrix/matrix.hpp>
 #include <sycl/image.hpp>
 #include <sycl/kernel_bundle.hpp>
 #include <sycl/legacy_image.hpp>

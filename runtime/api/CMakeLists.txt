@@ -3,6 +3,7 @@ add_library(sheaf_api OBJECT
   commands/queue.cpp commands/stream.cpp devices/architecture.cpp devices/context.cpp
   devices/device.cpp devices/device_filter.cpp devices/device_info.cpp devices/discovery.cpp
   devices/filter_selector.cpp devices/peer_access.cpp devices/platform.cpp devices/sub_devices.cpp
+  devices/matrix_combinations.cpp
   errors.cpp images/copies.cpp images/descriptor.cpp images/handles.cpp images/layout.cpp
   images/memory.cpp images/shortcuts.cpp interop/buffers.cpp interop/contexts.cpp
   interop/events.cpp interop/interop.cpp interop/kernels.cpp kernels/bundle_selection.cpp

@@ -1,3 +1,3 @@
 sheaf_compiler_library(sheaf_targets_common
-  SOURCES fast_math.cpp formulas.cpp int128.cpp math.cpp odd_accesses.cpp pipeline.cpp
+  SOURCES bfloat16.cpp fast_math.cpp formulas.cpp int128.cpp math.cpp odd_accesses.cpp pipeline.cpp
   DEPENDS sheaf_kernel)

@@ -3,10 +3,12 @@
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/spmd/parameters.hpp"
 #include "compiler/spmd/vectorise.hpp"
+#include "compiler/targets/common/bfloat16.hpp"
 #include "compiler/targets/common/fast_math.hpp"
 #include "compiler/targets/common/group_sums.hpp"
 #include "compiler/targets/common/math.hpp"
 #include "compiler/targets/common/odd_accesses.hpp"
+#include "compiler/targets/common/tensor_cores.hpp"
 #include "compiler/targets/cpu/processor.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
@@ -67,6 +69,8 @@ public:
       settle_extremes(*m_kernel);
     }
     decline_group_sums(*m_kernel);
+    decline_tensor_cores(*m_kernel);
+    expand_bfloat16(*m_kernel);
     fold_fixed_queries(*m_kernel);
     if (how.level >= first_vector_level) settle_contraction(*m_kernel, false);
     if (how.for_debugger) keep_variables_in_memory(*m_kernel);

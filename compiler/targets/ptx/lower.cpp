@@ -31,13 +31,16 @@ constexpr step steps[] = {
     {{}, "sheaf-ptx-table-cycles", cut_table_cycles},
     {{}, "sheaf-ptx-prepare-atomics", prepare_atomics},
     {{}, "sheaf-ptx-collectives", lower_collectives},
+    {{}, "sheaf-ptx-dot-products", select_dot_products},
     {{}, "sheaf-ptx-math-intrinsics", prefer_math_intrinsics},
     {{}, "sheaf-ptx-math", lower_math},
+    {{}, "sheaf-ptx-wide-copies", widen_copies},
     {{}, "sheaf-ptx-closure-pointers", mark_closure_pointers},
     {{}, "sheaf-ptx-hide-private", hide_private_memory},
     {{}, "sheaf-ptx-read-only-loads", mark_read_only_loads},
     {{}, "sheaf-ptx-strides", mark_local_strides},
     {{}, "sheaf-ptx-select-shuffles", select_shuffles},
+    {{}, "sheaf-ptx-pair-bfloat16", pair_bfloat16},
     {{}, "sheaf-ptx-select-atomics", select_atomics},
     {{}, "sheaf-ptx-int128", expand_int128_conversions},
     {{}, "sheaf-ptx-indices", protect_wrapping_indices},
@@ -45,15 +48,17 @@ constexpr step steps[] = {
 
 constexpr StringLiteral on_neutral_kernel =
     "function(sheaf-ptx-printing,sheaf-ptx-images,sheaf-ptx-table-cycles,"
-    "sheaf-ptx-prepare-atomics,sheaf-ptx-collectives,sheaf-ptx-math-intrinsics)";
+    "sheaf-ptx-prepare-atomics,sheaf-ptx-collectives,sheaf-ptx-dot-products,"
+    "sheaf-ptx-math-intrinsics)";
 
 constexpr StringLiteral before_libdevice =
-    "function(sroa,early-cse,sheaf-ptx-closure-pointers,sheaf-ptx-hide-private,"
-    "infer-address-spaces,"
+    "function(sroa,early-cse,sheaf-ptx-wide-copies,sheaf-ptx-closure-pointers,"
+    "sheaf-ptx-hide-private,infer-address-spaces,"
     "instcombine<no-verify-fixpoint>,simplifycfg,sheaf-ptx-math,sheaf-ptx-read-only-loads)";
 
 constexpr StringLiteral after_libdevice =
     "default<O3>,function(sheaf-ptx-closure-pointers,infer-address-spaces,sheaf-ptx-strides,"
+    "sheaf-ptx-dot-products,sheaf-ptx-pair-bfloat16,"
     "sheaf-ptx-select-shuffles,sheaf-ptx-select-atomics,sheaf-ptx-int128,sheaf-ptx-indices)";
 
 void run_pipeline(Module &module, TargetMachine &target, StringRef pipeline) {
@@ -108,8 +113,9 @@ std::optional<options> parse_options(StringRef list) {
 
 Expected<std::string> lower(const Module &kernel, const options &how) {
   const bool has_ptx = kernel::has_inline_ptx(kernel::entry_of(kernel));
-  auto target =
-      make_machine(how.architecture, has_ptx ? abi::ptx_isa_for_inline_code(how.architecture) : 0);
+  const bool needs_recent_isa = has_ptx || transposes_blocks(kernel);
+  auto target = make_machine(how.architecture,
+                             needs_recent_isa ? abi::ptx_isa_for_inline_code(how.architecture) : 0);
   if (!target) return target.takeError();
   workspace own;
   auto copy = own.copy_of(kernel);
@@ -120,6 +126,8 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   if (Function &entry = kernel::entry_of(module); rounds_one_way(entry, float_unit::gpu))
     drop_fast_math(entry);
   decline_group_sums(kernel::entry_of(module));
+  lower_tensor_cores(kernel::entry_of(module), how.architecture);
+  lower_bfloat16(kernel::entry_of(module), how.architecture);
   run_pipeline(module, **target, on_neutral_kernel);
   const bool is_coarse = !has_ptx && gains_by_coarsening(kernel::entry_of(module));
   if (is_coarse) split_odd_accesses(kernel::entry_of(module));

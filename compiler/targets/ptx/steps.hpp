@@ -19,12 +19,22 @@ enum address_space : unsigned {
   private_space = 5
 };
 
+/// The first architecture with bfloat16, and with tensor cores for every `abi::tile_kind`.
+inline constexpr unsigned ampere = 80;
+
+/// Whether the kernel needs `movmatrix`, which came with PTX 7.8.
+bool transposes_blocks(const llvm::Module &kernel);
+
 // On the neutral kernel.
+void lower_tensor_cores(llvm::Function &kernel, unsigned architecture);
+void lower_bfloat16(llvm::Function &kernel, unsigned architecture);
 void lower_printing(llvm::Function &kernel);
 void lower_images(llvm::Function &kernel);
 void cut_table_cycles(llvm::Function &kernel);
 void prepare_atomics(llvm::Function &kernel);
 void lower_collectives(llvm::Function &kernel);
+/// Runs again after optimisation, for loops over bytes that have been unrolled.
+void select_dot_products(llvm::Function &kernel);
 void prefer_math_intrinsics(llvm::Function &kernel);
 
 /// Whether the narrow entry should take strides over the grid.
@@ -42,6 +52,7 @@ bool connect_printing(llvm::Module &module);
 
 // On each entry, once it has been simplified.
 void lower_math(llvm::Function &entry);
+void widen_copies(llvm::Function &entry);
 void mark_closure_pointers(llvm::Function &entry);
 void hide_private_memory(llvm::Function &entry);
 void mark_read_only_loads(llvm::Function &entry);
@@ -52,6 +63,7 @@ llvm::Error link_libdevice(llvm::Module &module, const options &how);
 // On each entry, after optimisation.
 void mark_local_strides(llvm::Function &entry);
 void select_shuffles(llvm::Function &entry);
+void pair_bfloat16(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
 void protect_wrapping_indices(llvm::Function &entry);
 

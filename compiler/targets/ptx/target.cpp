@@ -1,8 +1,10 @@
 #include "compiler/targets/ptx/target.hpp"
 
+#include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/targets/ptx/lower.hpp"
 #include "compiler/targets/ptx/machine.hpp"
+#include "compiler/targets/ptx/steps.hpp"
 
 #include <sheaf/abi/ptx.hpp>
 
@@ -15,6 +17,15 @@ using namespace llvm;
 
 namespace sheaf::targets::ptx {
 namespace {
+
+/// Code for older cards would run on a newer one, but with its tensor cores or bfloat16 unused.
+bool gains_from_ampere(const Module &kernel) {
+  using enum kernel::builtin;
+  return any_of(kernel, [](const Function &function) {
+    const auto which = kernel::builtin_declared_by(function);
+    return which && is_contained({multiply_tiles, round_to_bf16, fma_bf16}, *which);
+  });
+}
 
 class ptx_target final : public target {
   abi::image_format format() const override { return abi::image_format::ptx; }
@@ -35,7 +46,10 @@ class ptx_target final : public target {
     const unsigned size = kernel::read_properties(entry).sub_group_size();
     if (size != abi::ptx_sub_group_size && !is_contained(abi::ptx_narrow_sub_group_sizes, size))
       return {};
-    return {architectures.begin(), architectures.end()};
+    std::set<unsigned> models = architectures;
+    if (!models.empty() && *models.begin() < ampere && gains_from_ampere(kernel))
+      models.insert(ampere);
+    return {models.begin(), models.end()};
   }
 
   /// PTX for an older card runs on a newer card.

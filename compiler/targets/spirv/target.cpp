@@ -2,9 +2,11 @@
 #include "compiler/targets/spirv/target.hpp"
 
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/targets/common/bfloat16.hpp"
 #include "compiler/targets/common/group_sums.hpp"
 #include "compiler/targets/common/math.hpp"
 #include "compiler/targets/common/pipeline.hpp"
+#include "compiler/targets/common/tensor_cores.hpp"
 #include "compiler/targets/spirv/back_end.hpp"
 #include "compiler/targets/spirv/steps.hpp"
 
@@ -94,6 +96,8 @@ abi::spirv_header make_legal(Module &module, const TargetMachine &target, std::u
   module.setTargetTriple(target.getTargetTriple());
   module.setSourceFileName("");
   if (model & abi::spirv_emulated_sub_groups) decline_group_sums(kernel::entry_of(module));
+  decline_tensor_cores(kernel::entry_of(module));
+  expand_bfloat16(kernel::entry_of(module));
   run(module, on_neutral_kernel);
   if (model & abi::spirv_emulated_sub_groups) emulate_sub_groups(kernel::entry_of(module));
   if (model & abi::spirv_emulated_float_atomics) emulate_float_atomics(kernel::entry_of(module));

@@ -33,6 +33,19 @@ enum class atomic_op : std::uint32_t {
 /// Numbered as SPIR-V's group operations are.
 enum class group_sum : std::uint32_t { total, inclusive, exclusive };
 
+/// What tensor cores multiply. The sums are `float`, `int32_t` or `double` unless named.
+enum class tile_kind : std::uint32_t {
+  f16,
+  f16_into_f16,
+  bf16,
+  tf32,
+  f64,
+  s8_s8,
+  s8_u8,
+  u8_s8,
+  u8_u8
+};
+
 } // namespace sheaf::abi
 
 extern "C" {
@@ -102,6 +115,31 @@ double __sheaf_group_sum_f64(double value, sheaf::abi::group_sum kind) noexcept;
 /// 1 / sqrt(x) within 2 ULP. Other math uses the C library's names and clang's builtins.
 float __sheaf_rsqrt_f32(float x) noexcept;
 double __sheaf_rsqrt_f64(double x) noexcept;
+
+/// The bits of the nearest bfloat16, with ties to even. A NaN becomes some quiet NaN.
+std::uint32_t __sheaf_round_to_bf16(float x) noexcept;
+/// a * b + c on the bits of bfloat16s. It may round to float first.
+std::uint32_t __sheaf_fma_bf16(std::uint32_t a, std::uint32_t b, std::uint32_t c) noexcept;
+
+// Tensor cores work on *blocks* of 8 lines of 4 words, held by a sub-group of 32: work-item i has
+// word i % 4 of line i / 4. A word is 32 bits of neighbouring elements, or one double. The whole
+// sub-group makes each call. Kinds, counts and flags are constant.
+
+/// A target that has any kind has `f16`. The four calls below need a branch on this call.
+bool __sheaf_has_tensor_cores(sheaf::abi::tile_kind) noexcept;
+/// Adds A * B to 16 x 8 sums, where A and B are `depth` (1 or 2) blocks deep. For each depth, `a`
+/// has the caller's words of rows 0-7 and 8-15, and `b` its word of a block whose lines are
+/// columns. `sums` has the caller's two neighbours in rows 0-7, then those in rows 8-15.
+void __sheaf_multiply_tiles(const void *a, const void *b, void *sums, sheaf::abi::tile_kind,
+                            std::uint32_t depth) noexcept;
+/// Whether lines that start at this place in local memory, this far apart, suit the next call.
+bool __sheaf_can_load_blocks(const void *first, std::uint64_t stride_bytes) noexcept;
+/// Loads 1, 2 or 4 blocks. Work-item i points to line i % 8 of block i / 8, in local memory.
+/// If `transposed`, each is then transposed as by the next call.
+void __sheaf_load_blocks(std::uint32_t *words, const void *line, std::uint32_t count,
+                         std::uint32_t transposed) noexcept;
+/// Transposes a block of 8 x 8 elements of 16 bits.
+std::uint32_t __sheaf_transpose_block(std::uint32_t word) noexcept;
 
 /// Whether the target has texture units. The three calls below need a branch on this call, and
 /// their arguments after the pointers are constant. <sheaf/abi/images.hpp> is built on them.

@@ -39,6 +39,7 @@ bool device_impl::has(aspect wanted) const {
   case aspect::ext_oneapi_mipmap_anisotropy:
   case aspect::ext_oneapi_mipmap_level_reference:
   case aspect::ext_oneapi_unique_addressing_per_dim:
+  case aspect::ext_intel_matrix:
   case aspect::ext_oneapi_ballot_group:
   case aspect::ext_oneapi_fixed_size_group:
   case aspect::ext_oneapi_opportunistic_group:

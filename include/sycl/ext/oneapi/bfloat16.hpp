@@ -1,6 +1,7 @@
 // sycl_ext_oneapi_bfloat16: the upper half of a float. Arithmetic is done in float.
 #pragma once
 
+#include <sheaf/abi/builtins.hpp>
 #include <sycl/half_type.hpp>
 
 #define SYCL_EXT_ONEAPI_BFLOAT16 1
@@ -67,6 +68,8 @@ public:
 
 private:
   static constexpr std::uint16_t round_to_nearest_even(float value) noexcept {
+    if (!__builtin_is_constant_evaluated() && sheaf::on_device())
+      return static_cast<std::uint16_t>(__sheaf_round_to_bf16(value));
     const auto bits = sycl::bit_cast<std::uint32_t>(value);
     // Rounding a NaN could carry it into another value, and truncating could make it infinite.
     if ((bits & 0x7fffffff) > 0x7f800000) return static_cast<std::uint16_t>(bits >> 16 | 0x40);

@@ -20,6 +20,14 @@ template <class Result, class T> Result narrow_elements(const T &x) {
   return generate<Result>([&](int i) { return element_at(x, i); });
 }
 
+inline ext::oneapi::bfloat16 fma_bfloat16(ext::oneapi::bfloat16 a, ext::oneapi::bfloat16 b,
+                                          ext::oneapi::bfloat16 c) {
+  if (!sheaf::on_device()) return sycl::fma(float{a}, float{b}, float{c});
+  const auto bits = [](auto number) { return sycl::bit_cast<std::uint16_t>(number); };
+  return sycl::bit_cast<ext::oneapi::bfloat16>(
+      static_cast<std::uint16_t>(__sheaf_fma_bf16(bits(a), bits(b), bits(c))));
+}
+
 } // namespace sycl::detail
 
 namespace sycl::ext::oneapi::experimental {
@@ -36,7 +44,6 @@ SHEAF_BFLOAT16_FUNCTION(exp10)
 SHEAF_BFLOAT16_FUNCTION(exp2)
 SHEAF_BFLOAT16_FUNCTION(fabs)
 SHEAF_BFLOAT16_FUNCTION(floor)
-SHEAF_BFLOAT16_FUNCTION(fma)
 SHEAF_BFLOAT16_FUNCTION(fmax)
 SHEAF_BFLOAT16_FUNCTION(fmin)
 SHEAF_BFLOAT16_FUNCTION(log)
@@ -48,6 +55,13 @@ SHEAF_BFLOAT16_FUNCTION(sin)
 SHEAF_BFLOAT16_FUNCTION(sqrt)
 SHEAF_BFLOAT16_FUNCTION(trunc)
 #undef SHEAF_BFLOAT16_FUNCTION
+
+template <class T, class B, class C> sycl::detail::if_bfloat16<T> fma(T a, B b, C c) {
+  using sycl::detail::element_at;
+  return sycl::detail::generate<sycl::detail::value_t<T>>([&](int i) {
+    return sycl::detail::fma_bfloat16(element_at(a, i), element_at(b, i), element_at(c, i));
+  });
+}
 
 template <class T> sycl::detail::mask_t<sycl::detail::if_bfloat16<T>> isnan(T x) {
   return sycl::detail::narrow_elements<sycl::detail::mask_t<T>>(

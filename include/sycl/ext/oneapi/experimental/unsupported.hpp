@@ -16,13 +16,6 @@ public:
 };
 template <class... Arguments> command_graph(const Arguments &...) -> command_graph<>;
 
-namespace matrix {
-template <class, class, auto...>
-struct SHEAF_UNSUPPORTED("joint matrices (sycl_ext_oneapi_matrix)") joint_matrix {};
-enum class use { a, b, accumulator };
-enum class layout { row_major, col_major, dynamic };
-} // namespace matrix
-
 #define SHEAF_ARCHITECTURE_TEST(name)                                                              \
   template <auto..., class Function>                                                               \
   SHEAF_UNSUPPORTED(                                                                               \

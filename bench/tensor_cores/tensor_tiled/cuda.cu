@@ -1,0 +1,69 @@
+// A product on tensor cores, whose tiles come through local memory.
+#include "support/cuda_session.cuh"
+
+#include "tensor_cores/problem.hpp"
+
+#include <mma.h>
+
+namespace wmma = nvcuda::wmma;
+
+constexpr int tile = tensor_product::tile, block = tensor_product::block;
+constexpr int down = tensor_product::tiles_down, across = tensor_product::tiles_across;
+constexpr int teams_across = tensor_product::teams_across, group_size = tensor_product::group_size;
+constexpr int depth = tensor_product::depth;
+constexpr int a_stride = tensor_product::a_stride, b_stride = tensor_product::b_stride;
+
+__device__ void copy_eight(half *to, const half *from) {
+  *reinterpret_cast<uint4 *>(to) = *reinterpret_cast<const uint4 *>(from);
+}
+
+__global__ void multiply(const half *__restrict__ a, const half *__restrict__ b,
+                         float *__restrict__ c, int n) {
+  __shared__ __align__(32) half a_tile[block * a_stride], b_tile[depth * b_stride];
+  const int id = threadIdx.x;
+  const int top = blockIdx.y * block, side = blockIdx.x * block;
+  const int row = id / 32 / teams_across * down * tile,
+            column = id / 32 % teams_across * across * tile;
+  wmma::fragment<wmma::accumulator, tile, tile, tile, float> sums[down][across];
+  for (int i = 0; i < down; ++i)
+    for (int j = 0; j < across; ++j) wmma::fill_fragment(sums[i][j], 0);
+  for (int start = 0; start < n; start += depth) {
+    for (int pass = 0; pass < block * depth / 8 / group_size; ++pass) {
+      const int at = 8 * (id + pass * group_size);
+      copy_eight(&a_tile[at / depth * a_stride + at % depth],
+                 a + (top + at / depth) * n + start + at % depth);
+      copy_eight(&b_tile[at / block * b_stride + at % block],
+                 b + (start + at / block) * n + side + at % block);
+    }
+    __syncthreads();
+    for (int k = 0; k < depth; k += tile) {
+      wmma::fragment<wmma::matrix_a, tile, tile, tile, half, wmma::row_major> left;
+      wmma::fragment<wmma::matrix_b, tile, tile, tile, half, wmma::row_major> right[across];
+      for (int j = 0; j < across; ++j)
+        wmma::load_matrix_sync(right[j], b_tile + k * b_stride + column + j * tile, b_stride);
+      for (int i = 0; i < down; ++i) {
+        wmma::load_matrix_sync(left, a_tile + (row + i * tile) * a_stride + k, a_stride);
+        for (int j = 0; j < across; ++j) wmma::mma_sync(sums[i][j], left, right[j], sums[i][j]);
+      }
+    }
+    __syncthreads();
+  }
+  for (int i = 0; i < down; ++i)
+    for (int j = 0; j < across; ++j)
+      wmma::store_matrix_sync(c + (top + row + i * tile) * n + side + column + j * tile, sums[i][j],
+                              n, wmma::mem_row_major);
+}
+
+int main(int argc, char **argv) {
+  bench::session session(argc, argv);
+  const tensor_product problem(session.size());
+  const int n = problem.n;
+  const half *a = session.upload(std::vector<half>(problem.a.begin(), problem.a.end()));
+  const half *b = session.upload(std::vector<half>(problem.b.begin(), problem.b.end()));
+  float *c = session.output<float>(problem.elements);
+
+  session.measure(problem.work(), [&] {
+    multiply<<<dim3(n / block, n / block), group_size, 0, session.stream>>>(a, b, c, n);
+  });
+  problem.check(session.download(c, problem.elements));
+}
