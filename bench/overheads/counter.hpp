@@ -5,6 +5,7 @@
 
 struct launch_counter {
   static constexpr int group_size = 32;
+  static constexpr int graph_nodes = 100;
 
   void check(const std::vector<int> &count) const {
     bench::expect_near("count", 0, count[0], launches, 0);

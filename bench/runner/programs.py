@@ -8,7 +8,8 @@ KERNELS = sorted(source.parent for source in BENCH.glob("kernels/*/sycl.cpp"))
 # DPC++ has joint matrices only on CPUs with AMX, so these have no ratio to it.
 TENSOR_CORES = sorted(source.parent for source in BENCH.glob("tensor_cores/*/sycl.cpp"))
 LAUNCHES = [BENCH / "overheads" / name
-            for name in ("launch_and_wait", "launch", "chain_by_events", "chain_by_accessors")]
+            for name in ("launch_and_wait", "launch", "chain_by_events", "chain_by_accessors",
+                         "graph_replay")]
 ONE_KERNEL = BENCH / "overheads" / "one_kernel"
 ALL = [*LIMITS, *KERNELS, *TENSOR_CORES, *LAUNCHES, ONE_KERNEL]
 

@@ -18,9 +18,7 @@ struct any_device_has
                          Aspect != aspect::ext_oneapi_cubemap &&
                          Aspect != aspect::ext_oneapi_cubemap_seamless_filtering &&
                          Aspect != aspect::ext_oneapi_external_memory_import &&
-                         Aspect != aspect::ext_oneapi_external_semaphore_import &&
-                         Aspect != aspect::ext_oneapi_graph &&
-                         Aspect != aspect::ext_oneapi_limited_graph> {};
+                         Aspect != aspect::ext_oneapi_external_semaphore_import> {};
 template <aspect> struct all_devices_have : std::false_type {};
 template <aspect Aspect> inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;
 template <aspect Aspect> inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;

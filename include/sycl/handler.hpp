@@ -13,7 +13,7 @@
 
 #include <new>
 
-#define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 1
+#define SYCL_EXT_ONEAPI_ENQUEUE_NATIVE_COMMAND 2
 
 struct _cl_mem;
 struct _cl_sampler;
@@ -34,6 +34,12 @@ template <class Name, int Dimensions, class... Arguments>
 void launch_reduction(handler &group, range<Dimensions> extent, Arguments &&...arguments);
 template <class Name, int Dimensions, class... Arguments>
 void launch_reduction(handler &group, nd_range<Dimensions> extent, Arguments &&...arguments);
+
+/// OpenCL's handles are pointers too, but no addresses on a device.
+template <class T>
+inline constexpr bool is_passed_as_pointer =
+    std::is_null_pointer_v<T> ||
+    (std::is_pointer_v<T> && !std::is_same_v<T, _cl_mem *> && !std::is_same_v<T, _cl_sampler *>);
 
 using closure_destructor = void (*)(void *closure) noexcept;
 
@@ -85,6 +91,10 @@ public:
     detail::require_access(*this, region_of(placeholder).access);
   }
 
+  template <class T> void require(const ext::oneapi::experimental::dynamic_parameter<T> &accessor) {
+    accessor.require_in(*this);
+  }
+
   void depends_on(const event &dependency);
   void depends_on(const std::vector<event> &dependencies) {
     for (const event &dependency : dependencies) depends_on(dependency);
@@ -99,7 +109,7 @@ public:
         [this](auto... request) { return read_constant(request...); });
   }
 
-  // For a `sycl::kernel` that a back end's own API made.
+  // For a `sycl::kernel` that a back end's own API made, and for a `dynamic_parameter`.
   template <class T> void set_arg(int index, T &&argument) { pass(index, argument); }
   template <class... Ts> void set_args(Ts &&...arguments) {
     [[maybe_unused]] int index = 0;
@@ -169,9 +179,7 @@ public:
   template <class T> void copy(const T *source, T *destination, std::size_t count) {
     memcpy(destination, source, detail::bytes_of(count, sizeof(T)));
   }
-  void memset(void *first, int value, std::size_t bytes) {
-    fill(first, static_cast<unsigned char>(value), bytes);
-  }
+  void memset(void *first, int value, std::size_t bytes);
   template <class T> void fill(void *first, const T &pattern, std::size_t count) {
     fill_memory(first, std::addressof(pattern), sizeof(T), count);
   }
@@ -219,6 +227,8 @@ public:
                          std::size_t height) {
     fill_2d(first, pitch, std::addressof(pattern), sizeof(T), width, height);
   }
+
+  void ext_oneapi_graph(const detail::executable_graph &graph);
 
   /// Later commands of the queue wait for all earlier ones.
   void ext_oneapi_barrier();
@@ -340,12 +350,14 @@ private:
 
   template <class T> void pass(int index, const T &value) {
     static_assert(is_device_copyable_v<T>, "a kernel's argument must be device copyable");
-    // OpenCL's handles are pointers too, but no addresses on a device.
-    constexpr bool is_handle = std::is_same_v<T, _cl_mem *> || std::is_same_v<T, _cl_sampler *>;
-    if constexpr ((std::is_pointer_v<T> && !is_handle) || std::is_null_pointer_v<T>)
+    if constexpr (detail::is_passed_as_pointer<T>)
       pass_pointer(index, value);
     else
       pass_value(index, std::addressof(value), sizeof value);
+  }
+  template <class T>
+  void pass(int index, const ext::oneapi::experimental::dynamic_parameter<T> &parameter) {
+    parameter.pass_to(*this, index);
   }
   template <class T, int D> void pass(int index, const local_accessor<T, D> &block) {
     pass_local_memory(index, block.byte_size());

@@ -2,6 +2,7 @@
 
 #include <sycl/accessor.hpp>
 #include <sycl/backend_types.hpp>
+#include <sycl/detail/graph_names.hpp>
 
 namespace sycl {
 namespace detail {
@@ -34,12 +35,21 @@ public:
     return detail::native_result<backend_return_t<Backend, context>>::from(native_context(Backend));
   }
 
+  /// True while `finalize` calls a native command, on a back end whose driver has graphs.
+  bool ext_codeplay_has_graph() const noexcept;
+  template <backend Backend>
+  backend_return_t<Backend, detail::executable_graph> ext_codeplay_get_native_graph() const {
+    return detail::native_result<backend_return_t<Backend, detail::executable_graph>>::from(
+        native_graph(Backend));
+  }
+
 private:
   friend detail::impl_access;
   interop_handle(detail::impl_access, detail::interop_state *impl) noexcept : m_impl(impl) {}
 
   detail::native_handle native_memory(backend expected, detail::accessor_identity identity) const;
   detail::native_handle native_queue(backend expected) const;
+  detail::native_handle native_graph(backend expected) const;
   detail::native_handle native_device(backend expected) const;
   detail::native_handle native_context(backend expected) const;
 

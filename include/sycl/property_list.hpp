@@ -30,7 +30,13 @@ enum class property_id : unsigned {
   priority_high,
   discard_events,
   immediate_command_list,
-  no_immediate_command_list
+  no_immediate_command_list,
+  no_cycle_check,
+  assume_buffer_outlives_graph,
+  updatable,
+  graph_enable_profiling,
+  depends_on,
+  depends_on_all_leaves
 };
 
 /// The base of every property.

@@ -283,6 +283,12 @@ public:
     return submit_after({}, [&](handler &group) { group.ext_oneapi_barrier(events); });
   }
 
+  ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;
+  detail::modifiable_graph ext_oneapi_get_graph() const;
+  event ext_oneapi_graph(const detail::executable_graph &graph, detail::dependencies after = {}) {
+    return submit_after(after, [&](handler &group) { group.ext_oneapi_graph(graph); });
+  }
+
   // The forms of `handler::copy` that take placeholder accessors, or a whole `device_global`.
   template <class Source, class Destination>
   event copy(const Source &source, Destination &&destination) {

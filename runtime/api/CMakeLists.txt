@@ -11,5 +11,7 @@ add_library(sheaf_api OBJECT
   kernels/kernel_info.cpp kernels/launch.cpp kernels/native_kernels.cpp memory/buffer.cpp
   memory/copies.cpp memory/device_globals.cpp memory/pointers.cpp memory/user_mutexes.cpp
   memory/usm.cpp
+  graphs/commands.cpp graphs/executable.cpp graphs/expansion.cpp graphs/graph.cpp
+  graphs/parameters.cpp graphs/printing.cpp graphs/recording.cpp graphs/versions.cpp
   ../../devicelib/plain_images.cpp)
 target_link_libraries(sheaf_api PUBLIC sheaf_trace)

@@ -12,6 +12,7 @@ namespace sycl::detail {
 namespace core = sheaf::core;
 
 class device_globals;
+class graph_impl;
 
 /// Never destroyed, like its devices.
 class platform_impl {
@@ -74,7 +75,7 @@ public:
   std::shared_ptr<void> native;
 };
 
-class queue_impl {
+class queue_impl : public std::enable_shared_from_this<queue_impl> {
 public:
   queue_impl(const context &within, const device &where, const async_handler &on_error,
              const property_list &properties, core::timeline *adopted = nullptr,
@@ -89,6 +90,10 @@ public:
   const property_list properties;
   const std::shared_ptr<core::queue> work;
   core::checker_note checked;
+  /// The graph that takes the queue's commands. It is guarded by `lock_graphs`, so the flag is
+  /// there to be tested first.
+  std::weak_ptr<graph_impl> recorder;
+  std::atomic<bool> is_recording = false;
 };
 
 struct event_access {

@@ -104,7 +104,11 @@ public:
     /// Set from the start until the command's operation has been destroyed.
     has_user_objects = 1U << 3,
     is_being_cleaned = 1U << 4,
-    has_sleepers = 1U << 5
+    has_sleepers = 1U << 5,
+    /// It stands for a node of a graph, which `native` names. It is done, and never ran.
+    is_recorded = 1U << 6,
+    /// It is the submission of a graph that was finalized without profiling.
+    hides_times = 1U << 7
   };
 
   static command_ref make(device *where, std::shared_ptr<mailbox> errors) {

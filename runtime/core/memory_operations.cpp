@@ -83,6 +83,10 @@ public:
       for (const strided_copy &part : m_parts) stream.copy(part);
     });
   }
+  bool list_work(std::vector<backend::graph_work> &work) const override {
+    work.insert(work.end(), m_parts.begin(), m_parts.end());
+    return true;
+  }
   void run(queue &owner) override {
     for (const strided_copy &part : m_parts) owner.where.driver.copy_now(part);
   }
@@ -109,6 +113,10 @@ public:
 
   void enqueue(backend::stream &stream) override {
     enqueue_in_parts(stream, [&] { stream.fill(m_fill); });
+  }
+  bool list_work(std::vector<backend::graph_work> &work) const override {
+    work.emplace_back(m_fill);
+    return true;
   }
 
   /// Copies from a tile. Memory that Sheaf did not allocate may still be the device's, and then the

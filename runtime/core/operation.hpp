@@ -1,11 +1,12 @@
 #pragma once
 
-#include "runtime/backends/interface/stream.hpp"
+#include "runtime/backends/interface/graph.hpp"
 
 #include <string>
 
 namespace sheaf::core {
 
+class mailbox;
 class queue;
 
 /// What a command does, apart from when. It owns whatever the work needs.
@@ -27,6 +28,21 @@ public:
   virtual void enqueue(backend::stream &) {}
   /// Called once all the command's dependencies are complete.
   virtual void run(queue &) {}
+  /// As `enqueue`, while a hook is attached.
+  virtual void enqueue_labelled(backend::stream &stream, const backend::work_label &label) {
+    stream.label(label);
+    enqueue(stream);
+    stream.label({});
+  }
+
+  // An operation in a graph is done any number of times, for any queue of its device.
+  /// As `enqueue`. What the user's code throws goes to `errors`.
+  virtual void replay(backend::stream &stream, const std::shared_ptr<mailbox> & /*errors*/) {
+    enqueue(stream);
+  }
+  /// Appends what `enqueue` would put on a stream. False if that is more than launches, copies and
+  /// fills.
+  virtual bool list_work(std::vector<backend::graph_work> &) const { return false; }
 
   /// For traces, and for messages once the operation is gone. The string is never destroyed.
   const char *name = "command";
@@ -47,6 +63,7 @@ public:
 class no_operation final : public operation {
 public:
   std::string describe() const override { return "an empty command"; }
+  bool list_work(std::vector<backend::graph_work> &) const override { return true; }
 };
 
 } // namespace sheaf::core

@@ -17,9 +17,7 @@ std::atomic<std::uint64_t> queues_made;
 
 void enqueue_labelled(const command &subject, operation &work, backend::stream &stream) {
   if (!hooks::any()) return work.enqueue(stream);
-  stream.label(hooks::label_of(subject));
-  work.enqueue(stream);
-  stream.label({});
+  work.enqueue_labelled(stream, hooks::label_of(subject));
 }
 
 bool is_pending_on_timeline(const command &subject) {

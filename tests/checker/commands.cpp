@@ -45,6 +45,20 @@ CASE(two_in_order_queues) {
   other.wait();
 }
 
+CASE(nodes_without_an_edge) {
+  sycl::queue queue(sycl::property::queue::in_order{});
+  int *data = sycl::malloc_shared<int>(1, queue);
+  sycl::ext::oneapi::experimental::command_graph graph(queue);
+  const auto first = graph.add([&](sycl::handler &group) {
+    group.single_task([=] { *data = 1; }); // note
+  });
+  const auto second = graph.add([&](sycl::handler &group) {
+    group.single_task([=] { *data = 2; }); // fault: command-race
+  });
+  if (fixed) graph.make_edge(first, second);
+  queue.ext_oneapi_graph(graph.finalize()).wait();
+}
+
 CASE(sleeping_orders_nothing) {
   sycl::queue queue;
   int *data = sycl::malloc_shared<int>(1, queue);

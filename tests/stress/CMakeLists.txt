@@ -17,7 +17,7 @@ endfunction()
 function(add_model copy)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${copy}")
   set(objects)
-  foreach(name commands execute)
+  foreach(name commands execute graphs)
     set(object "${folder}/${name}.o")
     add_custom_command(OUTPUT "${object}"
       COMMAND sheaf++ -fsycl -std=c++20 -fPIC -Wall -Wextra $<$<BOOL:${SHEAF_WERROR}>:-Werror>
@@ -70,7 +70,8 @@ add_stress_test(hostile.faults model_hostile faults 1 8)
 
 # The same programs on the real library. lit runs them on each driver, as model.test.
 add_executable(model_real EXCLUDE_FROM_ALL model/no_control.cpp
-  "${CMAKE_CURRENT_BINARY_DIR}/hostile/commands.o" "${CMAKE_CURRENT_BINARY_DIR}/hostile/execute.o")
+  "${CMAKE_CURRENT_BINARY_DIR}/hostile/commands.o" "${CMAKE_CURRENT_BINARY_DIR}/hostile/execute.o"
+  "${CMAKE_CURRENT_BINARY_DIR}/hostile/graphs.o")
 set_target_properties(model_real PROPERTIES OUTPUT_NAME model RUNTIME_OUTPUT_DIRECTORY real)
 target_link_libraries(model_real PRIVATE sheaf_model sheaf)
 add_dependencies(model_real model_hostile)

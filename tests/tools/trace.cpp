@@ -17,6 +17,9 @@
 // CHECK-DAG: 3 issue kernel 'größe'
 // CHECK-DAG: 3 run kernel 'größe'
 // CHECK-DAG: 3 wait event::wait
+// CHECK-DAG: 4 submit graph
+// CHECK-DAG: 4 run kernel 'in_graph'
+// CHECK-DAG: 4 run host task
 // EXIT: the last kernel ran before its memory went: 6
 // UNHANDLED: asynchronous error, and no async_handler: from a host task
 #include <sycl/sycl.hpp>
@@ -25,6 +28,7 @@
 #include <thread>
 
 class größe;
+class in_graph;
 
 int main(int count, char **) {
   sycl::queue queue;
@@ -46,6 +50,10 @@ int main(int count, char **) {
   });
   const sycl::event doubled = queue.single_task<größe>(task, [=] { *cell *= 2; });
   submitted.set_value();
+  sycl::ext::oneapi::experimental::command_graph graph(queue);
+  graph.add([](sycl::handler &group) { group.single_task<in_graph>([] {}); });
+  graph.add([](sycl::handler &group) { group.host_task([] {}); });
+  queue.ext_oneapi_graph(graph.finalize()).wait();
   doubled.wait_and_throw();
 
   const sycl::event slow = queue.submit([](sycl::handler &group) {

@@ -16,6 +16,8 @@ using cl_sampler = struct _cl_sampler *;
 using cl_program = struct _cl_program *;
 using cl_kernel = struct _cl_kernel *;
 
+struct _cl_command_buffer_khr;
+
 namespace sycl {
 namespace detail {
 
@@ -26,6 +28,7 @@ template <> struct opencl_native<context> : native_types<cl_context> {};
 template <> struct opencl_native<queue> : native_types<cl_command_queue> {};
 template <> struct opencl_native<event> : native_types<std::vector<cl_event>> {};
 template <> struct opencl_native<kernel> : native_types<cl_kernel> {};
+template <> struct opencl_native<executable_graph> : native_types<_cl_command_buffer_khr *> {};
 template <bundle_state State>
 struct opencl_native<kernel_bundle<State>> : native_types<cl_program, std::vector<cl_program>> {};
 template <class T, int Dimensions, class Allocator>

@@ -63,6 +63,9 @@ events user_list::take() {
 matrix_use::matrix_use(routine name, sycl::queue &queue, matrix_handle_t given,
                        events &dependencies)
     : name(name), queue(queue), handle(existing(name.name, given)), dependencies(dependencies) {
+  // The handle keeps each call's event for the next, and a recorded event would never do for that.
+  if (queue.ext_oneapi_get_state() == sycl::ext::oneapi::experimental::queue_state::recording)
+    throw oneapi::mkl::unimplemented(name.domain, name.name, "it cannot be recorded into a graph");
   const std::lock_guard lock(handle.mutex);
   if (!handle.size)
     throw oneapi::mkl::uninitialized(name.domain, name.name, "the handle has been given no data");

@@ -1,3 +1,4 @@
+#include "runtime/api/graphs/submission.hpp"
 #include "runtime/api/objects.hpp"
 #include "runtime/core/deadlock.hpp"
 #include "runtime/core/hooks.hpp"
@@ -8,6 +9,7 @@ namespace {
 
 namespace core = sheaf::core;
 using detail::event_access;
+using detail::refuse_recorded;
 
 void require_progress(const core::command &subject) {
   if (!subject.is_known_complete() || subject.has(core::command::has_user_objects))
@@ -15,9 +17,13 @@ void require_progress(const core::command &subject) {
 }
 
 const core::command_times &times_of(const core::command *subject) {
+  refuse_recorded("get_profiling_info", subject);
   if (!subject || !subject->times)
     detail::fail(errc::invalid, "get_profiling_info: the event does not come from a queue that has "
                                 "property::queue::enable_profiling");
+  if (subject->has(core::command::hides_times))
+    detail::fail(errc::invalid, "get_profiling_info: the graph was finalized without "
+                                "property::graph::enable_profiling");
   require_progress(*subject);
   return *subject->times;
 }
@@ -102,6 +108,7 @@ std::vector<event> event::get_wait_list() const {
 
 void event::wait() const {
   if (!m_impl) return;
+  refuse_recorded("wait", m_impl);
   require_progress(*m_impl);
   const core::observed_wait traced("event::wait", m_impl->stamp.number);
   detail::translating([&] { core::wait_for(*m_impl); });
@@ -130,6 +137,7 @@ void event::wait_and_throw(const std::vector<event> &events) {
 SHEAF_GET_INFO(event, event::command_execution_status) {
   using enum info::event_command_status;
   if (!m_impl) return complete;
+  refuse_recorded("command_execution_status", m_impl);
   require_progress(*m_impl);
   if (!m_impl->answer_query()) return m_impl->has(core::command::running) ? running : submitted;
   core::hooks::tell<&core::hook::saw_complete>(*m_impl);

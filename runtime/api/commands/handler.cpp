@@ -73,11 +73,13 @@ void handler_impl::move_to_host(requirement &subject) {
   subject.space = nullptr;
 }
 
-void handler_impl::set_work(std::unique_ptr<core::operation> command) {
+void handler_impl::set_work(std::unique_ptr<core::operation> command,
+                            std::optional<node_type> type) {
   if (work)
     fail(errc::runtime, "a command group can hold only one command, and this one has " +
                             work->describe() + " already");
   work = std::move(command);
+  kind = type;
   finish_work = nullptr;
   unbound.clear();
   if (core::hooks::checker()) core::hooks::checker()->note_command(make_checked());
@@ -91,6 +93,7 @@ core::checked_group &handler_impl::make_checked() {
 void handler_impl::finish() {
   if (!work) {
     work = std::make_unique<core::no_operation>();
+    kind = node_type::empty;
     return;
   }
   for (const unbound_accessor &each : unbound)
@@ -107,6 +110,11 @@ core::command_ref handler_impl::admit() {
   for (const requirement &each : requirements)
     uses.push_back(each.buffer->use(each.space, each.flags));
   return core::buffer_storage::admit(*owner.work, work, uses, dependencies, barrier);
+}
+
+core::command_ref handler_impl::admit_observed() {
+  const auto lock = lock_admission();
+  return core::hooks::checker() ? admit_checked(*this) : admit();
 }
 
 void handler_impl::begin_closure() noexcept {
@@ -181,6 +189,9 @@ void handler::depends_on(const event &dependency) {
   core::command_ref earlier = detail::event_access::command_of(dependency);
   if (!earlier) return;
   handler_impl &group = handler_impl::of(*this);
+  if (earlier->has(core::command::is_recorded)) [[unlikely]]
+    return detail::depend_on_recorded(group, std::move(earlier));
+  group.follows_event |= earlier->where != nullptr;
   if (earlier->is_known_complete() && !earlier->failure() && !core::hooks::checker())
     group.owner.work->share_errors_of(*earlier);
   else
@@ -194,7 +205,7 @@ void handler::ext_oneapi_barrier() {
 
 void handler::ext_oneapi_barrier(const std::vector<event> &events) {
   handler_impl &group = handler_impl::of(*this);
-  group.set_work(std::make_unique<core::no_operation>());
+  group.set_work(std::make_unique<core::no_operation>(), detail::node_type::ext_oneapi_barrier);
   group.work->name = "barrier";
   group.barrier = core::barrier::after_dependencies;
   depends_on(events);
@@ -204,8 +215,11 @@ event handler::submit() {
   handler_impl &group = handler_impl::of(*this);
   core::queue &target = *group.owner.work;
   group.finish();
+  if (group.for_graph.state || group.owner.is_recording.load(std::memory_order_relaxed))
+      [[unlikely]]
+    if (std::optional<event> taken = detail::submit_with_graphs(group)) return std::move(*taken);
   core::command_ref admitted = detail::translating(
-      [&] { return core::hooks::checker() ? detail::admit_checked(group) : group.admit(); });
+      [&] { return core::hooks::any() ? group.admit_observed() : group.admit(); });
   target.start(admitted);
   core::hooks::tell<&core::hook::after_submission>();
   return detail::event_access::make(std::move(admitted), std::move(group.dependencies));

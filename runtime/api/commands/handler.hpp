@@ -1,9 +1,12 @@
 // A command group while it is being described.
 #pragma once
 
+#include "runtime/api/graphs/submission.hpp"
 #include "runtime/api/memory/buffer.hpp"
 
 namespace sycl::detail {
+
+using ext::oneapi::experimental::node_type;
 
 struct kernel_settings;
 
@@ -34,8 +37,8 @@ struct handler_impl {
   requirement &require(const buffer_access &access);
   static void move_to_host(requirement &subject);
 
-  /// Throws if the group has its command already.
-  void set_work(std::unique_ptr<core::operation> command);
+  /// Throws if the group has its command already. Without a type, no graph can hold the command.
+  void set_work(std::unique_ptr<core::operation> command, std::optional<node_type> type = {});
 
   kernel_settings &make_settings();
   core::checked_group &make_checked();
@@ -46,6 +49,8 @@ struct handler_impl {
   void finish();
   /// As `core::queue::admit`.
   core::command_ref admit();
+  /// The same, while a hook is attached.
+  core::command_ref admit_observed();
 
   // The closure holds the accessors that are copied between `begin_closure` and `end_closure`.
   void begin_closure() noexcept;
@@ -69,11 +74,20 @@ struct handler_impl {
   std::vector<unbound_accessor> unbound;
   bool holds_foreign_accessor = false;
   bool holds_local_accessor = false;
+  /// The group depends on a command that was submitted, and not recorded.
+  bool follows_event = false;
+  std::optional<node_type> kind;
+  graph_group_holder for_graph;
 };
 
 /// Makes the group's command hold the mutexes of its buffers while it runs. The command takes the
 /// buffers' data from the host once it has the mutexes, and puts its results back before it unlocks
 /// them.
 void hold_user_mutexes(handler_impl &group);
+
+/// Calls a native command of the user's, and returns an operation that replays what the call did.
+/// Null for any other operation, and where the driver has no graphs.
+std::shared_ptr<core::operation> record_native_command(const std::shared_ptr<core::operation> &work,
+                                                       device_impl &where);
 
 } // namespace sycl::detail

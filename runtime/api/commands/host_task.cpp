@@ -38,6 +38,8 @@ struct interop_state {
   std::optional<native_handle> stream{};
   /// Set once the task has asked for its native queue.
   core::timeline *native_timeline = nullptr;
+  /// Set while a native command is being recorded into a driver's graph.
+  sheaf::backend::native_recorder *recorder = nullptr;
 };
 
 namespace {
@@ -104,20 +106,23 @@ public:
     fegetmode(&m_float_modes);
   }
 
-  /// Returns the timeline whose native queue a host task has asked for, if any.
-  core::timeline *call(std::optional<native_handle> stream) noexcept {
-    interop_state state{m_device, m_owner, addresses, stream};
-    const interop_state *const outer = std::exchange(t_running, &state);
-    const femode_t threads_modes = exchange_float_modes(m_float_modes);
-    try {
-      const published_accessors visible(addresses);
-      invoke(body.get(), impl_access::make<interop_handle>(&state));
-    } catch (...) {
-      m_errors->report(std::current_exception());
-    }
-    exchange_float_modes(threads_modes);
-    t_running = outer;
+  /// Returns the timeline whose native queue the task has asked for, if any.
+  core::timeline *call_as_task(core::queue &owner) noexcept {
+    interop_state state{m_device, &owner, addresses};
+    if (std::exception_ptr thrown = call(state)) owner.errors->report(std::move(thrown));
     return state.native_timeline;
+  }
+
+  /// If `errors` is null, they go to the queue that the command was given to.
+  void call_on_stream(native_handle stream, core::mailbox *errors = nullptr) noexcept {
+    interop_state state{m_device, m_owner, addresses, stream};
+    if (std::exception_ptr thrown = call(state))
+      (errors ? *errors : *m_errors).report(std::move(thrown));
+  }
+
+  void call_for_graph(sheaf::backend::native_recorder &recorder) {
+    interop_state state{m_device, m_owner, addresses, recorder.native_stream(), nullptr, &recorder};
+    if (const std::exception_ptr thrown = call(state)) std::rethrow_exception(thrown);
   }
 
   closure body;
@@ -125,6 +130,21 @@ public:
   accessor_addresses addresses;
 
 private:
+  std::exception_ptr call(interop_state &state) noexcept {
+    std::exception_ptr thrown;
+    const interop_state *const outer = std::exchange(t_running, &state);
+    const femode_t threads_modes = exchange_float_modes(m_float_modes);
+    try {
+      const published_accessors visible(addresses);
+      invoke(body.get(), impl_access::make<interop_handle>(&state));
+    } catch (...) {
+      thrown = std::current_exception();
+    }
+    exchange_float_modes(threads_modes);
+    t_running = outer;
+    return thrown;
+  }
+
   device_impl &m_device;
   core::queue *const m_owner;
   const std::shared_ptr<core::mailbox> m_errors;
@@ -154,13 +174,22 @@ public:
   }
 
   void enqueue(sheaf::backend::stream &stream) override {
-    stream.add_native({[task = task](native_handle handle) { task->call(handle); }, &touches});
+    stream.add_native(
+        {[task = task](native_handle handle) { task->call_on_stream(handle); }, &touches});
+  }
+  void replay(sheaf::backend::stream &stream,
+              const std::shared_ptr<core::mailbox> &errors) override {
+    stream.add_native({[task = task, errors](native_handle handle) {
+                         task->call_on_stream(handle, errors.get());
+                       },
+                       &touches});
   }
 
   void run(core::queue &owner) override {
     if (takes_interop_handle) owner.where.driver.prepare_thread_for_interop();
-    if (core::timeline *const used = task->call({})) used->drain();
-    task->addresses.clear();
+    if (core::timeline *const used = task->call_as_task(owner)) used->drain();
+    for (accessor_memory &each : task->addresses)
+      if (each.shown) each.shown.reset();
   }
 
   const std::shared_ptr<user_callable> task;
@@ -168,6 +197,22 @@ public:
   bool is_native = false;
   bool is_library_call = false;
   std::vector<sheaf::backend::strided_copy> touches;
+};
+
+/// What a native command did when its graph was finalized.
+class recorded_native_operation final : public core::operation {
+public:
+  recorded_native_operation(std::shared_ptr<operation> original,
+                            std::unique_ptr<sheaf::backend::graph> recorded)
+      : operation(*original), m_original(std::move(original)), m_recorded(std::move(recorded)) {}
+
+  std::string describe() const override { return m_original->describe(); }
+  void enqueue(sheaf::backend::stream &stream) override { m_recorded->launch(stream); }
+
+private:
+  /// The recorded work may use what the callable owns.
+  const std::shared_ptr<operation> m_original;
+  const std::unique_ptr<sheaf::backend::graph> m_recorded;
 };
 
 /// Without an interop_handle, the only way to use a device accessor in a task is on the host.
@@ -197,6 +242,20 @@ std::optional<native_handle> stream_of_native_command(const core::queue &owner) 
   return t_running && t_running->owner == &owner ? t_running->stream : std::nullopt;
 }
 
+std::shared_ptr<core::operation> record_native_command(const std::shared_ptr<core::operation> &work,
+                                                       device_impl &where) {
+  // A library keeps handles and workspaces for each stream, so it is called at every replay.
+  const auto *const native = dynamic_cast<const host_task_operation *>(work.get());
+  sheaf::backend::graph_maker *const maker = where.driver.graphs();
+  if (!native || !native->is_native || native->is_library_call || !maker) return nullptr;
+  try {
+    return std::make_shared<recorded_native_operation>(
+        work, maker->make_native([&](auto &recorder) { native->task->call_for_graph(recorder); }));
+  } catch (const sheaf::backend::error &problem) {
+    throw translate(problem.after("finalize cannot record a native command: "));
+  }
+}
+
 } // namespace detail
 
 void *handler::begin_host_task(std::size_t bytes, std::size_t alignment,
@@ -206,7 +265,7 @@ void *handler::begin_host_task(std::size_t bytes, std::size_t alignment,
   work->takes_interop_handle = takes_interop_handle;
   if (!takes_interop_handle) detail::move_accessors_to_host(group);
   void *const storage = work->task->body.get();
-  group.set_work(std::move(work));
+  group.set_work(std::move(work), detail::node_type::host_task);
   group.finish_work = detail::finish_host_task;
   group.begin_closure();
   return storage;
@@ -226,6 +285,7 @@ void handler::make_task_native() {
   auto &work = static_cast<detail::host_task_operation &>(*group.work);
   work.name = "native command";
   work.is_native = true;
+  group.kind = detail::node_type::native_command;
   // The CPU has no native queue, so the callable does the work itself, as a host task's does.
   if (group.owner.where.owner.id != backend::ext_oneapi_native_cpu) work.put_on_stream();
 }
@@ -253,6 +313,18 @@ detail::native_handle interop_handle::native_queue(backend expected) const {
     m_impl->native_timeline =
         detail::translating([&] { return &m_impl->owner->timeline_for_host_task(); });
   return m_impl->native_timeline->native();
+}
+
+bool interop_handle::ext_codeplay_has_graph() const noexcept {
+  return m_impl->recorder && m_impl->recorder->native_graph() != 0;
+}
+
+detail::native_handle interop_handle::native_graph(backend expected) const {
+  m_impl->where(expected);
+  if (!ext_codeplay_has_graph())
+    detail::fail(errc::invalid, "ext_codeplay_get_native_graph: this call has no native graph. Ask "
+                                "ext_codeplay_has_graph, and use the native queue if it says no");
+  return m_impl->recorder->native_graph();
 }
 
 detail::native_handle interop_handle::native_device(backend expected) const {

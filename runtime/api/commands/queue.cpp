@@ -1,3 +1,4 @@
+#include "runtime/api/graphs/submission.hpp"
 #include "runtime/api/objects.hpp"
 #include "runtime/core/shutdown.hpp"
 
@@ -72,6 +73,8 @@ const property_list &queue::properties() const noexcept { return m_impl->propert
 
 void queue::wait() const {
   detail::refuse_after_fork();
+  if (m_impl->is_recording.load(std::memory_order_relaxed))
+    detail::fail(errc::invalid, "a queue cannot be waited for while it is recording into a graph");
   const auto wait_for_work = [&] { detail::translating([&] { m_impl->work->wait(); }); };
   if (!core::hooks::checker()) return wait_for_work();
   const core::command_ref external = m_impl->work->external();
@@ -94,8 +97,9 @@ bool queue::khr_empty() const {
 }
 
 std::optional<event> queue::ext_oneapi_get_last_event() const {
-  core::command_ref last = detail::translating(
-      [&] { return detail::in_order_work("ext_oneapi_get_last_event", *this).last(); });
+  core::queue &work = detail::in_order_work("ext_oneapi_get_last_event", *this);
+  if (m_impl->is_recording.load()) return detail::last_recorded_event(*m_impl);
+  core::command_ref last = detail::translating([&] { return work.last(); });
   if (!last) return std::nullopt;
   // The checker knows only commands that a program submitted, such as an external event's command.
   if (core::hooks::checker() && !last->checked) return queue(*this).submit([](handler &) {});
@@ -106,7 +110,10 @@ void queue::ext_oneapi_set_external_event(const event &external) {
   core::command_ref command = detail::event_access::command_of(external);
   if (!command)
     detail::fail(errc::invalid, "ext_oneapi_set_external_event: the event has been moved from");
-  detail::in_order_work("ext_oneapi_set_external_event", *this).follow_next(std::move(command));
+  core::queue &work = detail::in_order_work("ext_oneapi_set_external_event", *this);
+  if (m_impl->is_recording.load() || command->has(core::command::is_recorded))
+    return detail::follow_recorded_event(*m_impl, *command);
+  work.follow_next(std::move(command));
 }
 
 SHEAF_GET_INFO(queue, queue::context) { return get_context(); }

@@ -150,6 +150,7 @@ stream::stream(std::size_t total_bytes, std::size_t work_item_bytes, handler &gr
   static_assert(sizeof(stream_log) <= sizeof(stream_record));
   const buffer<stream_record> storage{range<1>(m_capacity + std::size_t{1})};
   const std::shared_ptr<buffer_impl> &owner = impl_access::get(storage);
+  owner->is_runtimes_own = true;
   handler_impl &command = handler_impl::of(group);
   const strided_memory log =
       command.require({owner.get(), m_identity, access_writes | access_discards}).memory;

@@ -47,6 +47,8 @@ bool device_impl::has(aspect wanted) const {
   case aspect::ext_oneapi_fragment:
   case aspect::ext_oneapi_tangle_group:
   case aspect::ext_intel_legacy_image:
+  case aspect::ext_oneapi_graph:
+  case aspect::ext_oneapi_limited_graph:
   case aspect::online_compiler:
   case aspect::online_linker:
   case aspect::queue_profiling:

@@ -161,9 +161,12 @@ void perform(handler &target, no_dependencies, const copy_request &request) {
   std::shared_ptr<const void> images = from.image.whole ? from.image.whole : to.image.whole;
   if (from.image.whole && to.image.whole)
     images = std::make_shared<std::array<image_part, 2>>(std::array{from.image, to.image});
-  group.set_work(core::make_copy(
-      where, {to.memory, from.memory, {size.x * request.from.shape.format.bytes(), size.y, size.z}},
-      std::move(images)));
+  group.set_work(
+      core::make_copy(
+          where,
+          {to.memory, from.memory, {size.x * request.from.shape.format.bytes(), size.y, size.z}},
+          std::move(images)),
+      node_type::memcpy);
 }
 
 event perform(queue &target, dependencies after, const copy_request &request) {

@@ -1,4 +1,5 @@
 // Native events.
+#include "runtime/api/graphs/submission.hpp"
 #include "runtime/api/interop/interop.hpp"
 #include "runtime/core/host_threads.hpp"
 #include "runtime/core/scheduler.hpp"
@@ -86,6 +87,7 @@ std::vector<native_handle> natives_of(backend expected, const event &subject) {
   require_backend(expected, subject.get_backend());
   const core::command_ref command = event_access::command_of(subject);
   if (!command) fail(errc::invalid, "get_native: the event has been moved from");
+  refuse_recorded("get_native", command.get());
   auto &where = command->where ? static_cast<device_impl &>(*command->where) : impl_of(device());
 
   std::vector<native_handle> handles;

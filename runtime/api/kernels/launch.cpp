@@ -102,6 +102,10 @@ public:
   void enqueue(sheaf::backend::stream &stream) override {
     if (has_work_items) stream.launch(launch);
   }
+  bool list_work(std::vector<sheaf::backend::graph_work> &work) const override {
+    if (has_work_items) work.emplace_back(launch);
+    return true;
+  }
 
   closure body;
   kernel_launch launch;
@@ -228,6 +232,11 @@ bool check_launch(kernel_launch &launch, const sheaf::backend::device_properties
   return has_work_items;
 }
 
+const kernel_launch *launch_of(const core::operation &work) {
+  const auto *const kernel = dynamic_cast<const kernel_operation *>(&work);
+  return kernel ? &kernel->launch : nullptr;
+}
+
 kernel_settings &handler_impl::make_settings() {
   if (!settings) settings = std::make_shared<kernel_settings>();
   return *settings;
@@ -299,7 +308,7 @@ void *handler::begin_kernel(sheaf::abi::kernel_descriptor &descriptor,
   if (code.descriptor->global_count != 0) detail::bind_globals(*this, *work);
 
   void *const storage = work->body.get();
-  group.set_work(std::move(work));
+  group.set_work(std::move(work), detail::node_type::kernel);
   group.finish_work = detail::finish_kernel;
   group.begin_closure();
   return storage;

@@ -24,17 +24,37 @@ public:
     return "kernel '" + impl_of(m_kernel).native->name() + "'";
   }
   void enqueue(sheaf::backend::stream &stream) override {
-    launch.arguments = settings->arguments;
-    if (has_work_items) impl_of(m_kernel).native->launch(stream, launch);
+    const auto &[geometry, dimensions, has_groups] = shape;
+    if (m_has_work_items)
+      impl_of(m_kernel).native->launch(stream,
+                                       {settings->arguments, dimensions, geometry, has_groups});
+  }
+
+  /// The checks of any launch apply.
+  void set_shape(const launch_shape &wanted, std::size_t local_bytes, device_impl &where) {
+    const auto &native = *impl_of(m_kernel).native;
+    const std::string title = translating([&] { return native.name(); });
+    const auto limits = translating([&] { return native.limits_on(where.driver); });
+    sheaf::abi::kernel_descriptor descriptor{};
+    descriptor.kind = wanted.has_groups ? kernel_kind::nd_range : kernel_kind::range;
+    descriptor.dimensions = wanted.dimensions;
+    descriptor.name = title.c_str();
+    std::ranges::copy(limits.required_group_size, descriptor.required_group_size);
+    sheaf::backend::kernel code;
+    code.descriptor = &descriptor;
+    code.max_group_size = limits.max_group_size;
+    sheaf::backend::kernel_launch checked{&code, nullptr, wanted.geometry, local_bytes};
+    m_has_work_items = check_launch(checked, where.properties);
+    shape = {checked.geometry, wanted.dimensions, wanted.has_groups};
   }
 
   /// Shared with the group, which may go on to set arguments.
   std::shared_ptr<const kernel_settings> settings;
-  sheaf::backend::native_launch launch;
-  bool has_work_items = false;
+  launch_shape shape{};
 
 private:
   kernel m_kernel;
+  bool m_has_work_items = false;
 };
 
 native_argument &argument_at(handler &group, int index, passing by) {
@@ -45,6 +65,28 @@ native_argument &argument_at(handler &group, int index, passing by) {
 }
 
 } // namespace
+
+std::optional<launch_shape> native_shape_of(const core::operation &work) {
+  const auto *const native = dynamic_cast<const native_operation *>(&work);
+  return native ? std::optional(native->shape) : std::nullopt;
+}
+
+std::unique_ptr<core::operation> change_native_launch(const core::operation &original,
+                                                      const std::optional<launch_shape> &shape,
+                                                      std::span<const native_argument> arguments,
+                                                      device_impl &where) {
+  auto work = std::make_unique<native_operation>(static_cast<const native_operation &>(original));
+  if (shape) work->set_shape(*shape, 0, where);
+  auto settings = std::make_shared<kernel_settings>(*work->settings);
+  for (const native_argument &given : arguments) {
+    std::erase_if(settings->arguments,
+                  [&](const native_argument &each) { return each.index == given.index; });
+    settings->arguments.push_back(given);
+  }
+  work->settings = std::move(settings);
+  return work;
+}
+
 } // namespace detail
 
 void handler::pass_value(int index, const void *value, std::size_t bytes) {
@@ -74,25 +116,12 @@ void handler::launch_native(const kernel &subject, detail::kernel_kind kind, int
     detail::fail(errc::kernel_not_supported,
                  "kernel '" + name + "' was not made for this queue's context and device");
 
-  // The checks of any launch apply.
-  const auto limits = detail::translating([&] { return impl.native->limits_on(where.driver); });
-  sheaf::abi::kernel_descriptor descriptor{};
-  descriptor.kind = kind;
-  descriptor.dimensions = dimensions;
-  descriptor.name = name.c_str();
-  std::ranges::copy(limits.required_group_size, descriptor.required_group_size);
-  sheaf::backend::kernel code;
-  code.descriptor = &descriptor;
-  code.max_group_size = limits.max_group_size;
-  sheaf::backend::kernel_launch checked{&code, nullptr, geometry, group.local_bytes};
-
   auto work = std::make_unique<detail::native_operation>(subject);
-  work->has_work_items = detail::check_launch(checked, where.properties);
-  work->launch = {
-      {}, descriptor.dimensions, checked.geometry, kind == detail::kernel_kind::nd_range};
+  work->set_shape({geometry, unsigned(dimensions), kind == detail::kernel_kind::nd_range},
+                  group.local_bytes, where);
   group.make_settings();
   work->settings = group.settings;
-  group.set_work(std::move(work));
+  group.set_work(std::move(work), detail::node_type::kernel);
 }
 
 } // namespace sycl

@@ -108,6 +108,9 @@ std::shared_ptr<void> acquire_window(const buffer_access &access, const core::ho
     host_lease lease;
   };
   refuse_after_fork();
+  if ((access.buffer->parent ? *access.buffer->parent : *access.buffer).recorded_uses.load() != 0)
+    fail(errc::invalid, "a buffer can have no host accessor while a graph that uses it is being "
+                        "recorded");
   return translating([&] {
     void *const first = access.buffer->memory_in(nullptr).first;
     return std::shared_ptr<void>(std::make_shared<accessor_state>(access, window, accessor), first);
@@ -155,6 +158,11 @@ buffer_impl::~buffer_impl() {
     core::print_error("a buffer cannot be destroyed", std::current_exception());
     std::terminate();
   }
+}
+
+bool buffer_impl::has_final_data() {
+  const std::lock_guard lock(m_mutex);
+  return m_final_data && m_write_back != write_back_rule::never;
 }
 
 bool buffer_impl::needs_write_back() const {

@@ -26,6 +26,8 @@ public:
   sheaf::backend::strided_memory memory_in(core::device *space) const;
   /// The user's memory that this range is written back to, or null.
   void *writable_host_data() const;
+  /// Whether the buffer is written back, if it has been written by then.
+  bool has_final_data();
   std::vector<core::device *> devices_of_users() const { return m_storage->devices_of_users(); }
 
   void keep_alive(std::shared_ptr<const void> owner) noexcept { m_host_owner = std::move(owner); }
@@ -41,6 +43,10 @@ public:
   const std::size_t bytes;
   /// The native memory that the buffer was made from, if any.
   std::shared_ptr<void> native;
+  /// The program does not know of this buffer, and whatever uses it keeps it alive.
+  bool is_runtimes_own = false;
+  /// The uses of this buffer and its sub-buffers by graphs that are being recorded.
+  std::atomic<std::size_t> recorded_uses = 0;
 
 private:
   /// Contents that no accessor wrote are written back only if the program asks for that.

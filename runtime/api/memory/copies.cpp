@@ -11,6 +11,7 @@ namespace core = sheaf::core;
 using detail::check_width;
 using detail::handler_access;
 using detail::handler_impl;
+using detail::node_type;
 using sheaf::backend::extent;
 using sheaf::backend::strided_copy;
 using sheaf::backend::strided_memory;
@@ -78,10 +79,10 @@ std::size_t within_allocation(const void *first, std::size_t bytes) {
 }
 
 void set_hint(handler_impl &group, const char *what, const void *first, std::size_t bytes,
-              std::unique_ptr<core::operation> hint) {
+              std::unique_ptr<core::operation> hint, node_type type) {
   const bool matters = detail::locate_dense(what, group.owner.where, first, {bytes}).kind ==
                        sheaf::backend::memory_kind::shared;
-  group.set_work(matters ? std::move(hint) : std::make_unique<core::no_operation>());
+  group.set_work(matters ? std::move(hint) : std::make_unique<core::no_operation>(), type);
 }
 
 std::unique_ptr<core::operation> shared_copy(core::device &where,
@@ -101,7 +102,8 @@ void handler_access::copy_3d(handler &from_group, pitched_pointer to, pitched_po
   core::device &where = group.owner.where;
   const extent size{box.row_bytes, box.rows, box.slices};
   group.set_work(core::make_copy(where, {locate(copy_destination, where, to, size),
-                                         locate(copy_source, where, from, size), size}));
+                                         locate(copy_source, where, from, size), size}),
+                 node_type::memcpy);
 }
 
 void handler_access::fill_3d(handler &from_group, pitched_pointer to, byte_box box,
@@ -111,10 +113,10 @@ void handler_access::fill_3d(handler &from_group, pitched_pointer to, byte_box b
   handler_impl &group = handler_impl::of(from_group);
   core::device &where = group.owner.where;
   const extent size{box.row_bytes, box.rows, box.slices};
-  group.set_work(
-      core::make_fill(where, {locate("the destination of a fill", where, to, size),
-                              size,
-                              {static_cast<const std::byte *>(pattern), pattern_bytes}}));
+  group.set_work(core::make_fill(where, {locate("the destination of a fill", where, to, size),
+                                         size,
+                                         {static_cast<const std::byte *>(pattern), pattern_bytes}}),
+                 node_type::memfill);
 }
 
 void handler::memcpy(void *destination, const void *source, std::size_t bytes) {
@@ -128,6 +130,11 @@ void handler::ext_oneapi_memcpy2d(void *destination, std::size_t destination_pit
   check_width(copy_source, width, source_pitch);
   handler_access::copy_3d(*this, {destination, destination_pitch, 0}, {source, source_pitch, 0},
                           {width, height, 1});
+}
+
+void handler::memset(void *first, int value, std::size_t bytes) {
+  fill(first, static_cast<unsigned char>(value), bytes);
+  handler_impl::of(*this).kind = node_type::memset;
 }
 
 void handler::fill_memory(void *first, const void *pattern, std::size_t pattern_bytes,
@@ -147,21 +154,23 @@ void handler::fill_2d(void *first, std::size_t pitch, const void *pattern,
 void handler::prefetch(const void *first, std::size_t bytes) {
   bytes = within_allocation(first, bytes);
   set_hint(handler_impl::of(*this), "the memory to prefetch", first, bytes,
-           core::make_prefetch(first, bytes));
+           core::make_prefetch(first, bytes), node_type::prefetch);
 }
 
 void handler::mem_advise(const void *first, std::size_t bytes, int advice) {
   bytes = within_allocation(first, bytes);
   set_hint(handler_impl::of(*this), "the memory to advise on", first, bytes,
-           core::make_advice(first, bytes, advice));
+           core::make_advice(first, bytes, advice), node_type::memadvise);
 }
 
 void handler::fill_region(const detail::buffer_region &destination, const void *element) {
   handler_impl &group = handler_impl::of(*this);
   const auto [memory, size] = window_of(group, destination);
-  group.set_work(core::make_fill(
-      group.owner.where,
-      {memory, size, {static_cast<const std::byte *>(element), destination.element_bytes}}));
+  group.set_work(
+      core::make_fill(
+          group.owner.where,
+          {memory, size, {static_cast<const std::byte *>(element), destination.element_bytes}}),
+      node_type::memfill);
 }
 
 void handler::copy_out(const detail::buffer_region &source, void *destination,
@@ -169,9 +178,11 @@ void handler::copy_out(const detail::buffer_region &source, void *destination,
   handler_impl &group = handler_impl::of(*this);
   core::device &where = group.owner.where;
   const auto [memory, size] = window_of(group, source);
-  group.set_work(shared_copy(
-      where, {detail::locate_dense(copy_destination, where, destination, size), memory, size},
-      std::move(owner)));
+  group.set_work(
+      shared_copy(where,
+                  {detail::locate_dense(copy_destination, where, destination, size), memory, size},
+                  std::move(owner)),
+      node_type::memcpy);
 }
 
 void handler::copy_in(const void *source, const detail::buffer_region &destination,
@@ -181,7 +192,8 @@ void handler::copy_in(const void *source, const detail::buffer_region &destinati
   const auto [memory, size] = window_of(group, destination);
   group.set_work(shared_copy(where,
                              {memory, detail::locate_dense(copy_source, where, source, size), size},
-                             std::move(owner)));
+                             std::move(owner)),
+                 node_type::memcpy);
 }
 
 void handler::copy_between(const detail::buffer_region &source,
@@ -193,7 +205,7 @@ void handler::copy_between(const detail::buffer_region &source,
     detail::fail(errc::invalid,
                  "the destination of a copy has " + std::to_string(to.size.total_bytes()) +
                      " bytes, and its source has " + std::to_string(from.size.total_bytes()));
-  group.set_work(core::make_copy(group.owner.where, plan_copy(to, from)));
+  group.set_work(core::make_copy(group.owner.where, plan_copy(to, from)), node_type::memcpy);
 }
 
 void handler::update_host_copy(const detail::buffer_access &access) {
@@ -208,7 +220,7 @@ void handler::update_host_copy(const detail::buffer_access &access) {
     if (users && users != subject.memory.first)
       copy = {{users}, subject.memory, {access.buffer->bytes}};
   }
-  group.set_work(core::make_copy(group.owner.where, copy));
+  group.set_work(core::make_copy(group.owner.where, copy), node_type::memcpy);
 }
 
 } // namespace sycl

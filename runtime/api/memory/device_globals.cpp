@@ -37,7 +37,8 @@ void set_copy(handler &group, void *to, const void *from, std::size_t bytes) {
   own.set_work(core::make_copy(where,
                                {locate_dense("the destination of a copy", where, to, size),
                                 locate_dense("the source of a copy", where, from, size), size},
-                               impl_access::get(own.owner.within)->globals));
+                               impl_access::get(own.owner.within)->globals),
+               node_type::memcpy);
 }
 
 } // namespace
@@ -63,7 +64,10 @@ std::byte *device_globals::require(handler &group, const sheaf::abi::global_slot
     found = m_instances.emplace(key, made).first;
     std::ignore = memory.release();
   }
+  // This is no event of the program's, so it does not keep the command out of a graph.
+  const bool follows_event = handler_impl::of(group).follows_event;
   group.depends_on(found->second.initialised);
+  handler_impl::of(group).follows_event = follows_event;
   return found->second.first;
 }
 

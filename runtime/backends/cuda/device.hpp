@@ -3,6 +3,7 @@
 
 #include "runtime/backends/cuda/allocator.hpp"
 #include "runtime/backends/cuda/clock.hpp"
+#include "runtime/backends/cuda/graph.hpp"
 #include "runtime/backends/cuda/kernel.hpp"
 #include "runtime/backends/cuda/printer.hpp"
 
@@ -41,6 +42,9 @@ public:
   void copy_now(const backend::strided_copy &copy) override;
 
   std::unique_ptr<backend::image_maker> make_images() override;
+  backend::graph_maker *graphs() override {
+    return graph_maker::is_offered(m_gpu.api) ? &m_graphs : nullptr;
+  }
 
   std::uint64_t now_ns() override { return host_time_ns(); }
 
@@ -70,6 +74,7 @@ private:
   allocator m_memory;
   clock m_timer{m_gpu};
   printer m_text{m_gpu};
+  graph_maker m_graphs{*this};
   std::atomic<bool> m_expects_work = false;
 
   std::mutex m_mutex;

@@ -40,6 +40,7 @@ driver driver::open(const std::string &library) {
 #undef SHEAF_RESOLVE
 #define SHEAF_FIND(name, symbol, parameters) opened.find(api.name);
   SHEAF_CUDA_OPTIONAL_ENTRY_POINTS(SHEAF_FIND)
+  SHEAF_CUDA_GRAPH_ENTRY_POINTS(SHEAF_FIND)
 #undef SHEAF_FIND
 
   const status result = api.init(0U);

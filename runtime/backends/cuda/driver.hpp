@@ -15,6 +15,7 @@ struct driver {
 #define SHEAF_MEMBER(name, symbol, parameters) entry_point<status parameters> name{#symbol};
   SHEAF_CUDA_ENTRY_POINTS(SHEAF_MEMBER)
   SHEAF_CUDA_OPTIONAL_ENTRY_POINTS(SHEAF_MEMBER)
+  SHEAF_CUDA_GRAPH_ENTRY_POINTS(SHEAF_MEMBER)
 #undef SHEAF_MEMBER
 
   /// Such as 12040 for CUDA 12.4.

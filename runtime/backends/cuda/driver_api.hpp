@@ -1,5 +1,5 @@
 // The part of the CUDA driver's binary interface that Sheaf uses, so that building needs no
-// toolkit. All but the last list exists from CUDA 11.0 on. Where cuda.h is installed, a test
+// toolkit. The first list of calls exists from CUDA 11.0 on. Where cuda.h is installed, a test
 // compares this file with it.
 #pragma once
 
@@ -17,6 +17,9 @@ using stream_handle = struct opaque_stream *;
 using event_handle = struct opaque_event *;
 using array_handle = struct opaque_array *;
 using mipmap_handle = struct opaque_mipmap *;
+using graph_handle = struct opaque_graph *;
+using graph_node_handle = struct opaque_graph_node *;
+using ready_graph_handle = struct opaque_ready_graph *;
 
 inline constexpr int oldest_driver_version = 11000;
 
@@ -117,6 +120,7 @@ enum class jit_option : int { max_registers = 0, error_log = 5, error_log_bytes 
 enum class peer_attribute : int { access = 2, native_atomics = 3 };
 
 inline constexpr unsigned stream_non_blocking = 1;
+inline constexpr int capture_relaxed = 2;
 inline constexpr unsigned event_untimed = 2;
 inline constexpr unsigned host_portable_and_mapped = 1 | 2;
 inline constexpr unsigned managed_attach_global = 1;
@@ -180,6 +184,25 @@ struct box_side {
 struct box_copy {
   box_side source, destination;
   std::size_t row_bytes = 0, rows = 0, slices = 0;
+};
+
+/// CUDA_KERNEL_NODE_PARAMS_v2.
+struct kernel_node_description {
+  function_handle function = nullptr;
+  unsigned grid[3] = {}, block[3] = {};
+  unsigned shared_bytes = 0;
+  void **arguments = nullptr;
+  void **extra = nullptr;
+  kernel_handle kernel = nullptr;
+  context_handle context = nullptr;
+};
+
+/// CUDA_MEMSET_NODE_PARAMS.
+struct memset_node_description {
+  void *first = nullptr;
+  std::size_t pitch_bytes = 0;
+  unsigned value = 0, element_bytes = 0;
+  std::size_t width = 0, rows = 0;
 };
 
 // X(name here, exported symbol, parameters). All return a `status`. Device addresses, which the
@@ -255,5 +278,26 @@ struct box_copy {
     (library_handle *, const void *, jit_option *, void **, unsigned, int *, void **, unsigned))   \
   X(library_kernel, cuLibraryGetKernel, (kernel_handle *, library_handle, const char *))           \
   X(kernel_function, cuKernelGetFunction, (function_handle *, kernel_handle))
+
+// With CUDA 12.0 all of these are there. Each new node is given the nodes that it follows.
+#define SHEAF_CUDA_NEW_NODE                                                                        \
+  graph_node_handle *, graph_handle, const graph_node_handle *, std::size_t
+#define SHEAF_CUDA_GRAPH_ENTRY_POINTS(X)                                                           \
+  X(graph_create, cuGraphCreate, (graph_handle *, unsigned))                                       \
+  X(graph_destroy, cuGraphDestroy, (graph_handle))                                                 \
+  X(graph_add_empty, cuGraphAddEmptyNode, (SHEAF_CUDA_NEW_NODE))                                   \
+  X(graph_add_kernel, cuGraphAddKernelNode_v2,                                                     \
+    (SHEAF_CUDA_NEW_NODE, const kernel_node_description *))                                        \
+  X(graph_add_copy, cuGraphAddMemcpyNode, (SHEAF_CUDA_NEW_NODE, const box_copy *, context_handle)) \
+  X(graph_add_memset, cuGraphAddMemsetNode,                                                        \
+    (SHEAF_CUDA_NEW_NODE, const memset_node_description *, context_handle))                        \
+  X(graph_instantiate, cuGraphInstantiateWithFlags,                                                \
+    (ready_graph_handle *, graph_handle, unsigned long long))                                      \
+  X(graph_set_kernel, cuGraphExecKernelNodeSetParams_v2,                                           \
+    (ready_graph_handle, graph_node_handle, const kernel_node_description *))                      \
+  X(graph_launch, cuGraphLaunch, (ready_graph_handle, stream_handle))                              \
+  X(graph_destroy_ready, cuGraphExecDestroy, (ready_graph_handle))                                 \
+  X(capture_begin, cuStreamBeginCapture_v2, (stream_handle, int))                                  \
+  X(capture_end, cuStreamEndCapture, (stream_handle, graph_handle *))
 
 } // namespace sheaf::cuda

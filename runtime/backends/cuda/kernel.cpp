@@ -11,7 +11,6 @@ namespace {
 constexpr unsigned register_granule = 8;
 constexpr unsigned max_registers_per_thread = 255;
 
-/// A smaller launch takes less time to run than to submit.
 constexpr std::uint64_t least_specialised_items = 4096;
 constexpr std::uint64_t least_hot_launches = 16;
 
@@ -147,6 +146,11 @@ kernel::kernel(const abi::kernel_descriptor &source, program &general, unsigned 
   descriptor = &source;
 }
 
+bool kernel::is_worth_specialising(const backend::kernel_launch &launch) {
+  const auto &size = launch.geometry.global_size;
+  return size[0] * size[1] * size[2] >= least_specialised_items;
+}
+
 program &kernel::program_for(const backend::kernel_launch &launch) const {
   if (needs_wide_entry(launch.geometry)) return m_general;
   if (program *const lowered = lowered_variant_for(launch)) return *lowered;
@@ -163,8 +167,7 @@ program *kernel::lowered_variant_for(const backend::kernel_launch &launch) const
     return threads <= variant->function_for(false, 1).max_threads ? variant : nullptr;
   }
   // Timing the GPU would cost every launch two events, so the time between launches stands in.
-  if (m_variants.is_cold() && shape.global_size[0] * shape.global_size[1] * shape.global_size[2] >=
-                                  least_specialised_items) {
+  if (m_variants.is_cold() && is_worth_specialising(launch)) {
     const std::uint64_t now = ticks_now();
     m_variants.warm(std::min(now - m_last_launch_ticks.exchange(now, std::memory_order_relaxed),
                              jit::specialiser::hot_ticks / least_hot_launches));

@@ -80,6 +80,10 @@ public:
   /// Ask before the launch counts as work of its stream.
   program &program_for(const backend::kernel_launch &launch) const;
 
+  /// False for a launch that takes less time to run than to submit.
+  static bool is_worth_specialising(const backend::kernel_launch &launch);
+  bool prints() const { return m_general.image().prints; }
+
   /// Owned by the device: the name is needed after the descriptor is gone.
   const std::string *name = nullptr;
 

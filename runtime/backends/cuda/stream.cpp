@@ -11,13 +11,8 @@ namespace {
 
 constexpr std::size_t smallest_workspace = 64 * 1024;
 
-struct launch_plan {
-  const function *code;
-  dimensions block;
-};
-
-launch_plan plan(program &code, abi::kernel_kind kind, const backend::kernel_launch &launch,
-                 unsigned multiprocessors) {
+launch_plan choose_entry(program &code, abi::kernel_kind kind, const backend::kernel_launch &launch,
+                         unsigned multiprocessors) {
   const abi::launch_geometry &shape = launch.geometry;
   if (kind == abi::kernel_kind::single_task) return {&code.function_for(false, 1), {1, 1, 1}};
   const bool wide = needs_wide_entry(shape);
@@ -31,6 +26,32 @@ launch_plan plan(program &code, abi::kernel_kind kind, const backend::kernel_lau
 }
 
 } // namespace
+
+launch_plan plan_launch(program &code, const backend::kernel_launch &launch,
+                        unsigned multiprocessors) {
+  const abi::launch_geometry &shape = launch.geometry;
+  const ptx_image &image = code.image();
+  launch_plan plan = choose_entry(code, launch.code->descriptor->kind, launch, multiprocessors);
+
+  const std::size_t shared_bytes = image.reserved_bytes + launch.local_bytes;
+  if (shared_bytes > plan.code->max_dynamic_shared_bytes)
+    throw backend::error(backend::failure::invalid_launch,
+                         "the kernel needs " + std::to_string(shared_bytes) +
+                             " bytes of local memory besides its fixed variables, which leave " +
+                             std::to_string(plan.code->max_dynamic_shared_bytes));
+  plan.shared_bytes = static_cast<unsigned>(shared_bytes);
+
+  abi::ptx_launch &parameters = plan.parameters;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    parameters.global_size[axis] = shape.global_size[axis];
+    parameters.global_offset[axis] = shape.global_offset[axis];
+    parameters.group_count[axis] = divide_rounding_up(shape.global_size[axis], plan.block[axis]);
+  }
+  if (image.is_coarse && !needs_wide_entry(shape))
+    parameters.group_count[0] =
+        divide_rounding_up(parameters.group_count[0], abi::ptx_items_per_thread);
+  return plan;
+}
 
 stream::stream(device &owner, stream_handle adopted)
     : m_owner(owner), m_gpu(owner.gpu()), m_progress(m_gpu.streams()),
@@ -108,30 +129,14 @@ void *stream::upload(std::span<const std::byte> data, std::size_t alignment) {
 void stream::launch(const backend::kernel_launch &launch) {
   const auto &loaded = static_cast<const kernel &>(*launch.code);
   const abi::kernel_descriptor &facts = *loaded.descriptor;
-  const abi::launch_geometry &shape = launch.geometry;
   program &chosen = loaded.program_for(launch);
-  const ptx_image &image = chosen.image();
   const command in_progress(m_progress);
-  const auto [code, block] = plan(chosen, facts.kind, launch, m_owner.properties().compute_units);
+  const auto [code, block, shared_bytes, planned] =
+      plan_launch(chosen, launch, m_owner.properties().compute_units);
 
-  const std::size_t shared_bytes = image.reserved_bytes + launch.local_bytes;
-  if (shared_bytes > code->max_dynamic_shared_bytes)
-    throw backend::error(backend::failure::invalid_launch,
-                         "the kernel needs " + std::to_string(shared_bytes) +
-                             " bytes of local memory besides its fixed variables, which leave " +
-                             std::to_string(code->max_dynamic_shared_bytes));
-
-  abi::ptx_printing_launch first_argument{{},
-                                          image.prints ? start_printing() : abi::print_channel{}};
+  abi::ptx_printing_launch first_argument{planned, chosen.image().prints ? start_printing()
+                                                                         : abi::print_channel{}};
   abi::ptx_launch &parameters = first_argument.launch;
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    parameters.global_size[axis] = shape.global_size[axis];
-    parameters.global_offset[axis] = shape.global_offset[axis];
-    parameters.group_count[axis] = divide_rounding_up(shape.global_size[axis], block[axis]);
-  }
-  if (image.is_coarse && !needs_wide_entry(shape))
-    parameters.group_count[0] =
-        divide_rounding_up(parameters.group_count[0], abi::ptx_items_per_thread);
   parameters.launch_scratch = launch_scratch(launch.scratch_bytes);
 
   void *spilled = nullptr;
@@ -145,8 +150,14 @@ void stream::launch(const backend::kernel_launch &launch) {
   m_kernels.add(*loaded.name, position() + 1);
   for_each_grid(parameters, [&](const dimensions &grid) {
     m_gpu.call(m_gpu.api.launch, code->handle, grid[0], grid[1], grid[2], block[0], block[1],
-               block[2], static_cast<unsigned>(shared_bytes), m_handle, arguments, nullptr);
+               block[2], shared_bytes, m_handle, arguments, nullptr);
   });
+}
+
+void stream::launch_graph(ready_graph_handle graph, std::span<const std::string *const> kernels) {
+  const command in_progress(m_progress);
+  for (const std::string *const name : kernels) m_kernels.add(*name, position() + 1);
+  m_gpu.call(m_gpu.api.graph_launch, graph, m_handle);
 }
 
 void stream::add_native(backend::native_work work) {

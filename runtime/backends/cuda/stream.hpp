@@ -1,7 +1,8 @@
 // A CUDA stream. Copies are in copy.cpp and row_copy.cpp, and fills in fill.cpp.
 #pragma once
 
-#include "runtime/backends/cuda/context.hpp"
+#include "runtime/backends/cuda/kernel.hpp"
+#include "runtime/backends/cuda/launch_shape.hpp"
 #include "runtime/backends/interface/device.hpp"
 
 #include <sheaf/abi/print_ring.hpp>
@@ -13,6 +14,18 @@ class device;
 /// Up to this much pageable memory travels with the command itself: the driver reads it during the
 /// call, and does not wait for the stream.
 inline constexpr std::size_t max_inline_upload_bytes = 64 * 1024;
+
+/// How the driver is to launch a kernel. `parameters` still lacks the scratch memory.
+struct launch_plan {
+  const function *code;
+  dimensions block;
+  unsigned shared_bytes = 0;
+  abi::ptx_launch parameters{};
+};
+
+/// Compiles the entry on first use. Throws if the launch needs too much local memory.
+launch_plan plan_launch(program &code, const backend::kernel_launch &launch,
+                        unsigned multiprocessors);
 
 class stream final : public backend::stream {
 public:
@@ -39,6 +52,9 @@ public:
     m_is_exposed.store(true);
     return reinterpret_cast<backend::native_handle>(m_handle);
   }
+
+  /// `kernels` are the names of those in the graph, for messages.
+  void launch_graph(ready_graph_handle graph, std::span<const std::string *const> kernels);
 
   // For markers.
   stream_handle handle() const { return m_handle; }

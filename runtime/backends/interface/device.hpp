@@ -137,6 +137,7 @@ enum class peer_use { access, atomics };
 /// its memory.
 enum class usage { none, expected, open };
 
+class graph_maker;
 class interop;
 
 /// Every call is thread-safe and may come from any thread. Devices are never destroyed, and are
@@ -188,6 +189,9 @@ public:
 
   /// A device without texture units has its images in software, in its own memory.
   virtual std::unique_ptr<image_maker> make_images() { return make_software_images(*this); }
+
+  /// Null where the driver has no graphs.
+  virtual graph_maker *graphs() { return nullptr; }
 
   /// The clock of timed markers. Called for each submission to a profiling queue.
   virtual std::uint64_t now_ns() { return steady_now_ns(); }

@@ -55,6 +55,34 @@ void native_commands_are_in_order(sycl::queue queue) {
   CHECK_EQ(std::count(result.begin(), result.end(), 20U), count);
 }
 
+void native_commands_join_a_graph(sycl::queue queue) {
+  unsigned *const cells = sycl::malloc_device<unsigned>(2, queue);
+  const auto set = [](unsigned *cell, CUstream stream) {
+    driver("cuMemsetD32Async", cell, 7U, std::size_t{1}, stream);
+  };
+  sycl::ext::oneapi::experimental::command_graph graph(queue);
+  graph.add([&](sycl::handler &handler) {
+    handler.ext_codeplay_enqueue_native_command(
+        [=](const sycl::interop_handle &native) { set(cells, native.get_native_queue<cuda>()); });
+  });
+  graph.add([&](sycl::handler &handler) {
+    handler.ext_codeplay_enqueue_native_command([=](const sycl::interop_handle &native) {
+      const CUstream stream = native.get_native_queue<cuda>();
+      CUgraph own = native.ext_codeplay_get_native_graph<cuda>();
+      driver("cuStreamBeginCaptureToGraph", stream, own, nullptr, nullptr, std::size_t{0}, 0);
+      set(cells + 1, stream);
+      driver("cuStreamEndCapture", stream, &own);
+    });
+  });
+  auto ready = graph.finalize();
+  for (int round = 0; round < 2; ++round) {
+    unsigned seen[2] = {};
+    queue.copy(cells, seen, 2, queue.ext_oneapi_graph(ready, queue.fill(cells, 0U, 2))).wait();
+    CHECK(seen[0] == 7 && seen[1] == 7);
+  }
+  sycl::free(cells, queue);
+}
+
 void a_stream_and_an_event_are_adopted(const sycl::device &device) {
   CHECK(sycl::make_device<cuda>(sycl::get_native<cuda>(device)) == device);
   const sycl::context context(device);
@@ -90,5 +118,6 @@ int main() {
   native_work_is_part_of_the_host_task(sycl::queue(device, sycl::property::queue::in_order()));
   native_commands_are_in_order(sycl::queue(device));
   native_commands_are_in_order(sycl::queue(device, sycl::property::queue::in_order()));
+  native_commands_join_a_graph(sycl::queue(device));
   a_stream_and_an_event_are_adopted(device);
 }

@@ -6,8 +6,7 @@
 
 #include <CL/sycl.hpp>
 
-#if defined(__INTEL_LLVM_COMPILER) || defined(__LIBSYCL_MAJOR_VERSION) ||                          \
-    defined(SYCL_EXT_ONEAPI_GRAPH)
+#if defined(__INTEL_LLVM_COMPILER) || defined(__LIBSYCL_MAJOR_VERSION)
 #error "libraries would take these for a promise of what is not there"
 #endif
 static_assert(__SYCL_COMPILER_VERSION >= 20250101 && SYCL_EXT_INTEL_USM_ADDRESS_SPACES >= 2);

@@ -231,6 +231,20 @@ void check_kernels(sycl::queue &queue) {
       })
       .wait_and_throw();
   CHECK_EQ(*value, 42);
+
+  namespace graphs = sycl::ext::oneapi::experimental;
+  graphs::command_graph graph(queue);
+  graphs::dynamic_parameter<int *> halved(graph, nullptr);
+  graphs::node node = graph.add([&](sycl::handler &group) {
+    group.set_arg(0, halved);
+    group.parallel_for(0, sycl::make_kernel<opencl>(halve, context));
+  });
+  auto ready = graph.finalize(graphs::property::graph::updatable());
+  halved.update(value);
+  node.update_range(sycl::range<1>(1));
+  ready.update(node);
+  queue.ext_oneapi_graph(ready).wait_and_throw();
+  CHECK_EQ(*value, 21);
   sycl::free(value, queue);
 
   try {

@@ -28,6 +28,8 @@ struct step_context {
   const program &whole;
   std::size_t number;
   std::vector<live_store> &stores;
+  /// Set for a graph, which does not keep its sub-buffers alive.
+  std::vector<byte_buffer> *kept_buffers = nullptr;
 
   const step &get() const { return whole.steps[number]; }
   const store &store_of(const window &part) const { return whole.stores[part.store]; }
@@ -42,6 +44,7 @@ struct step_context {
     byte_buffer range = part.rows == store_of(part).rows
                             ? all
                             : byte_buffer(all, {part.first_row, 0}, {part.rows, part.pitch});
+    if (kept_buffers) kept_buffers->push_back(range);
     return Accessor(
         range, group..., sycl::range<2>(part.height, part.width),
         sycl::id<2>(part.offset / part.pitch - part.first_row, part.offset % part.pitch),
@@ -58,5 +61,11 @@ struct step_context {
 using token = std::shared_ptr<const int>;
 
 void describe_command(sycl::handler &group, const step_context &context, const token &kept);
+
+/// How many steps, from `first` on, are submitted as one graph. Zero for most.
+std::size_t graph_length(const program &whole, std::size_t first);
+/// `after` are the events of steps before the graph.
+sycl::event submit_graph(sycl::queue &queue, const std::vector<sycl::event> &after,
+                         step_context context, std::size_t length, const token &kept);
 
 } // namespace model

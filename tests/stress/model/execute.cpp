@@ -82,14 +82,21 @@ private:
     for (std::size_t number = 0; number < m_program.steps.size() && m_errors.empty(); ++number) {
       const step &next = m_program.steps[number];
       if (next.thread != thread) continue;
-      for (const std::size_t turn : next.turns) m_has_returned[turn].wait(false);
+      const std::size_t in_graph = graph_length(m_program, number);
+      const std::size_t last = number + std::max<std::size_t>(in_graph, 1) - 1;
+      for (std::size_t each = number; each <= last; ++each)
+        for (const std::size_t turn : m_program.steps[each].turns) m_has_returned[turn].wait(false);
       try {
-        run_step({m_program, number, m_stores}, held);
+        const step_context context{m_program, number, m_stores};
+        in_graph != 0 ? submit_together(context, in_graph) : run_step(context, held);
       } catch (const sycl::exception &error) {
         note({error.what(), error.code() == sycl::errc::memory_allocation});
       }
-      m_has_returned[number].store(true);
-      m_has_returned[number].notify_all();
+      for (std::size_t each = number; each <= last; ++each) {
+        m_has_returned[each].store(true);
+        m_has_returned[each].notify_all();
+      }
+      number = last;
     }
     if (held) held();
   }
@@ -205,6 +212,18 @@ private:
       describe_command(group, context, m_kept);
     });
     if (next.keeps_event) m_events[context.number] = std::move(done);
+  }
+
+  void submit_together(const step_context &context, std::size_t length) {
+    const std::span members = std::span(m_program.steps).subspan(context.number, length);
+    std::vector<sycl::event> after;
+    for (const step &each : members)
+      for (const std::size_t earlier : each.events)
+        if (earlier < context.number) after.push_back(m_events[earlier].value());
+    const sycl::event done =
+        submit_graph(m_queues[context.get().queue.value()].value(), after, context, length, m_kept);
+    for (std::size_t index = 0; index < length; ++index)
+      if (members[index].keeps_event) m_events[context.number + index] = done;
   }
 
   void wait_for_event(const step_context &context) {

@@ -17,7 +17,8 @@ bool is_of_write_back(const error_report &error) { return says(error, "was not w
 bool is_news_of_loss(const error_report &error) { return says(error, "or a command before it"); }
 bool names_command(const error_report &error) {
   return says(error, "kernel '") || says(error, "a copy of") || says(error, "a fill of") ||
-         says(error, "an empty command") || says(error, "a host task") || is_news_of_loss(error);
+         says(error, "an empty command") || says(error, "a host task") || says(error, "a graph") ||
+         is_news_of_loss(error);
 }
 
 /// Returns what is wrong, or null.

@@ -1,6 +1,6 @@
 # Not in lib/, which is laid out like an installation.
-add_library(sheaf_test_cuda SHARED test_driver_devices.cpp test_driver_images.cpp
-  test_driver_kernels.cpp test_driver_memory.cpp test_driver_state.cpp)
+add_library(sheaf_test_cuda SHARED test_driver_devices.cpp test_driver_graphs.cpp
+  test_driver_images.cpp test_driver_kernels.cpp test_driver_memory.cpp test_driver_state.cpp)
 set_target_properties(sheaf_test_cuda PROPERTIES
                       LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 target_compile_options(sheaf_test_cuda PRIVATE -O0)

@@ -142,5 +142,18 @@ static_assert(sizeof(texture_description) == sizeof(CUDA_TEXTURE_DESC));
 static_assert(offsetof(texture_description, max_level) ==
               offsetof(CUDA_TEXTURE_DESC, maxMipmapLevelClamp));
 
+#if CUDA_VERSION >= 12000
+static_assert(same(capture_relaxed, CU_STREAM_CAPTURE_MODE_RELAXED));
+static_assert(sizeof(kernel_node_description) == sizeof(CUDA_KERNEL_NODE_PARAMS_v2));
+static_assert(offsetof(kernel_node_description, shared_bytes) ==
+              offsetof(CUDA_KERNEL_NODE_PARAMS_v2, sharedMemBytes));
+static_assert(offsetof(kernel_node_description, arguments) ==
+              offsetof(CUDA_KERNEL_NODE_PARAMS_v2, kernelParams));
+static_assert(sizeof(memset_node_description) == sizeof(CUDA_MEMSET_NODE_PARAMS));
+static_assert(offsetof(memset_node_description, element_bytes) ==
+              offsetof(CUDA_MEMSET_NODE_PARAMS, elementSize));
+static_assert(offsetof(memset_node_description, width) == offsetof(CUDA_MEMSET_NODE_PARAMS, width));
+#endif
+
 } // namespace
 } // namespace sheaf::cuda

@@ -22,6 +22,7 @@ struct opaque_stream {
   bool destroyed = false;
   std::deque<std::function<void()>> pending{};
   std::uint64_t finished = 0;
+  bool is_captured = false;
 };
 
 struct opaque_event {

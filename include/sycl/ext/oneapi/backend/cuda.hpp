@@ -11,6 +11,7 @@ using CUdeviceptr = unsigned long long;
 using CUcontext = struct CUctx_st *;
 using CUstream = struct CUstream_st *;
 using CUevent = struct CUevent_st *;
+using CUgraph = struct CUgraph_st *;
 
 namespace sycl {
 namespace detail {
@@ -27,6 +28,9 @@ template <> struct cuda_native<queue> {
 };
 template <> struct cuda_native<event> {
   using type = CUevent;
+};
+template <> struct cuda_native<executable_graph> {
+  using type = CUgraph;
 };
 template <class T, int Dimensions, class Allocator>
 struct cuda_native<buffer<T, Dimensions, Allocator>> {

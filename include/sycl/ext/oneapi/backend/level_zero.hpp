@@ -81,6 +81,7 @@ template <class Queue, class List> struct native_result<std::variant<Queue, List
 template <class SyclType> struct ze_native;
 template <> struct ze_native<platform> : native_types<ze_driver_handle_t> {};
 template <> struct ze_native<device> : native_types<ze_device_handle_t> {};
+template <> struct ze_native<executable_graph> : native_types<ze_command_list_handle_t> {};
 template <>
 struct ze_native<context>
     : native_types<ze_context_input<ze_context_handle_t>, ze_context_handle_t> {};

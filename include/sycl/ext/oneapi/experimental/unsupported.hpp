@@ -7,14 +7,11 @@
 
 namespace sycl::ext::oneapi::experimental {
 
-enum class graph_state { modifiable, executable };
-template <graph_state = graph_state::modifiable> class command_graph {
-public:
-  template <class... Arguments>
-  SHEAF_UNSUPPORTED("graphs (sycl_ext_oneapi_graph)")
-  command_graph(const Arguments &...);
-};
-template <class... Arguments> command_graph(const Arguments &...) -> command_graph<>;
+#define SHEAF_DYNAMIC_LOCAL_MEMORY                                                                 \
+  SHEAF_UNSUPPORTED("resizing a graph node's local memory: use a dynamic_command_group")
+template <class, int = 1> struct SHEAF_DYNAMIC_LOCAL_MEMORY dynamic_local_accessor {};
+template <class...> struct SHEAF_DYNAMIC_LOCAL_MEMORY dynamic_work_group_memory {};
+#undef SHEAF_DYNAMIC_LOCAL_MEMORY
 
 #define SHEAF_ARCHITECTURE_TEST(name)                                                              \
   template <auto..., class Function>                                                               \
