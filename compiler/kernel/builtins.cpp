@@ -57,7 +57,7 @@ constexpr builtin_row table[] = {
     {builtin::surface_write, "surface_write", "vlppii", effect::accesses_image},
     {builtin::has_tensor_cores, "has_tensor_cores", "bi"},
     {builtin::multiply_tiles, "multiply_tiles", "vpppii", effect::exchanges_memory},
-    {builtin::can_load_blocks, "can_load_blocks", "bpl"},
+    {builtin::is_aligned, "is_aligned", "bpli"},
     {builtin::load_blocks, "load_blocks", "vppii", effect::orders_memory},
     {builtin::transpose_block, "transpose_block", "ii", effect::exchanges_values},
     {builtin::round_to_bf16, "round_to_bf16", "if"},

@@ -50,7 +50,7 @@ enum class builtin {
   surface_write,
   has_tensor_cores,
   multiply_tiles,
-  can_load_blocks,
+  is_aligned,
   load_blocks,
   transpose_block,
   round_to_bf16,

@@ -69,6 +69,7 @@ bool describes_tiles(const CallBase &call, builtin which) {
   switch (which) {
   case builtin::has_tensor_cores: return is_within(0, 0, last_kind);
   case builtin::multiply_tiles: return is_within(3, 0, last_kind) && is_within(4, 1, 2);
+  case builtin::is_aligned: return is_within(2, 1, abi::local_memory_alignment);
   case builtin::load_blocks:
     return (is_within(2, 1, 2) || is_within(2, 4, 4)) && is_within(3, 0, 1);
   default: return true;

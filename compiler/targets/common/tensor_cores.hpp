@@ -16,7 +16,7 @@ inline void decline_tensor_cores(llvm::Function &function) {
     const auto which = kernel::builtin_called_by(*call);
     if (which == multiply_tiles || which == load_blocks)
       call->eraseFromParent();
-    else if (which == has_tensor_cores || which == can_load_blocks || which == transpose_block)
+    else if (which == has_tensor_cores || which == is_aligned || which == transpose_block)
       replace(*call, llvm::Constant::getNullValue(call->getType()));
   }
 }

@@ -100,7 +100,7 @@ private:
       return m_build.CreateAddrSpaceCast(
           field(m_build.getPtrTy(global_space), offsetof(abi::ptx_launch, launch_scratch)),
           m_build.getPtrTy());
-    default: llvm_unreachable("an earlier step lowers every other builtin");
+    default: llvm_unreachable("another step lowers every other builtin");
     }
   }
 
@@ -291,7 +291,7 @@ void build_entry(Function &neutral, const kernel::properties &facts, id_width wi
   Instruction &start = entry.getEntryBlock().front();
   Instruction *id = is_coarse ? &shape.pin_position(start) : nullptr;
   for (CallInst *call : instructions_of<CallInst>(entry))
-    if (const auto query = kernel::builtin_called_by(*call))
+    if (const auto query = kernel::builtin_called_by(*call); query && query != builtin::is_aligned)
       replace(*call, shape.answer(*call, *query));
   if (facts.kind != abi::kernel_kind::range) return;
 

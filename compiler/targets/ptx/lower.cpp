@@ -37,6 +37,8 @@ constexpr step steps[] = {
     {{}, "sheaf-ptx-wide-copies", widen_copies},
     {{}, "sheaf-ptx-closure-pointers", mark_closure_pointers},
     {{}, "sheaf-ptx-hide-private", hide_private_memory},
+    {{}, "sheaf-ptx-alignment-tests", lower_alignment_tests},
+    {{}, "sheaf-ptx-hoist-alignment-tests", hoist_alignment_tests},
     {{}, "sheaf-ptx-read-only-loads", mark_read_only_loads},
     {{}, "sheaf-ptx-strides", mark_local_strides},
     {{}, "sheaf-ptx-select-shuffles", select_shuffles},
@@ -53,12 +55,12 @@ constexpr StringLiteral on_neutral_kernel =
 
 constexpr StringLiteral before_libdevice =
     "function(sroa,early-cse,sheaf-ptx-wide-copies,sheaf-ptx-closure-pointers,"
-    "sheaf-ptx-hide-private,infer-address-spaces,"
+    "sheaf-ptx-hide-private,infer-address-spaces,sheaf-ptx-alignment-tests,"
     "instcombine<no-verify-fixpoint>,simplifycfg,sheaf-ptx-math,sheaf-ptx-read-only-loads)";
 
 constexpr StringLiteral after_libdevice =
-    "default<O3>,function(sheaf-ptx-closure-pointers,infer-address-spaces,sheaf-ptx-strides,"
-    "sheaf-ptx-dot-products,sheaf-ptx-pair-bfloat16,"
+    "default<O3>,function(sheaf-ptx-hoist-alignment-tests,sheaf-ptx-closure-pointers,"
+    "infer-address-spaces,sheaf-ptx-strides,sheaf-ptx-dot-products,sheaf-ptx-pair-bfloat16,"
     "sheaf-ptx-select-shuffles,sheaf-ptx-select-atomics,sheaf-ptx-int128,sheaf-ptx-indices)";
 
 void run_pipeline(Module &module, TargetMachine &target, StringRef pipeline) {

@@ -55,12 +55,14 @@ void lower_math(llvm::Function &entry);
 void widen_copies(llvm::Function &entry);
 void mark_closure_pointers(llvm::Function &entry);
 void hide_private_memory(llvm::Function &entry);
+void lower_alignment_tests(llvm::Function &entry);
 void mark_read_only_loads(llvm::Function &entry);
 
 /// Defines the math and printing functions that the module calls, if there are any.
 llvm::Error link_libdevice(llvm::Module &module, const options &how);
 
 // On each entry, after optimisation.
+void hoist_alignment_tests(llvm::Function &entry);
 void mark_local_strides(llvm::Function &entry);
 void select_shuffles(llvm::Function &entry);
 void pair_bfloat16(llvm::Function &entry);

@@ -6,7 +6,7 @@
 // A matrix must end up in registers. So in a kernel that has one, each loop whose counter indexes a
 // private array is unrolled whole, as nvcc does.
 //
-// Leaves: loads and stores of the builtins' small arrays, for SROA.
+// Leaves: loads and stores of the builtins' small arrays, for SROA; and the calls of `is_aligned`.
 #include "compiler/targets/common/tensor_cores.hpp"
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
@@ -93,22 +93,9 @@ void multiply(CallInst &call, unsigned architecture) {
     }
 }
 
-Value *as_shared(IRBuilder<> &build, Value *pointer) {
-  return build.CreateAddrSpaceCast(pointer, build.getPtrTy(shared_space));
-}
-
-/// Testing the shared address lets the optimiser use what it knows of local memory's alignment.
-Value *can_load_blocks(CallInst &call) {
-  constexpr unsigned line_bytes = 16;
-  IRBuilder<> build(&call);
-  Value *first = build.CreatePtrToInt(as_shared(build, call.getArgOperand(0)), build.getInt32Ty());
-  Value *stride = build.CreateTrunc(call.getArgOperand(1), build.getInt32Ty());
-  return build.CreateIsNull(build.CreateAnd(build.CreateOr(first, stride), line_bytes - 1));
-}
-
 void load_blocks(CallInst &call) {
   IRBuilder<> build(&call);
-  Value *line = as_shared(build, call.getArgOperand(1));
+  Value *line = build.CreateAddrSpaceCast(call.getArgOperand(1), build.getPtrTy(shared_space));
   const Intrinsic::ID load =
       intrinsic_named("ldmatrix.sync.aligned.m8n8.x" + Twine(kernel::constant_argument(call, 2)) +
                       (kernel::constant_argument(call, 3) ? ".trans.b16" : ".b16"));
@@ -181,7 +168,6 @@ void lower_tensor_cores(Function &kernel, unsigned architecture) {
           architecture >= tile_rows[kernel::constant_argument(*call, 0)].first_architecture);
       break;
     case builtin::multiply_tiles: multiply(*call, architecture); break;
-    case builtin::can_load_blocks: result = can_load_blocks(*call); break;
     case builtin::load_blocks: load_blocks(*call); break;
     case builtin::transpose_block: result = transpose_block(*call); break;
     default: continue;

@@ -123,7 +123,7 @@ std::uint32_t __sheaf_fma_bf16(std::uint32_t a, std::uint32_t b, std::uint32_t c
 
 // Tensor cores work on *blocks* of 8 lines of 4 words, held by a sub-group of 32: work-item i has
 // word i % 4 of line i / 4. A word is 32 bits of neighbouring elements, or one double. The whole
-// sub-group makes each call. Kinds, counts and flags are constant.
+// sub-group makes each call. Kinds, counts, `bytes` and flags are constant.
 
 /// A target that has any kind has `f16`. The four calls below need a branch on this call.
 bool __sheaf_has_tensor_cores(sheaf::abi::tile_kind) noexcept;
@@ -132,10 +132,12 @@ bool __sheaf_has_tensor_cores(sheaf::abi::tile_kind) noexcept;
 /// columns. `sums` has the caller's two neighbours in rows 0-7, then those in rows 8-15.
 void __sheaf_multiply_tiles(const void *a, const void *b, void *sums, sheaf::abi::tile_kind,
                             std::uint32_t depth) noexcept;
-/// Whether lines that start at this place in local memory, this far apart, suit the next call.
-bool __sheaf_can_load_blocks(const void *first, std::uint64_t stride_bytes) noexcept;
-/// Loads 1, 2 or 4 blocks. Work-item i points to line i % 8 of block i / 8, in local memory.
-/// If `transposed`, each is then transposed as by the next call.
+/// True only if the address and the stride are multiples of `bytes`, a power of two. It may be
+/// false though they are, where the address is a sum of parts that are not.
+bool __sheaf_is_aligned(const void *first, std::uint64_t stride_bytes,
+                        std::uint32_t bytes) noexcept;
+/// Loads 1, 2 or 4 blocks. Work-item i points to line i % 8 of block i / 8, in local memory and
+/// aligned to 16 bytes. If `transposed`, each is then transposed as by the next call.
 void __sheaf_load_blocks(std::uint32_t *words, const void *line, std::uint32_t count,
                          std::uint32_t transposed) noexcept;
 /// Transposes a block of 8 x 8 elements of 16 bits.

@@ -116,6 +116,9 @@ void check_product(const char *name) {
 void products_of_nvidia() {
   using precision::tf32;
   CHECK_PRODUCT(half, half, float, float, 16, 16, 16, by_rows, by_rows, 32, place::local);
+  // The rest take the same code there, and Intel's CPU driver needs seconds to compile each.
+  const sycl::backend back_end = test::queue().get_backend();
+  if (back_end == sycl::backend::opencl || back_end == sycl::backend::ext_oneapi_level_zero) return;
   CHECK_PRODUCT(half, half, half, half, 32, 8, 16, by_columns, by_rows, 32, place::global);
   CHECK_PRODUCT(bfloat16, bfloat16, float, float, 8, 32, 16, by_columns, by_columns, 32,
                 place::local);

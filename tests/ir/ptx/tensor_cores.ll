@@ -15,7 +15,7 @@ define void @sheaf.kernel(ptr %closure) #0 {
   %p = load ptr, ptr %closure
   %local = call ptr @__sheaf_local_memory()
   %has = call i1 @__sheaf_has_tensor_cores(i32 0)
-  %suits = call i1 @__sheaf_can_load_blocks(ptr %local, i64 48)
+  %suits = call i1 @__sheaf_is_aligned(ptr %local, i64 48, i32 16)
   %both = and i1 %has, %suits
   br i1 %both, label %halves, label %done
 
@@ -49,7 +49,7 @@ done:
 
 declare ptr @__sheaf_local_memory()
 declare i1 @__sheaf_has_tensor_cores(i32)
-declare i1 @__sheaf_can_load_blocks(ptr, i64)
+declare i1 @__sheaf_is_aligned(ptr, i64, i32)
 declare void @__sheaf_load_blocks(ptr, ptr, i32, i32) convergent
 declare i32 @__sheaf_transpose_block(i32) convergent
 declare void @__sheaf_multiply_tiles(ptr, ptr, ptr, i32, i32) convergent

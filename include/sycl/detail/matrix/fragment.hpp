@@ -9,13 +9,8 @@
 #include <sycl/bit_cast.hpp>
 #include <sycl/detail/shuffle.hpp>
 
+#include <algorithm>
 #include <cstdint>
-
-#ifdef __SYCL_SINGLE_SOURCE__
-#define SHEAF_UNROLLED _Pragma("unroll")
-#else
-#define SHEAF_UNROLLED
-#endif
 
 namespace sycl::detail::matrix {
 
@@ -92,6 +87,9 @@ struct fragment {
                                                 ? in_blocks.slots()
                                                 : in_columns(8).slots();
 
+  static constexpr std::uint32_t most_slots_per_line =
+      std::max(in_blocks.slots_per_line(), in_columns(8).slots_per_line());
+
   /// Sets each element to `value_at(position, slot)`.
   template <class Source> void assign(Source value_at) {
     const spread own = layout();
@@ -103,17 +101,14 @@ struct fragment {
     // Tensor cores take words. Were they written in parts, each part would get a register.
     if constexpr (Run > 1 && Run * sizeof(T) == sizeof(std::uint32_t))
       if (has_tensor_cores()) {
-        SHEAF_UNROLLED
         for (std::uint32_t first = 0; first < own.slots(); first += Run) {
           std::uint32_t word = 0;
-          SHEAF_UNROLLED
           for (std::uint32_t i = 0; i < Run; ++i)
             word |= std::uint32_t{sycl::bit_cast<bits_of<T>>(value(first + i))} << 32 / Run * i;
           write_run(first, &word);
         }
         return;
       }
-    SHEAF_UNROLLED
     for (std::uint32_t slot = 0; slot < own.slots(); ++slot) slots[slot] = value(slot);
   }
 
@@ -121,7 +116,6 @@ struct fragment {
   template <class Action> static void for_each(Action action) {
     const spread own = layout();
     const std::uint32_t lane = __sheaf_sub_group_local_id();
-    SHEAF_UNROLLED
     for (std::uint32_t slot = 0; slot < own.slots(); ++slot)
       if (const position at = own.position_of(slot, lane); own.contains(at)) action(at, slot);
   }
@@ -143,13 +137,11 @@ template <class From, class To> void redistribute(const From &from, To &to) {
     if (has_tensor_cores()) {
       const std::uint32_t lane = __sheaf_sub_group_local_id();
       typename To::template with<typename From::element> moved;
-      SHEAF_UNROLLED
       for (std::uint32_t slot = 0; slot < target.slots(); ++slot) {
         const position wanted = target.position_of(slot, lane);
         const position least = target.position_of(slot, 0), most = target.position_of(slot, 31);
         typename From::element found(0);
         // Work-items want different slots, so each one that any of them may want is offered.
-        SHEAF_UNROLLED
         for (std::uint32_t offered = 0; offered < source.slots(); ++offered) {
           const position low = source.position_of(offered, 0);
           const position high = source.position_of(offered, 31);

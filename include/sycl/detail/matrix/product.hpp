@@ -62,24 +62,27 @@ template <class A, class B, class Sums>
 void multiply_by_shuffles(const A &a, const B &b, Sums &sums) {
   const spread of_a = A::layout(), of_b = B::layout(), own = Sums::layout();
   const std::uint32_t lane = __sheaf_sub_group_local_id();
+  constexpr std::uint32_t depth = A::columns, most_columns = Sums::most_slots_per_line;
+  const std::uint32_t columns = own.slots_per_line();
   // What the work-items want at one time is always in the same slot, so the first one's will do.
-  for (std::uint32_t k = 0; k < A::columns; ++k) {
-    typename Sums::element row_of_b[Sums::capacity];
-    SHEAF_UNROLLED
-    for (std::uint32_t j = 0; j < own.slots_per_line(); ++j) {
-      row_of_b[j] = b.slots[of_b.slot_of({k, own.position_of(j, 0).column})];
+  typename Sums::element own_b[depth][most_columns];
+  for (std::uint32_t k = 0; k < depth; ++k)
+    for (std::uint32_t j = 0; j < columns; ++j) {
+      own_b[k][j] = b.slots[of_b.slot_of({k, own.position_of(j, 0).column})];
       if (own.down > 1)
-        row_of_b[j] =
-            detail::shuffle(row_of_b[j], of_b.lane_of({k, own.position_of(j, lane).column}));
+        own_b[k][j] =
+            detail::shuffle(own_b[k][j], of_b.lane_of({k, own.position_of(j, lane).column}));
     }
-    SHEAF_UNROLLED
-    for (std::uint32_t first = 0; first < own.slots(); first += own.slots_per_line()) {
+  // One row at a time, because a CPU has registers for no more.
+  for (std::uint32_t first = 0; first < own.slots(); first += columns) {
+    typename Sums::element row[most_columns];
+    for (std::uint32_t j = 0; j < columns; ++j) row[j] = sums.slots[first + j];
+    for (std::uint32_t k = 0; k < depth; ++k) {
       const auto factor = detail::shuffle(a.slots[of_a.slot_of({own.position_of(first, 0).row, k})],
                                           of_a.lane_of({own.position_of(first, lane).row, k}));
-      SHEAF_UNROLLED
-      for (std::uint32_t j = 0; j < own.slots_per_line(); ++j)
-        sums.slots[first + j] += factor * row_of_b[j];
+      for (std::uint32_t j = 0; j < columns; ++j) row[j] += factor * own_b[k][j];
     }
+    for (std::uint32_t j = 0; j < columns; ++j) sums.slots[first + j] = row[j];
   }
 }
 
@@ -109,11 +112,8 @@ void multiply_tile(const A &a, const B &b, Sums &sums, std::uint32_t line, std::
 template <tile_kind Kind, class A, class B, class Sums>
 void multiply_by_tiles(const A &a, const B &b, Sums &sums) {
   constexpr std::uint32_t blocks = A::in_blocks.runs_per_line(), depth = 2 - blocks % 2;
-  SHEAF_UNROLLED
   for (std::uint32_t block = 0; block < blocks; block += depth) {
-    SHEAF_UNROLLED
     for (std::uint32_t line = 0; line < Sums::in_blocks.own_lines(); line += 2) {
-      SHEAF_UNROLLED
       for (std::uint32_t run = 0; run < Sums::in_blocks.runs_per_line(); ++run)
         multiply_tile<Kind, depth>(a, b, sums, line, run, block);
     }
@@ -123,7 +123,6 @@ void multiply_by_tiles(const A &a, const B &b, Sums &sums) {
 /// Unlike `assign`, this takes the padding as it is, and so costs nothing where types agree.
 template <class From, class To, class Convert>
 void convert_slots(const From &from, To &to, Convert convert) {
-  SHEAF_UNROLLED
   for (std::uint32_t slot = 0; slot < From::layout().slots(); ++slot)
     to.slots[slot] = static_cast<typename To::element>(convert(from.slots[slot]));
 }
@@ -135,7 +134,6 @@ void multiply_add(D &d, const A &a, const B &b, const C &c) {
   constexpr std::optional<tile_kind> kind = types::kind();
   if constexpr (kind == tile_kind::f16_into_f16)
     if (has_tensor_cores()) {
-      SHEAF_UNROLLED
       for (std::uint32_t slot = 0; slot < C::in_blocks.slots(); slot += 2) {
         std::uint32_t word = 0;
         c.read_run(slot, &word);

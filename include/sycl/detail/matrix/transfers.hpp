@@ -29,8 +29,8 @@ template <class T> struct stored {
     const position place = place_of(at);
     return first[place.row * stride + place.column];
   }
-  bool is_aligned(std::size_t bytes) const {
-    return (reinterpret_cast<std::uintptr_t>(first) | stride * sizeof(T)) % bytes == 0;
+  template <std::uint32_t Bytes> bool is_aligned() const {
+    return __sheaf_is_aligned(first, stride * sizeof(T), Bytes);
   }
   bool has_lines_of(const spread &blocks) const {
     return order == (blocks.is_transposed ? layout::col_major : layout::row_major);
@@ -60,7 +60,6 @@ using run_of = aligned_bytes<Fragment::in_blocks.run * sizeof(typename Fragment:
 
 template <class Fragment, class T> void load_runs(Fragment &to, const stored<T> &from) {
   constexpr spread blocks = Fragment::in_blocks;
-  SHEAF_UNROLLED
   for (std::uint32_t slot = 0; slot < blocks.slots(); slot += blocks.run) {
     const T &start = from[blocks.position_of(slot, __sheaf_sub_group_local_id())];
     to.write_run(slot, reinterpret_cast<const run_of<Fragment> *>(&start));
@@ -71,7 +70,6 @@ template <class Fragment, class T> void load_runs(Fragment &to, const stored<T> 
 template <class Fragment, class T> void load_crossed_runs(Fragment &to, const stored<T> &from) {
   constexpr spread blocks = Fragment::in_blocks;
   const position own = blocks.position_of(0, __sheaf_sub_group_local_id());
-  SHEAF_UNROLLED
   for (std::uint32_t slot = 0; slot < blocks.slots(); slot += blocks.run) {
     const position corner = blocks.position_of(slot, 0);
     const T &start = from[{corner.row + own.column, corner.column + own.row}];
@@ -95,15 +93,12 @@ void load_blocks(Fragment &to, const stored<T> &from) {
   const std::uint32_t lane = __sheaf_sub_group_local_id();
   const position own_corner = blocks.position_of(slot_of_block(lane / 8 % (down * along)), 0);
   const T *const own_line = &from[own_corner] + lane % 8 * from.stride;
-  SHEAF_UNROLLED
   for (std::uint32_t line = 0; line < blocks.own_lines(); line += down) {
-    SHEAF_UNROLLED
     for (std::uint32_t run = 0; run < blocks.runs_per_line(); run += along) {
       const std::uint32_t slot = line * blocks.slots_per_line() + run * blocks.run;
       const stored<const T> shifted{own_line, from.stride, from.order};
       std::uint32_t words[down * along];
       __sheaf_load_blocks(words, &shifted[blocks.position_of(slot, 0)], down * along, IsCrossed);
-      SHEAF_UNROLLED
       for (std::uint32_t block = 0; block < down * along; ++block)
         to.write_run(slot + slot_of_block(block), words + block);
     }
@@ -114,18 +109,22 @@ void load_blocks(Fragment &to, const stored<T> &from) {
 template <bool IsLocal, class Fragment, class T>
 bool load_for_tensor_cores(Fragment &to, const stored<T> &from) {
   constexpr spread blocks = Fragment::in_blocks;
-  constexpr bool has_words = sizeof(run_of<Fragment>) == 4, can_cross = has_words && sizeof(T) == 2;
-  if constexpr (IsLocal && has_words) {
-    const bool suits = __sheaf_can_load_blocks(from.first, from.stride * sizeof(T));
-    if (suits && from.has_lines_of(blocks)) return load_blocks<false>(to, from), true;
-    if constexpr (can_cross)
-      if (suits && from.order != layout::ext_intel_packed) return load_blocks<true>(to, from), true;
-  }
-  if (!from.is_aligned(sizeof(run_of<Fragment>))) return false;
-  if (from.has_runs_of(blocks)) return load_runs(to, from), true;
-  if constexpr (can_cross && !IsLocal)
-    if (from.order != layout::ext_intel_packed) return load_crossed_runs(to, from), true;
-  return false;
+  constexpr std::uint32_t run_bytes = sizeof(run_of<Fragment>);
+  const bool is_crossed =
+      sizeof(T) == 2 && !from.has_runs_of(blocks) && from.order != layout::ext_intel_packed;
+  if constexpr (IsLocal && run_bytes == 4)
+    if (is_crossed || from.has_lines_of(blocks)) {
+      if (!from.template is_aligned<16>()) return false;
+      is_crossed ? load_blocks<true>(to, from) : load_blocks<false>(to, from);
+      return true;
+    }
+  if (!(is_crossed || from.has_runs_of(blocks)) || !from.template is_aligned<run_bytes>())
+    return false;
+  if (!is_crossed)
+    load_runs(to, from);
+  else if constexpr (sizeof(T) == 2 && !IsLocal)
+    load_crossed_runs(to, from);
+  return true;
 }
 
 template <bool IsLocal, class Fragment, class T> void load(Fragment &to, const stored<T> &from) {
@@ -154,8 +153,7 @@ template <class Fragment, class T> void store(const Fragment &from, const stored
   store_together([&] {
     constexpr spread blocks = Fragment::in_blocks;
     if (!blocks.has_padding() && has_tensor_cores() && to.has_runs_of(blocks) &&
-        to.is_aligned(sizeof(run_of<Fragment>))) {
-      SHEAF_UNROLLED
+        to.template is_aligned<sizeof(run_of<Fragment>)>()) {
       for (std::uint32_t slot = 0; slot < blocks.slots(); slot += blocks.run) {
         T &start = to[blocks.position_of(slot, __sheaf_sub_group_local_id())];
         from.read_run(slot, reinterpret_cast<run_of<Fragment> *>(&start));
