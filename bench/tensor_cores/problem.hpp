@@ -15,5 +15,5 @@ struct tensor_product : matmul {
       for (float &value : *input) value = std::round(value * 64) / 64;
   }
 
-  bench::work work() const { return {8.0 * elements, 2.0 * n * elements}; }
+  bench::work mixed_work() const { return {8.0 * elements, work().operations}; }
 };

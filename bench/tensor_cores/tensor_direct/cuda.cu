@@ -44,7 +44,7 @@ int main(int argc, char **argv) {
   const half *b = session.upload(std::vector<half>(problem.b.begin(), problem.b.end()));
   float *c = session.output<float>(problem.elements);
 
-  session.measure(problem.work(), [&] {
+  session.measure(problem.mixed_work(), [&] {
     multiply<<<dim3(n / block, n / block), group_size, 0, session.stream>>>(a, b, c, n);
   });
   problem.check(session.download(c, problem.elements));

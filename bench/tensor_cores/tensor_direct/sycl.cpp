@@ -25,7 +25,7 @@ int main(int argc, char **argv) {
   const sycl::nd_range<2> grid(sycl::range<2>(n / block, n / block * group_size),
                                sycl::range<2>(1, group_size));
 
-  session.measure(problem.work(), [&] {
+  session.measure(problem.mixed_work(), [&] {
     session.queue.submit([&](sycl::handler &handler) {
       handler.parallel_for(grid, [=](sycl::nd_item<2> item) {
         const sycl::sub_group team = item.get_sub_group();

@@ -31,7 +31,7 @@ int main(int argc, char **argv) {
   const sycl::nd_range<2> grid(sycl::range<2>(n / block, n / block * group_size),
                                sycl::range<2>(1, group_size));
 
-  session.measure(problem.work(), [&] {
+  session.measure(problem.mixed_work(), [&] {
     session.queue.submit([&](sycl::handler &handler) {
       const sycl::local_accessor<half> a_tile(block * a_stride, handler);
       const sycl::local_accessor<half> b_tile(depth * b_stride, handler);

@@ -139,7 +139,8 @@ public:
     for (const auto &[words, terms] : m_candidates)
       if (all_of(terms, [&](const auto &term) { return term && m_terms[term->index]; })) {
         chosen.emplace_back(words, terms);
-        for (const auto &term : terms) m_terms[term->index] = nullptr;
+        for (const auto &term : terms)
+          if (term) m_terms[term->index] = nullptr;
       }
     if (chosen.empty()) return;
 

@@ -6,6 +6,7 @@
 #include <sycl/ext/oneapi/dot_product.hpp>
 #include <syclcompat/math.hpp>
 
+#include <cmath>
 #include <random>
 
 namespace {
@@ -28,7 +29,7 @@ template <class Compute> void compare(const char *what, Compute compute) {
   for (int i = 0; i < count; ++i) {
     const result want = compute(in[i], in[i + 1], in[i + 2]);
     for (std::size_t j = 0; j < want.size(); ++j)
-      if (want[j] != out[i][j] && (want[j] == want[j] || out[i][j] == out[i][j]))
+      if (want[j] != out[i][j] && !(std::isnan(double(want[j])) && std::isnan(double(out[i][j]))))
         FAIL(what, "[", j, "] of inputs ", i, " is ", out[i][j], ", want ", want[j]);
   }
 }

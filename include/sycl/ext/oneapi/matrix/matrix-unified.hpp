@@ -59,8 +59,8 @@ struct joint_matrix {
   static_assert(std::is_same_v<std::remove_cv_t<Group>, sycl::sub_group>,
                 "only a sub_group can hold a joint_matrix");
   static_assert(Rows > 0 && Cols > 0, "a joint_matrix cannot be empty");
-  static_assert((Use == use::accumulator) == (Layout == layout::dynamic),
-                "an accumulator's layout must be dynamic, and A's and B's must not be");
+  static_assert(Use != use::accumulator || Layout == layout::dynamic,
+                "an accumulator's layout is given to each load and store, not in its type");
 
   joint_matrix() { sycl::detail::matrix::require_whole_sub_group(); }
 
@@ -76,7 +76,7 @@ struct joint_matrix {
   template <class Group, class T, std::size_t Rows, std::size_t Cols, class Pointer>
 #define SHEAF_ACCUMULATOR joint_matrix<Group, T, use::accumulator, Rows, Cols>
 #define SHEAF_OPERAND_TEMPLATE                                                                     \
-  SHEAF_MATRIX_TEMPLATE(class Pointer, std::enable_if_t<Use != use::accumulator, int> = 0)
+  SHEAF_MATRIX_TEMPLATE(class Pointer, std::enable_if_t<Layout != layout::dynamic, int> = 0)
 
 SHEAF_MATRIX_TEMPLATE(class Value)
 void joint_matrix_fill(Group, SHEAF_MATRIX &matrix, const Value &value) {
