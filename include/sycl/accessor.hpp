@@ -133,6 +133,9 @@ accessor(buffer<T, D, A>, const P & = {}, const Q & = {}, const R & = {}, const 
          const U & = {}) -> accessor<T, D, detail::deduced_access<T, P, Q, R, S, U>::mode,
                                      detail::deduced_access<T, P, Q, R, S, U>::where,
                                      detail::placeholder_for<P, Q, R, S, U>>;
+// DPC++'s `host_accessor` is an `accessor`, and programs declare it as one.
+template <class T, int D, access_mode Mode>
+accessor(host_accessor<T, D, Mode>) -> accessor<T, D, Mode, target::host_buffer>;
 
 template <class DataT, int Dimensions, access_mode AccessMode, access::placeholder IsPlaceholder>
 class accessor<DataT, Dimensions, AccessMode, target::host_buffer, IsPlaceholder>
@@ -141,6 +144,8 @@ class accessor<DataT, Dimensions, AccessMode, target::host_buffer, IsPlaceholder
 
 public:
   using base::base;
+  accessor() = default;
+  accessor(const base &same) : base(same) {}
 
   SHEAF_SCALAR_ASSIGNMENTS(accessor)
 

@@ -15,6 +15,8 @@ enum class aspect {
 template <aspect Aspect>
 struct any_device_has
     : std::bool_constant<Aspect != aspect::custom && Aspect != aspect::emulated &&
+                         Aspect != aspect::ext_oneapi_is_composite &&
+                         Aspect != aspect::ext_oneapi_is_component &&
                          Aspect != aspect::ext_oneapi_cubemap &&
                          Aspect != aspect::ext_oneapi_cubemap_seamless_filtering &&
                          Aspect != aspect::ext_oneapi_external_memory_import &&

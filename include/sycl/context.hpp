@@ -4,8 +4,15 @@
 #include <sycl/property_list.hpp>
 
 namespace sycl {
+namespace usm {
+enum class alloc { host, device, shared, unknown };
+} // namespace usm
 
-class SHEAF_EXPORT context : detail::compared_by_impl<context> {
+namespace ext::oneapi::experimental {
+class memory_pool;
+} // namespace ext::oneapi::experimental
+
+class SHEAF_EXPORT context : public detail::compared_by_impl<context> {
 public:
   explicit context(const property_list &properties = {}) : context(device(), properties) {}
   explicit context(async_handler on_error, const property_list &properties = {})
@@ -39,6 +46,10 @@ public:
   template <class Property> Property get_property() const {
     return properties().get_property<Property>();
   }
+
+  ext::oneapi::experimental::memory_pool ext_oneapi_get_default_memory_pool(usm::alloc kind) const;
+  ext::oneapi::experimental::memory_pool ext_oneapi_get_default_memory_pool(const device &where,
+                                                                            usm::alloc kind) const;
 
 private:
   friend detail::impl_access;

@@ -25,7 +25,7 @@ using if_partition = std::enable_if_t<Given == Wanted, int>;
 
 } // namespace detail
 
-class SHEAF_EXPORT device : detail::compared_by_impl<device> {
+class SHEAF_EXPORT device : public detail::compared_by_impl<device> {
 public:
   /// The device that the default selector picks.
   device();

@@ -10,7 +10,7 @@ namespace detail {
 struct event_access;
 } // namespace detail
 
-class SHEAF_EXPORT event : detail::compared_by_impl<event> {
+class SHEAF_EXPORT event : public detail::compared_by_impl<event> {
 public:
   /// An event that is complete from the start.
   event();

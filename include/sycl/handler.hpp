@@ -22,6 +22,11 @@ namespace sycl {
 
 template <class DataT, int Dimensions> class local_accessor;
 
+namespace ext::oneapi::experimental {
+class raw_kernel_arg;
+template <class DataT, class Properties> class work_group_memory;
+} // namespace ext::oneapi::experimental
+
 namespace detail {
 
 struct handler_access;
@@ -362,6 +367,11 @@ private:
   template <class T, int D> void pass(int index, const local_accessor<T, D> &block) {
     pass_local_memory(index, block.byte_size());
   }
+  template <class T, class P>
+  void pass(int index, const ext::oneapi::experimental::work_group_memory<T, P> &block) {
+    pass_local_memory(index, block.byte_size());
+  }
+  void pass(int index, const ext::oneapi::experimental::raw_kernel_arg &raw);
   template <class T, int D, access_mode Mode, target Target, access::placeholder P>
   void pass(int index, const accessor<T, D, Mode, Target, P> &subject) {
     if constexpr (Target == target::local)

@@ -22,24 +22,24 @@ public:
 
   template <class T, class AllocatorT, detail::if_accessible<T, element> = 0>
   host_accessor(buffer<T, rank, AllocatorT> &data, const property_list &properties = {})
-      : m_lease(this->open_on_host(form, data, properties)) {}
+      : m_impl(this->open_on_host(form, data, properties)) {}
   host_accessor(source data, range<rank> window, const property_list &properties = {})
-      : m_lease(this->open_on_host(form, data.handle, properties, &window)) {}
+      : m_impl(this->open_on_host(form, data.handle, properties, &window)) {}
   host_accessor(source data, range<rank> window, id<rank> offset,
                 const property_list &properties = {})
-      : m_lease(this->open_on_host(form, data.handle, properties, &window, &offset)) {}
+      : m_impl(this->open_on_host(form, data.handle, properties, &window, &offset)) {}
   host_accessor(source data, tag, const property_list &properties = {})
-      : m_lease(this->open_on_host(form, data.handle, properties)) {}
+      : m_impl(this->open_on_host(form, data.handle, properties)) {}
   host_accessor(source data, range<rank> window, tag, const property_list &properties = {})
-      : m_lease(this->open_on_host(form, data.handle, properties, &window)) {}
+      : m_impl(this->open_on_host(form, data.handle, properties, &window)) {}
   host_accessor(source data, range<rank> window, id<rank> offset, tag,
                 const property_list &properties = {})
-      : m_lease(this->open_on_host(form, data.handle, properties, &window, &offset)) {}
+      : m_impl(this->open_on_host(form, data.handle, properties, &window, &offset)) {}
 
   template <class T, access_mode Mode,
             std::enable_if_t<detail::access_converts<T, Mode, DataT, AccessMode>, int> = 0>
   host_accessor(const host_accessor<T, Dimensions, Mode> &other)
-      : detail::notes_passing(other), m_lease(other.m_lease) {
+      : detail::notes_passing(other), m_impl(other.m_impl) {
     static_cast<view &>(*this) = other;
   }
 
@@ -47,7 +47,7 @@ public:
 
   void swap(host_accessor &other) noexcept {
     std::swap(static_cast<view &>(*this), static_cast<view &>(other));
-    m_lease.swap(other.m_lease);
+    m_impl.swap(other.m_impl);
     detail::note_passed_host_accessor();
   }
 
@@ -56,10 +56,16 @@ public:
     return static_cast<element *>(this->first()) - this->elements_before();
   }
 
+  template <class Other> bool ext_oneapi_owner_before(const Other &other) const noexcept {
+    return detail::is_owned_before(*this, other);
+  }
+
 private:
+  friend detail::impl_access;
   static constexpr detail::accessor_form form{sizeof(DataT), AccessMode, Dimensions == 0, true};
 
-  std::shared_ptr<void> m_lease;
+  /// The host may use the buffer until the last copy of this is gone.
+  std::shared_ptr<void> m_impl;
 };
 
 template <class T, int D, class A, class P = detail::braced, class Q = detail::braced,

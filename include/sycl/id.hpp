@@ -65,4 +65,14 @@ SHEAF_ID_WITH_FLOAT(>=, bool)
 #undef SHEAF_ID_EQUALITY
 #undef SHEAF_ID_AS_NUMBER
 
+// As with the other operators, a number stands for an id that has it in every dimension.
+template <int D, class T, std::enable_if_t<D != 1 && std::is_integral_v<T>, int> = 0>
+constexpr bool operator==(const id<D> &a, const T &b) noexcept {
+  return a == id<D>() + b;
+}
+template <int D, class T, std::enable_if_t<D != 1 && std::is_integral_v<T>, int> = 0>
+constexpr bool operator!=(const id<D> &a, const T &b) noexcept {
+  return !(a == b);
+}
+
 } // namespace sycl

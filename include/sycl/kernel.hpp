@@ -13,7 +13,7 @@ class kernel_impl;
 
 } // namespace detail
 
-class SHEAF_EXPORT kernel_id : detail::compared_by_impl<kernel_id> {
+class SHEAF_EXPORT kernel_id : public detail::compared_by_impl<kernel_id> {
 public:
   const char *get_name() const noexcept;
 
@@ -25,7 +25,7 @@ private:
   const detail::kernel_id_impl *m_impl;
 };
 
-class SHEAF_EXPORT kernel : detail::compared_by_impl<kernel> {
+class SHEAF_EXPORT kernel : public detail::compared_by_impl<kernel> {
 public:
   backend get_backend() const noexcept;
   context get_context() const;

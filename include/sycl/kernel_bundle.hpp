@@ -16,7 +16,7 @@ using if_state = std::enable_if_t<State == Wanted, int>;
 
 /// One kernel, for all the devices that can run it, or one program of a back end's.
 template <bundle_state State>
-class SHEAF_EXPORT device_image : detail::compared_by_impl<device_image<State>> {
+class SHEAF_EXPORT device_image : public detail::compared_by_impl<device_image<State>> {
 public:
   bool has_kernel(const kernel_id &id) const noexcept;
   bool has_kernel(const kernel_id &id, const device &where) const noexcept;
@@ -74,6 +74,10 @@ public:
 
   device_image_iterator begin() const;
   device_image_iterator end() const;
+
+  template <class Other> bool ext_oneapi_owner_before(const Other &other) const noexcept {
+    return detail::is_owned_before(*this, other);
+  }
 
   friend bool operator==(const kernel_bundle &a, const kernel_bundle &b) { return a.equals(b); }
   friend bool operator!=(const kernel_bundle &a, const kernel_bundle &b) { return !a.equals(b); }

@@ -5,6 +5,9 @@
 #include <sycl/sub_group.hpp>
 
 namespace sycl {
+namespace ext::oneapi::experimental {
+template <int Dimensions> class root_group;
+} // namespace ext::oneapi::experimental
 
 /// Holds nothing: it always stands for the work-item that uses it.
 template <int Dimensions = 1> class nd_item : public detail::group_memory_operations {
@@ -25,6 +28,9 @@ public:
 
   group<Dimensions> get_group() const noexcept { return group<Dimensions>(detail::private_tag()); }
   sub_group get_sub_group() const noexcept { return sub_group(detail::private_tag()); }
+  ext::oneapi::experimental::root_group<Dimensions> ext_oneapi_get_root_group() const noexcept {
+    return ext::oneapi::experimental::root_group<Dimensions>(detail::private_tag());
+  }
   std::size_t get_group(int dimension) const noexcept {
     return detail::group_id<Dimensions>()[dimension];
   }

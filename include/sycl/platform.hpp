@@ -4,7 +4,7 @@
 
 namespace sycl {
 
-class SHEAF_EXPORT platform : detail::compared_by_impl<platform> {
+class SHEAF_EXPORT platform : public detail::compared_by_impl<platform> {
 public:
   platform() : platform(device().get_platform()) {}
   template <class Selector, detail::if_device_selector<Selector> = 0>
@@ -25,6 +25,9 @@ public:
   /// The context of every queue that was not given one.
   context khr_get_default_context() const;
   context ext_oneapi_get_default_context() const;
+
+  /// No back end shows a card's tiles as devices of their own.
+  std::vector<device> ext_oneapi_get_composite_devices() const { return {}; }
 
   static std::vector<platform> get_platforms();
 

@@ -36,7 +36,9 @@ enum class property_id : unsigned {
   updatable,
   graph_enable_profiling,
   depends_on,
-  depends_on_all_leaves
+  depends_on_all_leaves,
+  compute_index,
+  device_read_only
 };
 
 /// The base of every property.

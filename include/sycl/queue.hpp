@@ -10,6 +10,8 @@
 #define SYCL_KHR_DEFAULT_CONTEXT 1
 #define SYCL_KHR_QUEUE_EMPTY_QUERY 1
 #define SYCL_KHR_QUEUE_FLUSH 1
+#define SYCL_EXT_INTEL_QUEUE_IMMEDIATE_COMMAND_LIST 1
+#define SYCL_EXT_INTEL_QUEUE_INDEX 1
 #define SYCL_EXT_ONEAPI_DEFAULT_CONTEXT 1
 #define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
 #define SYCL_EXT_ONEAPI_IN_ORDER_QUEUE_EVENTS 1
@@ -37,6 +39,19 @@ SHEAF_QUEUE_PROPERTY(ext::intel::property, immediate_command_list)
 SHEAF_QUEUE_PROPERTY(ext::intel::property, no_immediate_command_list)
 #undef SHEAF_QUEUE_PROPERTY
 
+namespace ext::intel::property::queue {
+class compute_index : public sycl::detail::property_tag<sycl::detail::property_id::compute_index> {
+public:
+  compute_index(int index) : m_index(index) {}
+  int get_index() const { return m_index; }
+
+private:
+  int m_index;
+};
+} // namespace ext::intel::property::queue
+template <>
+struct is_property_of<ext::intel::property::queue::compute_index, queue> : std::true_type {};
+
 namespace detail {
 
 /// The events that a shortcut waits for: none, one, a vector or a braced list. Only a view.
@@ -62,7 +77,7 @@ using unless_events = std::enable_if_t<!std::is_convertible_v<T, dependencies>, 
 
 } // namespace detail
 
-class SHEAF_EXPORT queue : detail::compared_by_impl<queue>,
+class SHEAF_EXPORT queue : public detail::compared_by_impl<queue>,
                            public detail::image_commands<queue, event, detail::dependencies> {
 public:
   explicit queue(const property_list &properties = {}) : queue(device(), properties) {}

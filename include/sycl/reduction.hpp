@@ -24,7 +24,8 @@ template <class T> using given = std::common_type_t<T>;
 
 /// Tells `(variable, identity, combiner)` from `(variable, combiner, property)`.
 template <class Op>
-using if_combiner = std::enable_if_t<!std::is_convertible_v<Op, property_list>, int>;
+using if_combiner =
+    std::enable_if_t<!std::is_convertible_v<Op, property_list> && !is_property_list_v<Op>, int>;
 
 template <int Dimensions, std::size_t Count, class Target, class T, class Op, bool HasIdentity>
 auto make_reduction(Target target, const monoid<T, Op, HasIdentity> &operation,
@@ -89,6 +90,9 @@ auto reduction(buffer<T, Dimensions, Allocator> variable, handler &group,
 
 namespace detail {
 
+/// Sets a work-group size that divides the range, and suits the group's device.
+SHEAF_EXPORT void choose_group_size(handler &group, sheaf::abi::launch_geometry &shape);
+
 /// The launch that runs `items` work-items of a range reduction. `group_bytes` is the size of one
 /// group's totals.
 inline nd_range<1> shape_of_reduction(handler &group, sheaf::abi::kernel_descriptor *kernel,
@@ -150,6 +154,14 @@ void launch_reduction(handler &group, range<Dimensions> extent, Arguments &&...a
 
 template <class Name, int Dimensions, class... Arguments>
 void launch_reduction(handler &group, nd_range<Dimensions> extent, Arguments &&...arguments) {
+  if (extent.get_local_range()[0] == automatic_group_size) {
+    sheaf::abi::launch_geometry shape =
+        geometry_of(extent.get_global_range(), extent.get_local_range(), extent.get_offset());
+    choose_group_size(group, shape);
+    range<Dimensions> chosen = extent.get_local_range();
+    for (int d = 0; d < Dimensions; ++d) chosen[d] = shape.local_size[Dimensions - 1 - d];
+    extent = {extent.get_global_range(), chosen, extent.get_offset()};
+  }
   bool is_empty = false;
   range<Dimensions> one_group = extent.get_local_range();
   for (int d = 0; d < Dimensions; ++d) {

@@ -2,6 +2,7 @@
 
 #include <sycl/backend.hpp>
 #include <sycl/detail/core.hpp>
+#include <sycl/detail/extensions.hpp>
 #include <sycl/detail/kernel_language.hpp>
 #include <sycl/detail/opencl_traits.hpp>
 #include <sycl/ext/oneapi/backend/cuda.hpp>

@@ -3,11 +3,15 @@
 
 #include <sycl/queue.hpp>
 
+#define SYCL_EXT_ONEAPI_USM_DEVICE_READ_ONLY 1
+
 namespace sycl {
 
-namespace usm {
-enum class alloc { host, device, shared, unknown };
-} // namespace usm
+namespace ext::oneapi::property::usm {
+/// A promise, which changes nothing here.
+struct device_read_only : sycl::detail::property_tag<sycl::detail::property_id::device_read_only> {
+};
+} // namespace ext::oneapi::property::usm
 
 namespace detail {
 

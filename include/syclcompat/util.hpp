@@ -38,12 +38,11 @@ inline queue_ptr int_as_queue_ptr(std::uintptr_t handle) {
 template <class KernelName, int Dimensions>
 std::size_t max_active_work_groups_per_cu(sycl::range<Dimensions> group, std::size_t local_bytes,
                                           const sycl::queue &queue = get_default_queue()) {
-  using sycl::ext::oneapi::experimental::info::kernel_queue_specific::max_num_work_groups;
   const sycl::device device = queue.get_device();
   const auto bundle = sycl::get_kernel_bundle<KernelName, sycl::bundle_state::executable>(
       queue.get_context(), {device});
-  return bundle.template get_kernel<KernelName>().template ext_oneapi_get_info<max_num_work_groups>(
-             queue, group, local_bytes) /
+  return sycl::detail::resident_groups(bundle.template get_kernel<KernelName>(), queue,
+                                       group.size(), local_bytes) /
          device.get_info<sycl::info::device::max_compute_units>();
 }
 template <class KernelName>

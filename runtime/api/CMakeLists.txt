@@ -14,4 +14,6 @@ add_library(sheaf_api OBJECT
   graphs/commands.cpp graphs/executable.cpp graphs/expansion.cpp graphs/graph.cpp
   graphs/parameters.cpp graphs/printing.cpp graphs/recording.cpp graphs/versions.cpp
   ../../devicelib/plain_images.cpp)
+target_sources(sheaf_api PRIVATE commands/weak_events.cpp memory/async_alloc.cpp memory/usm_pool.cpp
+  memory/virtual_memory.cpp)
 target_link_libraries(sheaf_api PUBLIC sheaf_trace)

@@ -13,6 +13,7 @@ namespace core = sheaf::core;
 
 class device_globals;
 class graph_impl;
+class usm_pool;
 
 /// Never destroyed, like its devices.
 class platform_impl {
@@ -73,6 +74,10 @@ public:
   // Only for a context that was made from a native context.
   std::vector<device_impl *> twins;
   std::shared_ptr<void> native;
+
+  // Last, so that the pools' memory goes before the native context does.
+  std::mutex pools_mutex;
+  std::vector<std::shared_ptr<usm_pool>> default_pools;
 };
 
 class queue_impl : public std::enable_shared_from_this<queue_impl> {

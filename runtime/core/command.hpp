@@ -117,6 +117,7 @@ public:
 
   bool has(std::uint32_t any_of) const noexcept { return (state() & any_of) != 0; }
   bool is_held() const noexcept { return !has(issued | done); }
+  bool has_one_reference() const noexcept { return m_references.load() == 1; }
   bool is_known_complete() const noexcept;
   /// Whether the command's results are visible, or it has failed. Never blocks.
   bool poll() noexcept;

@@ -48,6 +48,8 @@ public:
   const char *name = "command";
   /// How many bytes the operation copies or fills, or a library touches.
   std::size_t bytes = 0;
+  /// How many bytes the command has allocated.
+  std::size_t allocated_bytes = 0;
   place runs_on = place::stream;
   /// The operation may take for ever, as a host task may.
   bool is_up_to_user = false;
@@ -55,6 +57,8 @@ public:
   bool has_user_objects = false;
   /// The operation co-owns the host memory that it copies, so the user may let go of it early.
   bool shares_user_memory = false;
+  /// The command has times, whether or not its queue profiles.
+  bool is_timed = false;
   /// A library writes memory that neither it nor its accessors describe to the checker.
   bool has_unknown_writes = false;
 };

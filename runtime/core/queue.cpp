@@ -160,7 +160,7 @@ void queue::issue_held(command &subject) {
 command_ref queue::make_command(const operation &work, const dependency_list &dependencies) {
   command_ref fresh = command::make(&where, errors);
   hooks::stamp(*fresh, work.name);
-  if (m_profiling) {
+  if (m_profiling || work.is_timed) {
     fresh->times = std::make_unique<command_times>();
     fresh->times->submit_ns = where.driver.now_ns();
   }

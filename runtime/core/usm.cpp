@@ -69,26 +69,40 @@ void *allocate_usm(device &owner, backend::memory_kind kind, std::size_t bytes,
   std::shared_ptr<void> memory = allocate_on(owner, kind, bytes, alignment);
   auto *const first = static_cast<std::byte *>(memory.get());
   if (!first) return nullptr;
-  registry &all = registry::get();
-  const std::lock_guard lock(all.mutex);
-  all.by_address.emplace(
-      first,
-      registry::entry{{first, bytes, kind, &owner, context}, std::move(memory), new_moment()});
+  enrol_usm({first, bytes, kind, &owner, context}, std::move(memory));
   return first;
 }
 
-bool free_usm(void *first) {
+void enrol_usm(const allocation &facts, std::shared_ptr<void> memory) {
+  registry &all = registry::get();
+  const std::lock_guard lock(all.mutex);
+  all.by_address.emplace(facts.first, registry::entry{facts, std::move(memory), new_moment()});
+}
+
+void withdraw_usm(const void *first) {
   registry &all = registry::get();
   std::unique_lock lock(all.mutex);
-  const auto freed = all.by_address.extract(first);
+  const auto gone = all.by_address.extract(first);
   lock.unlock();
-  if (!freed) return false;
-  auto &[facts, memory, allocated] = freed.mapped();
+}
+
+void release_after_users(const allocation &facts, std::shared_ptr<void> memory, moment allocated) {
   // Any device can copy memory that the host can reach.
   const bool is_private =
       facts.kind == backend::memory_kind::device && !facts.owner->properties.shares_host_memory;
   release_after_work({std::move(memory), facts.bytes, facts.owner->pool_for(facts.kind)},
                      is_private ? &facts.owner->family : nullptr, allocated);
+}
+
+bool free_usm(void *first) {
+  registry &all = registry::get();
+  std::unique_lock lock(all.mutex);
+  const auto found = all.by_address.find(first);
+  if (found == all.by_address.end() || !found->second.memory) return false;
+  const auto freed = all.by_address.extract(found);
+  lock.unlock();
+  auto &[facts, memory, allocated] = freed.mapped();
+  release_after_users(facts, std::move(memory), allocated);
   return true;
 }
 

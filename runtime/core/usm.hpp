@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/core/device.hpp"
+#include "runtime/core/moment.hpp"
 
 #include <optional>
 
@@ -19,6 +20,13 @@ struct allocation {
 /// Null if memory is short.
 void *allocate_usm(device &owner, backend::memory_kind kind, std::size_t bytes,
                    std::size_t alignment, std::uint64_t context);
+/// Makes memory from elsewhere a USM allocation, which `memory` keeps alive. If `memory` is null,
+/// `free_usm` refuses the allocation.
+void enrol_usm(const allocation &facts, std::shared_ptr<void> memory);
+/// Forgets the allocation, and drops its reference to the memory at once.
+void withdraw_usm(const void *first);
+/// Keeps `memory` until the work that was submitted since `allocated`, and could reach it, is done.
+void release_after_users(const allocation &facts, std::shared_ptr<void> memory, moment allocated);
 /// False if no allocation starts at `first`. The memory outlives the commands submitted during its
 /// life.
 bool free_usm(void *first);

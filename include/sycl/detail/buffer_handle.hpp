@@ -66,7 +66,7 @@ void check_inside_buffer(const char *what, range<Rank> whole, range<Rank> window
 }
 
 /// What buffers and images have in common.
-template <int Dimensions> class memory_object : compared_by_impl<memory_object<Dimensions>> {
+template <int Dimensions> class memory_object : public compared_by_impl<memory_object<Dimensions>> {
 public:
   range<Dimensions> get_range() const { return m_range; }
   std::size_t size() const noexcept { return m_range.size(); }

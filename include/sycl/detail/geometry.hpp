@@ -32,4 +32,7 @@ inline std::uint32_t work_group_size() noexcept {
                                     __sheaf_local_size(2));
 }
 
+/// Stands in every dimension of a work-group size that the runtime is to choose.
+inline constexpr std::size_t automatic_group_size = ~std::size_t{0};
+
 } // namespace sycl::detail

@@ -32,6 +32,7 @@ struct impl_access {
   template <class Handle> static const auto &get(const Handle &handle) noexcept {
     return handle.m_impl;
   }
+  template <class Handle> static auto &change(Handle &handle) noexcept { return handle.m_impl; }
   template <class Handle, class Impl> static Handle make(Impl impl) {
     return Handle(impl_access(), std::move(impl));
   }
@@ -44,8 +45,16 @@ template <class Handle> struct handle_hash {
   }
 };
 
+/// Defined in sycl/ext/oneapi/weak_object.hpp.
+template <class A, class B> bool is_owned_before(const A &a, const B &b) noexcept;
+
 /// Copies of a handle are equal, and nothing else is.
 template <class Handle> class compared_by_impl {
+public:
+  template <class Other> bool ext_oneapi_owner_before(const Other &other) const noexcept {
+    return detail::is_owned_before(static_cast<const Handle &>(*this), other);
+  }
+
   friend bool operator==(const Handle &a, const Handle &b) noexcept {
     return impl_access::get(a) == impl_access::get(b);
   }

@@ -2,6 +2,8 @@
 
 #include "runtime/core/hooks.hpp"
 
+#include <sycl/ext/oneapi/experimental/profiling_tag.hpp>
+
 #include <algorithm>
 
 namespace sycl {
@@ -221,8 +223,18 @@ event handler::submit() {
   core::command_ref admitted = detail::translating(
       [&] { return core::hooks::any() ? group.admit_observed() : group.admit(); });
   target.start(admitted);
+  if (group.after_admission) group.after_admission();
   core::hooks::tell<&core::hook::after_submission>();
   return detail::event_access::make(std::move(admitted), std::move(group.dependencies));
+}
+
+event ext::oneapi::experimental::submit_profiling_tag(const queue &target) {
+  return queue(target).submit([](handler &group) {
+    group.ext_oneapi_barrier();
+    core::operation &tag = *handler_impl::of(group).work;
+    tag.name = "profiling tag";
+    tag.is_timed = true;
+  });
 }
 
 } // namespace sycl

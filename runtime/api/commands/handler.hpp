@@ -65,6 +65,8 @@ struct handler_impl {
   std::shared_ptr<kernel_settings> settings;
   /// Set by a sycl::stream, whose output is part of the command.
   std::function<void(std::unique_ptr<core::operation> &)> wrap_work;
+  /// Called once the command has its place in the queue.
+  std::function<void()> after_admission;
   /// Null unless the checker watches.
   std::unique_ptr<core::checked_group> checked;
   core::barrier barrier = core::barrier::none;
@@ -72,6 +74,7 @@ struct handler_impl {
   /// Completes `work` with what the group was told after its command, and binds the late accessors.
   void (*finish_work)(handler_impl &) = nullptr;
   std::vector<unbound_accessor> unbound;
+  bool uses_root_sync = false;
   bool holds_foreign_accessor = false;
   bool holds_local_accessor = false;
   /// The group depends on a command that was submitted, and not recorded.

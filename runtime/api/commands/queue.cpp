@@ -20,6 +20,18 @@ sheaf::backend::priority priority_of(const property_list &properties) {
   return is_low ? low : is_high ? high : normal;
 }
 
+void check_intel_hints(const property_list &properties) {
+  namespace intel = ext::intel::property::queue;
+  if (properties.has_property<intel::immediate_command_list>() &&
+      properties.has_property<intel::no_immediate_command_list>())
+    fail(errc::invalid,
+         "a queue cannot have both immediate_command_list and no_immediate_command_list");
+  if (properties.has_property<intel::compute_index>() &&
+      properties.get_property<intel::compute_index>().get_index() != 0)
+    fail(errc::invalid,
+         "a queue's compute_index must be below max_compute_queue_indices, which is 1");
+}
+
 std::shared_ptr<core::queue> make_work_queue(const queue_impl &owner, const async_handler &on_error,
                                              core::timeline *adopted,
                                              std::shared_ptr<void> native) {
@@ -29,6 +41,7 @@ std::shared_ptr<core::queue> make_work_queue(const queue_impl &owner, const asyn
   const bool is_profiling = properties.has_property<property::queue::enable_profiling>();
   if (is_profiling && properties.has_property<hint::discard_events>())
     fail(errc::invalid, "a queue cannot have both discard_events and enable_profiling");
+  check_intel_hints(properties);
 
   refuse_after_fork();
   translating([&] { owner.where.driver.expect_work(); });

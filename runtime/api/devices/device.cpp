@@ -1,5 +1,7 @@
 #include "runtime/api/devices/discovery.hpp"
 
+#include <sycl/ext/oneapi/experimental/current_device.hpp>
+
 #include <algorithm>
 
 namespace sycl {
@@ -52,6 +54,8 @@ bool device_impl::has(aspect wanted) const {
   case aspect::online_compiler:
   case aspect::online_linker:
   case aspect::queue_profiling:
+  case aspect::ext_oneapi_queue_profiling_tag:
+  case aspect::ext_oneapi_async_memory_alloc:
   case aspect::usm_device_allocations: return true;
   case aspect::usm_host_allocations: return properties.host_allocations;
   case aspect::usm_atomic_host_allocations: return properties.atomic_host_allocations;
@@ -63,6 +67,8 @@ bool device_impl::has(aspect wanted) const {
   case aspect::ext_oneapi_clock_work_group:
   case aspect::ext_oneapi_clock_device:
     return owner.id == backend::ext_oneapi_native_cpu || owner.id == backend::ext_oneapi_cuda;
+  // The checker follows only memory that it has allocated itself.
+  case aspect::ext_oneapi_virtual_mem: return !core::hooks::checker() && driver.address_space();
   case aspect::ext_intel_device_info_uuid: return properties.uuid.has_value();
   case aspect::ext_intel_free_memory: return properties.tells_free_memory;
   case aspect::ext_intel_memory_clock_rate: return properties.memory_clock_mhz != 0;
@@ -113,6 +119,18 @@ std::vector<device> device::get_devices(info::device_type type) {
     std::ranges::copy(each.get_devices(type), std::back_inserter(found));
   return found;
 }
+
+namespace ext::oneapi::experimental::this_thread {
+namespace {
+thread_local std::optional<device> t_current;
+} // namespace
+
+device get_current_device() {
+  if (!t_current) t_current.emplace();
+  return *t_current;
+}
+void set_current_device(device chosen) { t_current = chosen; }
+} // namespace ext::oneapi::experimental::this_thread
 
 int default_selector_v(const device &candidate) {
   if (candidate.is_gpu()) return 300;

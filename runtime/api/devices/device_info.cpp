@@ -6,6 +6,9 @@
 #include <cstdio>
 #include <limits>
 
+#include <sycl/ext/codeplay/experimental/max_registers_query.hpp>
+#include <sycl/ext/oneapi/experimental/composite_device.hpp>
+
 namespace sycl {
 namespace {
 
@@ -205,6 +208,19 @@ SHEAF_INTEL_INFO(memory_clock_rate, ext_intel_memory_clock_rate, is.memory_clock
 SHEAF_INTEL_INFO(memory_bus_width, ext_intel_memory_bus_width, is.memory_bus_bits)
 SHEAF_INTEL_INFO(free_memory, ext_intel_free_memory,
                  detail::translating([&] { return m_impl->driver.free_memory_bytes(); }))
+
+SHEAF_INFO_IN(ext::intel::info, max_compute_queue_indices, 1)
+SHEAF_INFO_IN(ext::oneapi::experimental::info, component_devices, {})
+template <>
+SHEAF_EXPORT device
+device::get_info<ext::oneapi::experimental::info::device::composite_device>() const {
+  detail::fail(errc::invalid, m_impl->properties.name + " is no component of a composite device");
+}
+SHEAF_INFO_IN(ext::codeplay::experimental::info, max_registers_per_work_group,
+              is.registers_per_group != 0
+                  ? is.registers_per_group
+                  : throw exception(errc::invalid,
+                                    "registers do not limit work-groups on " + is.name))
 
 SHEAF_GET_INFO(device, device::aspects) {
   std::vector<aspect> found;

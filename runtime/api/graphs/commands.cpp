@@ -10,10 +10,10 @@ namespace {
 struct graph_mutex : std::recursive_mutex, sheaf::process_wide<graph_mutex> {};
 
 void check_group(const handler_impl &group, bool may_use_buffers) {
-  if (!group.kind || group.kind == node_type::async_malloc || group.kind == node_type::async_free)
+  if (!group.kind)
     fail(errc::feature_not_supported,
          group.work->describe() + " cannot be part of a graph: graphs hold kernels, copies, fills, "
-                                  "host tasks and native commands, and own no allocations");
+                                  "host tasks, native commands and asynchronous allocations");
   if (group.follows_event)
     fail(errc::invalid, "a command in a graph can depend only on events that were recorded into "
                         "the same graph. Let the graph's submission depend on any other event");

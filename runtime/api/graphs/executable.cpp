@@ -202,6 +202,13 @@ executable command_graph<>::finalize(const property_list &properties) const {
       std::make_shared<sycl::detail::executable_impl>(*m_impl->list, properties));
 }
 
+std::size_t executable::get_required_mem_size() const {
+  const auto steps = m_impl->steps();
+  std::size_t bytes = 0;
+  for (const sycl::detail::graph_step &each : *steps) bytes += each.command->work->allocated_bytes;
+  return bytes;
+}
+
 void executable::update(const command_graph<> &source) {
   m_impl->update(*sycl::detail::impl_access::get(source)->list);
 }

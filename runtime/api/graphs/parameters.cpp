@@ -181,7 +181,7 @@ std::shared_ptr<core::operation> change_work(const described_command &subject,
 
   auto work = std::make_shared<changed_kernel>(original, *first);
   if (subject.new_shape) work->launch.geometry = subject.new_shape->geometry;
-  work->has_work_items = check_launch(work->launch, group.owner.where.properties);
+  work->has_work_items = check_launch(work->launch, group.owner.where);
   for (const parameter_binding &each : subject.bindings) {
     const std::vector<std::byte> captured = as_captured(group, *each.parameter);
     for (const std::size_t offset : each.offsets)
@@ -308,7 +308,7 @@ void set_shape(described_command &subject, launch_shape wanted, queue_impl &owne
       keep_groups(wanted.geometry, *first);
     kernel_launch trial = *first;
     trial.geometry = wanted.geometry;
-    check_launch(trial, owner.where.properties);
+    check_launch(trial, owner.where);
   }
   subject.new_shape = wanted;
 }

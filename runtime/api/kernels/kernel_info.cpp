@@ -102,6 +102,22 @@ std::size_t resident_groups(const kernel &subject, const queue &target, std::siz
          groups_per_unit(is, items, group_size, local_bytes + facts.group_memory_bytes);
 }
 
+std::size_t concurrent_groups(const kernel &subject, const queue &target, std::size_t group_size,
+                              std::size_t local_bytes) {
+  if (resident_groups(subject, target, group_size, local_bytes) == 0) return 0;
+  const kernel_impl &impl = *impl_access::get(subject);
+  if (impl.native) return 1;
+  device_impl &where = impl_access::get(target)->where;
+  std::size_t groups = SIZE_MAX;
+  for (const kernel_form &each : impl.id->forms_for(target.get_device())) {
+    const sheaf::backend::kernel &code = load_kernel(*each.descriptor, where);
+    groups = std::min(groups, translating([&] {
+                        return where.driver.concurrent_groups(code, group_size, local_bytes);
+                      }));
+  }
+  return groups;
+}
+
 std::uint32_t sub_groups_of(const kernel &subject, const queue &target, std::size_t group_size) {
   require_items(group_size);
   return sheaf::divide_rounding_up(

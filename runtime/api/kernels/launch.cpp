@@ -7,6 +7,9 @@
 #include "runtime/api/memory/device_globals.hpp"
 #include "support/recycled.hpp"
 
+#include <sycl/ext/oneapi/experimental/root_group.hpp>
+#include <sycl/reduction.hpp>
+
 #include <algorithm>
 #include <cstring>
 #include <span>
@@ -36,6 +39,20 @@ const sheaf::backend::kernel &load(handler &group, abi::kernel_descriptor &kerne
   return load_kernel(kernel, handler_impl::of(group).owner.where);
 }
 
+/// Takes the largest divisors that fit, from the fastest axis on.
+void choose_group_size(abi::launch_geometry &shape, std::size_t most_items,
+                       const sheaf::backend::device_properties &device) {
+  constexpr std::size_t usual_items = 256;
+  std::uint64_t room = std::min(most_items, usual_items);
+  for (int axis = 0; axis < 3; ++axis) {
+    std::uint64_t &size = shape.local_size[axis];
+    size = std::clamp<std::uint64_t>(shape.global_size[axis], 1,
+                                     std::min<std::uint64_t>(room, device.max_group_extent[axis]));
+    while (shape.global_size[axis] % size != 0) --size;
+    room /= size;
+  }
+}
+
 bool check_shape(kernel_launch &launch, const sheaf::backend::device_properties &device) {
   const abi::kernel_descriptor &kernel = *launch.code->descriptor;
   abi::launch_geometry &shape = launch.geometry;
@@ -61,6 +78,12 @@ bool check_shape(kernel_launch &launch, const sheaf::backend::device_properties 
   }
   if (kernel.kind != abi::kernel_kind::nd_range) return true;
 
+  if (shape.local_size[0] == automatic_group_size) {
+    if (kernel.required_group_size[0] != 0)
+      std::ranges::copy(kernel.required_group_size, shape.local_size);
+    else
+      choose_group_size(shape, launch.code->max_group_size, device);
+  }
   for (int axis = 0; axis < 3; ++axis) {
     const std::uint64_t size = shape.local_size[axis];
     if (size == 0 || shape.global_size[axis] % size != 0)
@@ -89,6 +112,22 @@ void check_local_memory(const kernel_launch &launch,
     fail(errc::memory_allocation, title_of(kernel) + " needs " + std::to_string(bytes) +
                                       " bytes of local memory, and " + device.name + " has " +
                                       std::to_string(device.local_memory_bytes));
+}
+
+void check_cooperation(const kernel_launch &launch, device_impl &where) {
+  const abi::launch_geometry &shape = launch.geometry;
+  const std::uint64_t groups = shape.group_count[0] * shape.group_count[1] * shape.group_count[2];
+  if (groups == 1) return;
+  const std::size_t most = translating([&] {
+    return where.driver.concurrent_groups(
+        *launch.code, shape.local_size[0] * shape.local_size[1] * shape.local_size[2],
+        launch.local_bytes);
+  });
+  if (groups > most)
+    fail(errc::nd_range, title_of(*launch.code->descriptor) + ": use_root_sync needs all " +
+                             std::to_string(groups) + " work-groups to run at once, and " +
+                             where.properties.name + " runs " + std::to_string(most) +
+                             ". Ask the kernel for max_num_work_groups");
 }
 
 class kernel_operation final : public core::operation, public sheaf::recycled<kernel_operation> {
@@ -226,15 +265,23 @@ const sheaf::backend::kernel &load_kernel(abi::kernel_descriptor &kernel, device
   }
 }
 
-bool check_launch(kernel_launch &launch, const sheaf::backend::device_properties &device) {
-  const bool has_work_items = check_shape(launch, device);
-  check_local_memory(launch, device);
+bool check_launch(kernel_launch &launch, device_impl &where) {
+  const bool has_work_items = check_shape(launch, where.properties);
+  check_local_memory(launch, where.properties);
+  if (launch.is_cooperative && has_work_items) check_cooperation(launch, where);
   return has_work_items;
 }
 
 const kernel_launch *launch_of(const core::operation &work) {
   const auto *const kernel = dynamic_cast<const kernel_operation *>(&work);
   return kernel ? &kernel->launch : nullptr;
+}
+
+void require_root_sync(handler &group) { handler_impl::of(group).uses_root_sync = true; }
+
+void choose_group_size(handler &group, abi::launch_geometry &shape) {
+  const sheaf::backend::device_properties &device = handler_impl::of(group).owner.where.properties;
+  choose_group_size(shape, device.max_group_size, device);
 }
 
 kernel_settings &handler_impl::make_settings() {
@@ -304,7 +351,12 @@ void *handler::begin_kernel(sheaf::abi::kernel_descriptor &descriptor,
   work->launch = {&code,         work->body.get(),
                   geometry,      has_groups ? group.local_bytes : 0,
                   scratch_bytes, sheaf::denormal_mode::of_this_thread()};
-  work->has_work_items = detail::check_launch(work->launch, group.owner.where.properties);
+  if (group.uses_root_sync && has_groups) {
+    work->launch.is_cooperative = true;
+    work->launch.scratch_bytes =
+        std::max<std::size_t>(scratch_bytes, sheaf::abi::launch_scratch_zeroed);
+  }
+  work->has_work_items = detail::check_launch(work->launch, group.owner.where);
   if (code.descriptor->global_count != 0) detail::bind_globals(*this, *work);
 
   void *const storage = work->body.get();

@@ -17,8 +17,7 @@ const sheaf::backend::kernel &load_kernel(sheaf::abi::kernel_descriptor &kernel,
 
 /// Fills in the group counts, and throws if the launch exceeds a limit. Returns false if there is
 /// nothing to run.
-bool check_launch(sheaf::backend::kernel_launch &launch,
-                  const sheaf::backend::device_properties &device);
+bool check_launch(sheaf::backend::kernel_launch &launch, device_impl &where);
 
 // For graphs, which change a launch after it has been described.
 

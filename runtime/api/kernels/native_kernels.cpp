@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include <sycl/ext/oneapi/experimental/raw_kernel_arg.hpp>
+
 namespace sycl {
 namespace detail {
 namespace {
@@ -44,13 +46,15 @@ public:
     code.descriptor = &descriptor;
     code.max_group_size = limits.max_group_size;
     sheaf::backend::kernel_launch checked{&code, nullptr, wanted.geometry, local_bytes};
-    m_has_work_items = check_launch(checked, where.properties);
+    checked.is_cooperative = is_cooperative;
+    m_has_work_items = check_launch(checked, where);
     shape = {checked.geometry, wanted.dimensions, wanted.has_groups};
   }
 
   /// Shared with the group, which may go on to set arguments.
   std::shared_ptr<const kernel_settings> settings;
   launch_shape shape{};
+  bool is_cooperative = false;
 
 private:
   kernel m_kernel;
@@ -94,6 +98,12 @@ void handler::pass_value(int index, const void *value, std::size_t bytes) {
   detail::argument_at(*this, index, detail::passing::value).value.assign(first, first + bytes);
 }
 
+void handler::pass(int index, const ext::oneapi::experimental::raw_kernel_arg &raw) {
+  if (!raw.m_bytes || raw.m_count == 0)
+    detail::fail(errc::kernel_argument, "set_arg: the raw_kernel_arg has no bytes");
+  pass_value(index, raw.m_bytes, raw.m_count);
+}
+
 void handler::pass_pointer(int index, const void *address) {
   detail::argument_at(*this, index, detail::passing::pointer).address = const_cast<void *>(address);
 }
@@ -117,6 +127,7 @@ void handler::launch_native(const kernel &subject, detail::kernel_kind kind, int
                  "kernel '" + name + "' was not made for this queue's context and device");
 
   auto work = std::make_unique<detail::native_operation>(subject);
+  work->is_cooperative = group.uses_root_sync;
   work->set_shape({geometry, unsigned(dimensions), kind == detail::kernel_kind::nd_range},
                   group.local_bytes, where);
   group.make_settings();

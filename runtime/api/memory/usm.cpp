@@ -1,9 +1,8 @@
-#include "runtime/core/usm.hpp"
+#include "runtime/api/memory/usm.hpp"
 
 #include "runtime/api/devices/discovery.hpp"
+#include "runtime/core/usm.hpp"
 #include "support/text.hpp"
-
-#include <sycl/usm.hpp>
 
 #include <bit>
 
@@ -28,9 +27,7 @@ device host_memory_source(const detail::context_impl &within, const device &name
 
 } // namespace
 
-void *detail::usm_allocate(std::size_t count, std::size_t element_bytes, std::size_t alignment,
-                           std::size_t element_alignment, const usm_place &place, usm::alloc kind) {
-  if (kind == usm::alloc::unknown) return nullptr;
+detail::usm_source detail::source_of(const usm_place &place, usm::alloc kind) {
   const context_impl &within = *impl_access::get(place.within);
   device_impl &where = within.worker_for(
       kind == usm::alloc::host ? host_memory_source(within, place.where) : place.where);
@@ -42,16 +39,21 @@ void *detail::usm_allocate(std::size_t count, std::size_t element_bytes, std::si
                                    : std::pair(aspect::usm_device_allocations, memory_kind::device);
   if (!where.has(needed))
     fail(errc::feature_not_supported, where.properties.name + " lacks aspect::" + name_of(needed));
+  return {where, memory, within.number};
+}
 
+void *detail::usm_allocate(std::size_t count, std::size_t element_bytes, std::size_t alignment,
+                           std::size_t element_alignment, const usm_place &place, usm::alloc kind) {
+  if (kind == usm::alloc::unknown) return nullptr;
+  const auto [where, memory, within] = source_of(place, kind);
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(count, element_bytes, &bytes) || bytes == 0 ||
       (alignment != 0 && !std::has_single_bit(alignment)))
     return nullptr;
   void *const first = translating([&] {
-    return core::allocate_usm(where, memory, bytes, std::max(alignment, element_alignment),
-                              within.number);
+    return core::allocate_usm(where, memory, bytes, std::max(alignment, element_alignment), within);
   });
-  if (first) core::hooks::tell<&core::hook::allocated_usm>(first, memory, within.number);
+  if (first) core::hooks::tell<&core::hook::allocated_usm>(first, memory, within);
   return first;
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/backends/cpu/kernel.hpp"
 #include "runtime/backends/cpu/pool.hpp"
 #include "runtime/backends/cpu/stream.hpp"
+#include "runtime/backends/cpu/virtual_memory.hpp"
 #include "support/settings.hpp"
 #include "support/system/host_memory.hpp"
 #include "support/system/process_limits.hpp"
@@ -116,9 +117,14 @@ public:
     free_host_memory(first, bytes);
   }
   std::uint64_t free_memory_bytes() override { return available_memory_bytes(); }
+  virtual_memory *address_space() override { return &process_address_space(); }
 
   std::unique_ptr<kernel> load(const abi::kernel_descriptor &descriptor) override {
     return std::make_unique<cpu_kernel>(descriptor, m_level, m_properties.global_memory_bytes);
+  }
+
+  std::size_t concurrent_groups(const kernel &, std::size_t, std::size_t) override {
+    return m_pool.size();
   }
 
   std::unique_ptr<stream> make_stream() override {

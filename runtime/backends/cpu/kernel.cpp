@@ -93,6 +93,16 @@ struct launch_memory {
   std::size_t group_bytes;
 };
 
+/// The distance between the blocks of a cooperative launch's groups.
+std::size_t stride_of(const launch_memory &memory) {
+  constexpr std::size_t page_bytes = 4096;
+  return round_up(std::max<std::size_t>(memory.group_bytes, 1), page_bytes);
+}
+
+std::uint64_t groups_of(const abi::launch_geometry &shape) {
+  return shape.group_count[0] * shape.group_count[1] * shape.group_count[2];
+}
+
 launch_memory reserve_for(work_queue &queue, const kernel_launch &launch,
                           const abi::cpu_image &image) {
   const auto &code = static_cast<const cpu_kernel &>(*launch.code);
@@ -105,7 +115,7 @@ launch_memory reserve_for(work_queue &queue, const kernel_launch &launch,
           reserve(queue, queue.spare_group_memory, group_bytes, 0), frames_offset, group_bytes};
 }
 
-class launch_task final : public task {
+class launch_task : public task {
 public:
   launch_task(const std::byte *closure, const kernel_launch &launch, const abi::cpu_image &image,
               const launch_memory &memory)
@@ -127,6 +137,19 @@ public:
         taken >= least_specialised_ticks)
       variants.value().warm(taken);
     return true;
+  }
+
+protected:
+  void run_with(std::byte *memory, std::uint64_t first, std::uint64_t last) const noexcept {
+    const float_environment environment(m_float_control);
+    std::byte *const local_memory = memory + m_kernel.own_stack_bytes;
+    const auto run = [&] {
+      m_entry(m_closure, &m_launch, first, last, local_memory, memory + m_memory.frames_offset);
+    };
+    if (local_memory == memory)
+      run();
+    else
+      on_stack(local_memory, run);
   }
 
 private:
@@ -183,16 +206,7 @@ private:
     const auto &self = *static_cast<const launch_task *>(context);
     std::byte *memory = thread.group_memory.at_least(self.m_memory.group_bytes);
     if (!memory) memory = self.m_memory.spare_for_groups;
-    const float_environment environment(self.m_float_control);
-    std::byte *const local_memory = memory + self.m_kernel.own_stack_bytes;
-    const auto run = [&] {
-      self.m_entry(self.m_closure, &self.m_launch, first, last, local_memory,
-                   memory + self.m_memory.frames_offset);
-    };
-    if (local_memory == memory)
-      run();
-    else
-      on_stack(local_memory, run);
+    self.run_with(memory, first, last);
     if (self.m_is_short_of_memory) discard_pages(memory, self.m_memory.group_bytes);
   }
 
@@ -207,6 +221,28 @@ private:
   /// A block for every thread would take too much memory. So only some threads run, and none keeps
   /// its pages.
   bool m_is_short_of_memory = false;
+};
+
+/// Gives each group a thread of its own.
+class cooperative_task final : public launch_task {
+public:
+  cooperative_task(const std::byte *closure, const kernel_launch &launch,
+                   const abi::cpu_image &image, const launch_memory &memory,
+                   std::shared_ptr<workspace> blocks)
+      : launch_task(closure, launch, image, memory), m_blocks(std::move(blocks)),
+        m_stride(stride_of(memory)), m_groups(groups_of(launch.geometry)) {}
+
+  bool run(work_queue &queue, runner &) noexcept override {
+    queue.threads().cooperators().run(m_groups - 1, [this](unsigned group) {
+      run_with(m_blocks->first() + group * m_stride, group, group + 1);
+    });
+    return true;
+  }
+
+private:
+  std::shared_ptr<workspace> m_blocks;
+  std::size_t m_stride;
+  unsigned m_groups;
 };
 
 const abi::cpu_image *best_image(const abi::kernel_descriptor &source, unsigned level,
@@ -286,6 +322,15 @@ void enqueue_launch(work_queue &queue, const kernel_launch &launch) {
                           code.descriptor->closure_size);
   const auto &size = launch.geometry.global_size;
   expect_launch(closure, size[0] * size[1] * size[2]);
+  if (const std::uint64_t groups = groups_of(launch.geometry);
+      launch.is_cooperative && groups > 1) {
+    const std::size_t bytes = groups * stride_of(memory);
+    if (bytes > code.memory_bytes) refuse_for_room(bytes);
+    auto blocks = queue.threads().cooperators().prepare(groups - 1, bytes);
+    queue.enqueue<cooperative_task>(closure, code.descriptor->closure_alignment, launch, image,
+                                    memory, blocks);
+    return;
+  }
   queue.enqueue<launch_task>(closure, code.descriptor->closure_alignment, launch, image, memory);
 }
 

@@ -12,6 +12,7 @@
 // submitter.
 #pragma once
 
+#include "runtime/backends/cpu/crew.hpp"
 #include "runtime/backends/cpu/work_queue.hpp"
 
 #include <mutex>
@@ -28,6 +29,7 @@ public:
 
   bool is_confined() const noexcept { return m_is_confined; }
   const std::vector<unsigned> &cores() const noexcept { return m_cores; }
+  crew &cooperators() noexcept { return m_crew; }
   /// Starts a worker if there is none. False if the system refuses the thread.
   bool has_worker() noexcept;
 
@@ -97,6 +99,7 @@ private:
   const unsigned m_size;
   const bool m_is_confined = false;
   const std::vector<unsigned> m_cores;
+  crew m_crew{m_cores};
 
   alignas(false_sharing_bytes) std::atomic<job *> m_board = nullptr;
   std::atomic<bool> m_has_scout = false;

@@ -119,6 +119,23 @@ std::uint64_t device::free_memory_bytes() {
   return available + m_memory.spare_device_bytes();
 }
 
+backend::virtual_memory *device::address_space() {
+  int has_it = 0;
+  m_gpu.api.device_query(&has_it, device_attribute::virtual_memory, m_gpu.device);
+  return has_it != 0 ? &m_addresses : nullptr;
+}
+
+std::size_t device::concurrent_groups(const backend::kernel &code, std::size_t group_size,
+                                      std::size_t local_bytes) {
+  if (query(m_gpu.api, m_gpu.device, device_attribute::cooperative_launch) == 0) return 1;
+  program &general = static_cast<const kernel &>(code).general_code();
+  int blocks = 0;
+  m_gpu.call(m_gpu.api.resident_blocks, &blocks,
+             general.function_for(false, static_cast<unsigned>(group_size)).handle,
+             static_cast<int>(group_size), general.image().reserved_bytes + local_bytes);
+  return std::size_t{m_properties.compute_units} * blocks;
+}
+
 std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &descriptor) {
   const unsigned architecture = choose_architecture(descriptor, m_capability);
   const jit::image image = jit::image_for(descriptor, {abi::image_format::ptx, architecture});

@@ -1,6 +1,7 @@
 // One NVIDIA GPU.
 #pragma once
 
+#include "runtime/backends/cuda/address_space.hpp"
 #include "runtime/backends/cuda/allocator.hpp"
 #include "runtime/backends/cuda/clock.hpp"
 #include "runtime/backends/cuda/graph.hpp"
@@ -31,8 +32,11 @@ public:
     m_memory.deallocate(kind, memory, bytes);
   }
   std::uint64_t free_memory_bytes() override;
+  backend::virtual_memory *address_space() override;
 
   std::unique_ptr<backend::kernel> load(const abi::kernel_descriptor &descriptor) override;
+  std::size_t concurrent_groups(const backend::kernel &code, std::size_t group_size,
+                                std::size_t local_bytes) override;
   std::unique_ptr<backend::stream> make_stream() override;
   std::unique_ptr<backend::stream> make_stream_of(backend::priority rank) override;
   bool can_reach(backend::device &peer, backend::peer_use use) override;
@@ -72,6 +76,7 @@ private:
   kernel_limits m_limits;
   context m_gpu;
   allocator m_memory;
+  cuda::address_space m_addresses{m_gpu};
   clock m_timer{m_gpu};
   printer m_text{m_gpu};
   graph_maker m_graphs{*this};

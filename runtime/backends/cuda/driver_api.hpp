@@ -81,7 +81,9 @@ enum class device_attribute : int {
   managed_memory = 83,
   host_native_atomics = 86,
   concurrent_managed_access = 89,
+  cooperative_launch = 95,
   max_shared_memory_opt_in = 97,
+  virtual_memory = 102,
   blocks_per_multiprocessor = 106,
   reserved_shared_memory_per_block = 111,
   pci_model_and_vendor = 139,
@@ -166,6 +168,29 @@ struct texture_description {
   float level_bias = 0, min_level = 0, max_level = 0;
   float border[4] = {};
   int reserved[12] = {};
+};
+
+/// CUmemLocation, for a device.
+struct memory_location {
+  int kind = 1;
+  int device = 0;
+};
+
+/// CUmemAllocationProp, for pinned memory that is not exported.
+struct physical_description {
+  int kind = 1;
+  int exported_as = 0;
+  memory_location location;
+  void *windows_attributes = nullptr;
+  std::uint64_t flags = 0;
+};
+
+enum class page_rights : int { none = 0, read = 1, read_write = 3 };
+
+/// CUmemAccessDesc.
+struct access_description {
+  memory_location location;
+  page_rights rights = page_rights::none;
 };
 
 /// One end of a `box_copy`.
@@ -272,8 +297,23 @@ struct memset_node_description {
   X(event_synchronize, cuEventSynchronize, (event_handle))                                         \
   X(event_elapsed, cuEventElapsedTime, (float *, event_handle, event_handle))
 
-// These entry points come with CUDA 12.0.
+// The calls for libraries come with CUDA 12.0. The others are made only if a device's attribute
+// promises them.
 #define SHEAF_CUDA_OPTIONAL_ENTRY_POINTS(X)                                                        \
+  X(launch_cooperative, cuLaunchCooperativeKernel,                                                 \
+    (function_handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,        \
+     stream_handle, void **))                                                                      \
+  X(page_granularity, cuMemGetAllocationGranularity,                                               \
+    (std::size_t *, const physical_description *, int))                                            \
+  X(address_reserve, cuMemAddressReserve,                                                          \
+    (void **, std::size_t, std::size_t, void *, std::uint64_t))                                    \
+  X(address_free, cuMemAddressFree, (void *, std::size_t))                                         \
+  X(physical_create, cuMemCreate,                                                                  \
+    (std::uint64_t *, std::size_t, const physical_description *, std::uint64_t))                   \
+  X(physical_release, cuMemRelease, (std::uint64_t))                                               \
+  X(map, cuMemMap, (void *, std::size_t, std::size_t, std::uint64_t, std::uint64_t))               \
+  X(unmap, cuMemUnmap, (void *, std::size_t))                                                      \
+  X(set_access, cuMemSetAccess, (void *, std::size_t, const access_description *, std::size_t))    \
   X(library_load, cuLibraryLoadData,                                                               \
     (library_handle *, const void *, jit_option *, void **, unsigned, int *, void **, unsigned))   \
   X(library_kernel, cuLibraryGetKernel, (kernel_handle *, library_handle, const char *))           \

@@ -26,7 +26,8 @@ bool suits_node(const kernel_launch &launch) {
   const abi::kernel_descriptor &facts = *code.descriptor;
   const auto &most_groups = facts.kind == abi::kernel_kind::nd_range ? launch.geometry.group_count
                                                                      : launch.geometry.global_size;
-  return !code.prints() && std::ranges::equal(most_groups, max_grid, std::less_equal<>()) &&
+  return !code.prints() && !launch.is_cooperative &&
+         std::ranges::equal(most_groups, max_grid, std::less_equal<>()) &&
          !abi::ptx_closure_is_spilled(facts.closure_size, facts.closure_alignment);
 }
 

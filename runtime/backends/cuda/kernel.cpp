@@ -152,7 +152,8 @@ bool kernel::is_worth_specialising(const backend::kernel_launch &launch) {
 }
 
 program &kernel::program_for(const backend::kernel_launch &launch) const {
-  if (needs_wide_entry(launch.geometry)) return m_general;
+  // A variant may need more registers, so that fewer of its blocks run at once.
+  if (needs_wide_entry(launch.geometry) || launch.is_cooperative) return m_general;
   if (program *const lowered = lowered_variant_for(launch)) return *lowered;
   void *const quick = m_variants.choose_quick(launch.closure, launch.geometry);
   return quick ? *static_cast<program *>(quick) : m_general;

@@ -79,6 +79,7 @@ public:
 
   /// Ask before the launch counts as work of its stream.
   program &program_for(const backend::kernel_launch &launch) const;
+  program &general_code() const { return m_general; }
 
   /// False for a launch that takes less time to run than to submit.
   static bool is_worth_specialising(const backend::kernel_launch &launch);

@@ -149,6 +149,9 @@ void stream::launch(const backend::kernel_launch &launch) {
 
   m_kernels.add(*loaded.name, position() + 1);
   for_each_grid(parameters, [&](const dimensions &grid) {
+    if (launch.is_cooperative && grid != dimensions{1, 1, 1})
+      return m_gpu.call(m_gpu.api.launch_cooperative, code->handle, grid[0], grid[1], grid[2],
+                        block[0], block[1], block[2], shared_bytes, m_handle, arguments);
     m_gpu.call(m_gpu.api.launch, code->handle, grid[0], grid[1], grid[2], block[0], block[1],
                block[2], shared_bytes, m_handle, arguments, nullptr);
   });

@@ -139,6 +139,7 @@ enum class usage { none, expected, open };
 
 class graph_maker;
 class interop;
+class virtual_memory;
 
 /// Every call is thread-safe and may come from any thread. Devices are never destroyed, and are
 /// still called while static objects are being destroyed. Listing a device should cost little:
@@ -161,11 +162,18 @@ public:
   virtual void deallocate(memory_kind, void *, std::size_t bytes) noexcept = 0;
   /// Called only if `tells_free_memory`.
   virtual std::uint64_t free_memory_bytes() { return 0; }
+  /// Null if the device has none. Asking does not open the device.
+  virtual virtual_memory *address_space() { return nullptr; }
 
   /// Called at a kernel's first submission, after its version, features and required sizes have
   /// been checked. The result is kept for ever. A reloaded library brings the same image again, so
   /// share modules by `kernel_image::hash`.
   virtual std::unique_ptr<kernel> load(const abi::kernel_descriptor &) = 0;
+  /// The most groups that a cooperative launch may have, if the kernel can run one such group.
+  virtual std::size_t concurrent_groups(const kernel &, std::size_t /*group_size*/,
+                                        std::size_t /*local_bytes*/) {
+    return 1;
+  }
 
   virtual std::unique_ptr<stream> make_stream() = 0;
   /// Not called for `priority::normal`.

@@ -115,6 +115,8 @@ struct kernel_launch {
   std::size_t scratch_bytes = 0;
   /// The submitter's mode, since another thread may be the one to enqueue the launch.
   denormal_mode denormals{};
+  /// All groups must run at once. There are at most `device::concurrent_groups`.
+  bool is_cooperative = false;
 };
 
 } // namespace sheaf::backend

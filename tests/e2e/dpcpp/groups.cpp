@@ -136,11 +136,16 @@ void check_launch_queries() {
   const std::size_t room = device.get_info<sycl::info::device::local_mem_size>();
   CHECK_EQ(most, sycl::ext::oneapi::get_kernel_info<
                      queried, sycl::info::kernel_device_specific::work_group_size>(queue()));
-  CHECK(resident(64, 0) >= resident(most, 0) && resident(most, 0) >= units);
-  CHECK(resident(64, room) == units && resident(64, room + 1) == 0 && resident(most + 1, 0) == 0);
+  // OpenCL and Level Zero promise no second group at the same time.
+  const bool runs_several = device.get_backend() == sycl::backend::ext_oneapi_native_cpu ||
+                            device.get_backend() == sycl::backend::ext_oneapi_cuda;
+  const std::size_t least = runs_several ? units : 1;
+  CHECK(resident(64, 0) >= resident(most, 0) && resident(most, 0) >= least);
+  CHECK(resident(64, room) == least && resident(64, room + 1) == 0 && resident(most + 1, 0) == 0);
   CHECK_THROWS(sycl::errc::invalid, "empty", resident(0, 0));
-  CHECK_EQ(syclcompat::max_active_work_groups_per_cu<queried>(64, 0, queue()) * units,
-           resident(64, 0));
+  CHECK(syclcompat::max_active_work_groups_per_cu<queried>(64, 0, queue()) * units >=
+        resident(64, 0));
+  CHECK_EQ(syclcompat::max_active_work_groups_per_cu<queried>(64, room, queue()), 1);
 
   const sycl::range<1> group(65);
   const unsigned width = kernel.ext_oneapi_get_info<about::max_sub_group_size>(queue(), group);

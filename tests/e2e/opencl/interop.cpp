@@ -212,6 +212,16 @@ void check_kernels(sycl::queue &queue) {
       });
     }
     for (int i = 0; i < 3 * 8; ++i) CHECK_EQ(data[i], 110 + i / 8);
+
+    std::vector<int> again(3 * 8, 5);
+    queue.submit([&, values = sycl::buffer<int>(again)](sycl::handler &group) mutable {
+      namespace ext = sycl::ext::oneapi::experimental;
+      const int shift = 100;
+      group.set_args(sycl::accessor(values, group), ext::raw_kernel_arg(&shift, sizeof shift),
+                     ext::work_group_memory<int[4]>(group));
+      group.parallel_for(sycl::nd_range<2>({3, 8}, {1, 4}), kernel);
+    });
+    CHECK(again == data);
     queue.wait_and_throw();
   }
   CHECK(!sycl::opencl::create_bundle(context, {queue.get_device()}, std::vector{entry}).empty());

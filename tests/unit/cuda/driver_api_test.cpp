@@ -116,6 +116,16 @@ static_assert(offsetof(box_copy, destination.rows_per_slice) == offsetof(CUDA_ME
 static_assert(offsetof(box_copy, row_bytes) == offsetof(CUDA_MEMCPY3D, WidthInBytes));
 static_assert(offsetof(box_copy, slices) == offsetof(CUDA_MEMCPY3D, Depth));
 
+static_assert(same(virtual_memory, CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED));
+static_assert(same(cooperative_launch, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH));
+static_assert(same(memory_location().kind, CU_MEM_LOCATION_TYPE_DEVICE));
+static_assert(same(physical_description().kind, CU_MEM_ALLOCATION_TYPE_PINNED));
+static_assert(same(page_rights::read, CU_MEM_ACCESS_FLAGS_PROT_READ));
+static_assert(same(page_rights::read_write, CU_MEM_ACCESS_FLAGS_PROT_READWRITE));
+static_assert(sizeof(physical_description) == sizeof(CUmemAllocationProp));
+static_assert(offsetof(physical_description, location) == offsetof(CUmemAllocationProp, location));
+static_assert(sizeof(access_description) == sizeof(CUmemAccessDesc));
+
 static_assert(same(memory_type_array, CU_MEMORYTYPE_ARRAY));
 static_assert(same(array_layered, CUDA_ARRAY3D_LAYERED));
 static_assert(same(array_allows_surfaces, CUDA_ARRAY3D_SURFACE_LDST));

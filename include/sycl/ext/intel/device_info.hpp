@@ -33,5 +33,9 @@ struct SHEAF_EXPORT memory_clock_rate {
 struct SHEAF_EXPORT memory_bus_width {
   using return_type = std::uint32_t;
 };
+/// Always 1, and needs no aspect.
+struct SHEAF_EXPORT max_compute_queue_indices {
+  using return_type = std::int32_t;
+};
 
 } // namespace sycl::ext::intel::info::device

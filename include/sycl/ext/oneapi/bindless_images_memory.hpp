@@ -28,7 +28,7 @@ struct image_mem_handle {
   raw_handle_type raw_handle;
 };
 
-class SHEAF_EXPORT image_mem : sycl::detail::compared_by_impl<image_mem> {
+class SHEAF_EXPORT image_mem : public sycl::detail::compared_by_impl<image_mem> {
 public:
   image_mem() = default;
   image_mem(const image_descriptor &, const device &, const context &);

@@ -5,21 +5,14 @@
 
 #include <cstdint>
 
+#define SYCL_EXT_INTEL_CACHE_CONFIG 1
+
 namespace sycl::ext::intel::experimental {
 
 enum class cache_config_enum : std::uint16_t { large_slm, large_data };
 inline constexpr cache_config_enum large_slm = cache_config_enum::large_slm;
 inline constexpr cache_config_enum large_data = cache_config_enum::large_data;
 
-struct cache_config
-    : sycl::detail::run_time_property<cache_config, sycl::detail::property_key_id::cache_config> {
-  constexpr cache_config(cache_config_enum preference) : value(preference) {}
-
-  friend constexpr bool operator==(cache_config a, cache_config b) { return a.value == b.value; }
-  friend constexpr bool operator!=(cache_config a, cache_config b) { return !(a == b); }
-
-  cache_config_enum value;
-};
-using cache_config_key = cache_config;
+SHEAF_VALUE_PROPERTY(cache_config, cache_config_enum)
 
 } // namespace sycl::ext::intel::experimental

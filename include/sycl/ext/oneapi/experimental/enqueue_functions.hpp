@@ -2,6 +2,7 @@
 // `Target` of each is a queue or a handler.
 #pragma once
 
+#include <sycl/ext/oneapi/experimental/event_mode_property.hpp>
 #include <sycl/queue.hpp>
 
 #define SYCL_EXT_ONEAPI_ENQUEUE_FUNCTIONS 1
@@ -54,19 +55,22 @@ private:
     Properties given;
   } m_impl;
 };
+template <class Extent, class Value, std::enable_if_t<is_property_value_v<Value>, int> = 0>
+launch_config(Extent, Value) -> launch_config<Extent, sycl::detail::property_set<Value>>;
 
 template <class CommandGroup> event submit_with_event(queue target, CommandGroup &&describe) {
   return target.submit(describe);
 }
-template <class CommandGroup>
-event submit_with_event(queue target, empty_properties_t, CommandGroup &&describe) {
+template <class... Hints, class CommandGroup>
+event submit_with_event(queue target, sycl::detail::property_set<Hints...>,
+                        CommandGroup &&describe) {
   return target.submit(describe);
 }
 template <class CommandGroup> void submit(queue target, CommandGroup &&describe) {
   target.submit(describe);
 }
-template <class CommandGroup>
-void submit(queue target, empty_properties_t, CommandGroup &&describe) {
+template <class... Hints, class CommandGroup>
+void submit(queue target, sycl::detail::property_set<Hints...>, CommandGroup &&describe) {
   target.submit(describe);
 }
 

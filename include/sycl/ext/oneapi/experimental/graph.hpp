@@ -52,7 +52,7 @@ SHEAF_EXPORT void pass_parameter(handler &group, int index,
 
 namespace ext::oneapi::experimental {
 
-class SHEAF_EXPORT node : sycl::detail::compared_by_impl<node> {
+class SHEAF_EXPORT node : public sycl::detail::compared_by_impl<node> {
 public:
   node() = delete;
 
@@ -105,7 +105,8 @@ private:
 } // namespace property::node
 
 /// Kernels, or host tasks, of which a node runs one.
-class SHEAF_EXPORT dynamic_command_group : sycl::detail::compared_by_impl<dynamic_command_group> {
+class SHEAF_EXPORT dynamic_command_group
+    : public sycl::detail::compared_by_impl<dynamic_command_group> {
 public:
   dynamic_command_group(const command_graph<> &graph,
                         const std::vector<std::function<void(handler &)>> &groups);
@@ -121,7 +122,7 @@ private:
 
 template <>
 class SHEAF_EXPORT command_graph<graph_state::executable>
-    : sycl::detail::compared_by_impl<sycl::detail::executable_graph> {
+    : public sycl::detail::compared_by_impl<sycl::detail::executable_graph> {
 public:
   command_graph() = delete;
 
@@ -130,8 +131,8 @@ public:
   void update(const node &changed);
   void update(const std::vector<node> &changed);
 
-  /// A graph owns no allocations.
-  std::size_t get_required_mem_size() const noexcept { return 0; }
+  /// What the graph's asynchronous allocations take together.
+  std::size_t get_required_mem_size() const;
 
 private:
   friend sycl::detail::impl_access;
@@ -144,7 +145,7 @@ private:
 
 template <>
 class SHEAF_EXPORT command_graph<graph_state::modifiable>
-    : sycl::detail::compared_by_impl<sycl::detail::modifiable_graph> {
+    : public sycl::detail::compared_by_impl<sycl::detail::modifiable_graph> {
 public:
   command_graph(const context &within, const device &where, const property_list &properties = {});
   explicit command_graph(const device &where, const property_list &properties = {});
@@ -188,7 +189,7 @@ command_graph(const queue &, const property_list & = {}) -> command_graph<>;
 
 /// A kernel's argument that can be changed once the kernel is in a graph.
 template <class ValueT>
-class dynamic_parameter : sycl::detail::compared_by_impl<dynamic_parameter<ValueT>> {
+class dynamic_parameter : public sycl::detail::compared_by_impl<dynamic_parameter<ValueT>> {
 public:
   dynamic_parameter(const ValueT &initial)
       : m_impl(sycl::detail::make_parameter(sycl::detail::view_parameter(initial))) {}

@@ -11,6 +11,9 @@ namespace sycl::detail {
 /// Throws errc::invalid if `group_size` is zero.
 SHEAF_EXPORT std::size_t resident_groups(const kernel &subject, const queue &target,
                                          std::size_t group_size, std::size_t local_bytes);
+/// As `resident_groups`, which is an estimate, but counts only groups that are sure to run at once.
+SHEAF_EXPORT std::size_t concurrent_groups(const kernel &subject, const queue &target,
+                                           std::size_t group_size, std::size_t local_bytes);
 SHEAF_EXPORT std::uint32_t sub_groups_of(const kernel &subject, const queue &target,
                                          std::size_t group_size);
 
@@ -18,17 +21,17 @@ SHEAF_EXPORT std::uint32_t sub_groups_of(const kernel &subject, const queue &tar
 
 namespace sycl::ext::oneapi::experimental::info::kernel_queue_specific {
 
-/// How many such groups the device runs at once. Zero if it cannot launch one.
+/// How many such groups a launch with `use_root_sync` may have. Zero if the device cannot run one.
 struct max_num_work_groups {
   using return_type = std::size_t;
   template <int Dimensions>
   static return_type sheaf_answer(const kernel &subject, const queue &target,
                                   const range<Dimensions> &group, std::size_t local_bytes) {
-    return sycl::detail::resident_groups(subject, target, group.size(), local_bytes);
+    return sycl::detail::concurrent_groups(subject, target, group.size(), local_bytes);
   }
   static return_type sheaf_answer(const kernel &subject, const queue &target,
                                   std::size_t group_size, std::size_t local_bytes) {
-    return sycl::detail::resident_groups(subject, target, group_size, local_bytes);
+    return sycl::detail::concurrent_groups(subject, target, group_size, local_bytes);
   }
 };
 

@@ -26,7 +26,24 @@ enum class property_key_id {
   data_placement,
   contiguous_memory,
   full_group,
-  alignment
+  alignment,
+  use_root_sync,
+  prefetch_hint,
+  input_data_placement,
+  output_data_placement,
+  initial_threshold,
+  maximum_size,
+  zero_init,
+  deterministic,
+  initialize_to_identity,
+  usm_kind,
+  unaliased,
+  read_hint,
+  read_assertion,
+  write_hint,
+  grf_size,
+  grf_size_automatic,
+  event_mode
 };
 
 struct any_property_key {};
@@ -97,6 +114,15 @@ struct property_value : sycl::detail::property_parameters<Key, Parameters...> {
     using value_t = property_value<name##_key, std::integral_constant<T, Values>...>;              \
   };                                                                                               \
   template <T... Values> inline constexpr name##_key::value_t<Values...> name{};
+/// Declares a run-time property that holds one `value`.
+#define SHEAF_VALUE_PROPERTY(name, T)                                                              \
+  struct name : sycl::detail::run_time_property<name, sycl::detail::property_key_id::name> {       \
+    constexpr name(T given) : value(given) {}                                                      \
+    friend constexpr bool operator==(name a, name b) { return a.value == b.value; }                \
+    friend constexpr bool operator!=(name a, name b) { return a.value != b.value; }                \
+    T value;                                                                                       \
+  };                                                                                               \
+  using name##_key = name;
 // NOLINTEND(bugprone-macro-parentheses)
 
 template <class T> struct is_property_key : std::is_base_of<sycl::detail::any_property_key, T> {};
