@@ -7,6 +7,8 @@ namespace {
 namespace ext = sycl::ext::oneapi::experimental;
 using test::queue;
 
+static_assert(ext::is_fixed_topology_group_v<ext::root_group<2>>);
+
 constexpr std::size_t size = 48;
 constexpr int rounds = 5;
 

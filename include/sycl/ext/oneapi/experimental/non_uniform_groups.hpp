@@ -4,6 +4,7 @@
 #include <sycl/detail/sub_group_part.hpp>
 #include <sycl/functional.hpp>
 #include <sycl/group_functions.hpp>
+#include <sycl/nd_item.hpp>
 
 #define SYCL_EXT_ONEAPI_NON_UNIFORM_GROUPS 1
 #define SYCL_EXT_ONEAPI_TANGLE 1
@@ -94,6 +95,8 @@ inline constexpr bool is_user_constructed_group_v = is_user_constructed_group<T>
 template <class T>
 struct is_fixed_topology_group
     : std::bool_constant<is_group_v<T> && !is_user_constructed_group_v<T>> {};
+template <int Dimensions>
+struct is_fixed_topology_group<root_group<Dimensions>> : std::true_type {};
 template <class T>
 inline constexpr bool is_fixed_topology_group_v = is_fixed_topology_group<T>::value;
 
