@@ -360,6 +360,10 @@ private:
     else
       pass_value(index, std::addressof(value), sizeof value);
   }
+  template <class Block, class T, int D>
+  void pass(int index, const detail::dynamic_local_memory<Block, T, D> &memory) {
+    memory.pass_to(*this, index);
+  }
   template <class T>
   void pass(int index, const ext::oneapi::experimental::dynamic_parameter<T> &parameter) {
     parameter.pass_to(*this, index);

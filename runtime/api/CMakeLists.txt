@@ -12,7 +12,8 @@ add_library(sheaf_api OBJECT
   memory/copies.cpp memory/device_globals.cpp memory/pointers.cpp memory/user_mutexes.cpp
   memory/usm.cpp
   graphs/commands.cpp graphs/executable.cpp graphs/expansion.cpp graphs/graph.cpp
-  graphs/parameters.cpp graphs/printing.cpp graphs/recording.cpp graphs/versions.cpp
+  graphs/local_memory.cpp graphs/parameters.cpp graphs/printing.cpp graphs/recording.cpp
+  graphs/versions.cpp
   ../../devicelib/plain_images.cpp)
 target_sources(sheaf_api PRIVATE commands/weak_events.cpp memory/async_alloc.cpp memory/usm_pool.cpp
   memory/virtual_memory.cpp)

@@ -29,6 +29,8 @@ template <class ValueT> class dynamic_parameter;
 } // namespace ext::oneapi::experimental
 
 namespace detail {
+template <class Block, class Element, int Dimensions> class dynamic_local_memory;
+
 using modifiable_graph = ext::oneapi::experimental::command_graph<>;
 using executable_graph =
     ext::oneapi::experimental::command_graph<ext::oneapi::experimental::graph_state::executable>;

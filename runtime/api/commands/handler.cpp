@@ -48,6 +48,27 @@ core::command_ref admit_checked(handler_impl &group) {
   return admitted;
 }
 
+// These are out of line so that a usual submission does not pay for their stack frames.
+
+[[noreturn, gnu::noinline]] void refuse_second_command(const core::operation &first) {
+  fail(errc::runtime, "a command group can hold only one command, and this one has " +
+                          first.describe() + " already");
+}
+
+[[noreturn, gnu::noinline]] void refuse_closure(handler_impl &group, const char *problem) {
+  fail(errc::kernel_argument, std::exchange(group.work, nullptr)->describe() + problem);
+}
+
+[[gnu::noinline]] core::command_ref admit_with_buffers(handler_impl &group) {
+  hold_user_mutexes(group);
+  sheaf::recycled_vector<core::buffer_use> uses;
+  uses.reserve(group.requirements.size());
+  for (const handler_impl::requirement &each : group.requirements)
+    uses.push_back(each.buffer->use(each.space, each.flags));
+  return core::buffer_storage::admit(*group.owner.work, group.work, uses, group.dependencies,
+                                     group.barrier);
+}
+
 } // namespace
 
 handler_impl::requirement *handler_impl::find(accessor_identity identity) noexcept {
@@ -77,9 +98,7 @@ void handler_impl::move_to_host(requirement &subject) {
 
 void handler_impl::set_work(std::unique_ptr<core::operation> command,
                             std::optional<node_type> type) {
-  if (work)
-    fail(errc::runtime, "a command group can hold only one command, and this one has " +
-                            work->describe() + " already");
+  if (work) refuse_second_command(*work);
   work = std::move(command);
   kind = type;
   finish_work = nullptr;
@@ -105,19 +124,16 @@ void handler_impl::finish() {
 
 core::command_ref handler_impl::admit() {
   if (wrap_work) wrap_work(work);
-  if (requirements.empty()) return owner.work->admit(work, dependencies, barrier);
-  hold_user_mutexes(*this);
-  sheaf::recycled_vector<core::buffer_use> uses;
-  uses.reserve(requirements.size());
-  for (const requirement &each : requirements)
-    uses.push_back(each.buffer->use(each.space, each.flags));
-  return core::buffer_storage::admit(*owner.work, work, uses, dependencies, barrier);
+  return requirements.empty() ? owner.work->admit(work, dependencies, barrier)
+                              : admit_with_buffers(*this);
 }
 
 core::command_ref handler_impl::admit_observed() {
   const auto lock = lock_admission();
   return core::hooks::checker() ? admit_checked(*this) : admit();
 }
+
+handler_impl *handler_impl::copying() noexcept { return t_copying; }
 
 void handler_impl::begin_closure() noexcept {
   holds_foreign_accessor = holds_local_accessor = false;
@@ -131,7 +147,7 @@ void handler_impl::end_closure(bool may_use_local_memory) {
       : holds_local_accessor && !may_use_local_memory
           ? " holds a local accessor, which only a kernel over an nd_range can use"
           : nullptr;
-  if (problem) fail(errc::kernel_argument, std::exchange(work, nullptr)->describe() + problem);
+  if (problem) refuse_closure(*this, problem);
 }
 
 void *require_access(handler &group, const buffer_access &access) {

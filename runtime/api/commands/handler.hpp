@@ -31,6 +31,14 @@ struct handler_impl {
     return *std::launder(reinterpret_cast<handler_impl *>(group.m_storage));
   }
 
+  /// The group whose closure this thread is copying, if any.
+  static handler_impl *copying() noexcept;
+  /// Calls `use` with a handler that is never submitted.
+  template <class Use> static void with_handler(queue_impl &owner, const Use &use) {
+    handler group(owner);
+    use(group);
+  }
+
   explicit handler_impl(queue_impl &owner) : owner(owner) {}
 
   /// Adds the accessor, unless the group has it.

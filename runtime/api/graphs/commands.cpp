@@ -61,7 +61,8 @@ described_command take_command(handler_impl &group, bool may_use_buffers) {
   auto command = std::make_shared<graph_command>();
   if (graph_group *const state = group.for_graph.state.get()) {
     result.bindings = std::move(state->bindings);
-    locate_parameters(group, result.bindings);
+    result.local_memory = std::move(state->local_memory);
+    locate_parameters(group, result);
     if (state->executable) command->steps = steps_of(*state->executable);
   }
   if (group.wrap_work) group.wrap_work(group.work);

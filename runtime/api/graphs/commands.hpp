@@ -60,12 +60,23 @@ struct parameter_binding {
   accessor_identity first_identity = 0;
 };
 
+/// The part of some dynamic local memory in one kernel.
+struct local_memory_binding {
+  std::shared_ptr<local_memory_impl> memory;
+  /// Where its accessors lie in the closure, and which arguments of a native kernel it is.
+  std::vector<std::size_t> offsets{};
+  std::vector<unsigned> indices{};
+};
+
 /// A command group as it was described, with the changes that have been asked for since.
 struct described_command {
+  bool is_changeable() const { return !bindings.empty() || !local_memory.empty() || new_shape; }
+
   std::shared_ptr<const graph_command> original;
   /// The nodes whose events the group depends on.
   index_list awaited;
   std::vector<parameter_binding> bindings;
+  std::vector<local_memory_binding> local_memory;
   std::optional<launch_shape> new_shape;
 };
 
@@ -78,6 +89,7 @@ struct graph_group {
   std::shared_ptr<executable_impl> executable;
   std::vector<core::command_ref> recorded_events;
   std::vector<parameter_binding> bindings;
+  std::vector<local_memory_binding> local_memory;
 };
 
 /// Takes the command out of a finished group. Throws if a graph cannot hold it. Leaves `awaited`
@@ -87,14 +99,19 @@ described_command take_command(handler_impl &group, bool may_use_buffers);
 /// Throws unless a graph may use the buffer.
 void check_buffer_for_graph(buffer_impl &buffer);
 
-/// Fills in where each binding's value lies in the group's kernel.
-void locate_parameters(handler_impl &group, std::vector<parameter_binding> &bindings);
+/// Fills in where each parameter's value lies in the group's kernel. Throws if the command cannot
+/// have the parameters and the local memory that are bound to it.
+void locate_parameters(handler_impl &group, described_command &subject);
 /// The command with its parameters' present values, and its present range. `owner` is a queue of
 /// the graph's device.
 std::shared_ptr<const graph_command> apply_changes(const described_command &subject,
                                                    queue_impl &owner);
 /// Throws if the kernel cannot run with that shape.
 void set_shape(described_command &subject, launch_shape wanted, queue_impl &owner);
+
+/// Reserves the block in `group`, at its present size, and writes its accessors into the closure.
+void place_local_memory(const local_memory_binding &binding, handler &group, std::byte *closure);
+std::size_t size_of(const local_memory_impl &subject);
 
 /// The command's steps as they are now, for a sub-graph.
 std::shared_ptr<const std::vector<graph_step>> steps_of(executable_impl &graph);

@@ -112,8 +112,8 @@ void node_list::add_edge(std::uint32_t from, std::uint32_t to) {
 
 graph_step node_list::snapshot(std::uint32_t index) {
   const described_command &command = nodes[index].choice->active();
-  const bool is_changed = !command.bindings.empty() || command.new_shape;
-  return {is_changed ? apply_changes(command, *impl_access::get(describer())) : command.original,
+  return {command.is_changeable() ? apply_changes(command, *impl_access::get(describer()))
+                                  : command.original,
           nodes[index].before};
 }
 

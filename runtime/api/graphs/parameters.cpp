@@ -145,11 +145,11 @@ std::vector<std::size_t> locate(handler_impl &group, bytes_view closure,
         " is found by its value, and the kernel captures no such value. Let it capture the value "
         "that the parameter has now");
   if (found.size() == 1 || subject.value.copy_accessor) return found;
-  const std::optional<std::size_t> expected = offset_by_index(group, all, wanted);
-  if (!expected || std::ranges::count(found, *expected) == 0)
+  const std::size_t expected = offset_by_index(group, all, wanted).value_or(closure.size());
+  if (std::ranges::count(found, expected) == 0)
     refuse(" is found by its value, which occurs more than once among the kernel's captures. Start "
            "with another value, or pass every earlier capture to set_arg as well");
-  return {*expected};
+  return {expected};
 }
 
 native_argument as_argument(handler_impl &group, const parameter_binding &binding) {
@@ -167,8 +167,8 @@ native_argument as_argument(handler_impl &group, const parameter_binding &bindin
   return argument;
 }
 
-std::shared_ptr<core::operation> change_work(const described_command &subject,
-                                             handler_impl &group) {
+std::shared_ptr<core::operation> change_work(const described_command &subject, handler_impl &group,
+                                             core::checked_group &checked) {
   const std::shared_ptr<core::operation> &original = subject.original->work;
   const kernel_launch *const first = launch_of(*original);
   if (!first) {
@@ -176,10 +176,22 @@ std::shared_ptr<core::operation> change_work(const described_command &subject,
     arguments.reserve(subject.bindings.size());
     for (const parameter_binding &each : subject.bindings)
       arguments.push_back(as_argument(group, each));
+    for (const local_memory_binding &each : subject.local_memory)
+      for (const unsigned index : each.indices)
+        arguments.push_back({index, passing::local, {}, nullptr, size_of(*each.memory)});
     return change_native_launch(*original, subject.new_shape, arguments, group.owner.where);
   }
 
   auto work = std::make_shared<changed_kernel>(original, *first);
+  handler_impl::with_handler(group.owner, [&](handler &placing) {
+    handler_impl &layout = handler_impl::of(placing);
+    layout.local_bytes = first->local_bytes;
+    layout.make_checked() = checked;
+    for (const local_memory_binding &each : subject.local_memory)
+      place_local_memory(each, placing, work->body());
+    work->launch.local_bytes = layout.local_bytes;
+    checked = *layout.checked;
+  });
   if (subject.new_shape) work->launch.geometry = subject.new_shape->geometry;
   work->has_work_items = check_launch(work->launch, group.owner.where);
   for (const parameter_binding &each : subject.bindings) {
@@ -235,8 +247,9 @@ void pass_parameter(handler &group, int index, const std::shared_ptr<parameter_i
   state.bindings.push_back({subject, static_cast<unsigned>(index)});
 }
 
-void locate_parameters(handler_impl &group, std::vector<parameter_binding> &bindings) {
-  if (bindings.empty()) return;
+void locate_parameters(handler_impl &group, described_command &subject) {
+  if (!subject.is_changeable()) return;
+  std::vector<parameter_binding> &bindings = subject.bindings;
   if (group.kind != node_type::kernel)
     fail(errc::invalid, "set_arg: only a kernel can use a dynamic_parameter, and this group has " +
                             group.work->describe());
@@ -273,7 +286,7 @@ std::shared_ptr<const graph_command> apply_changes(const described_command &subj
   for (const handler_impl::requirement &each : group.requirements)
     changed->buffers.push_back(
         {each.buffer, each.identity, each.buffer->use(each.space, each.flags)});
-  changed->work = change_work(subject, group);
+  changed->work = change_work(subject, group, changed->checked);
   return changed;
 }
 

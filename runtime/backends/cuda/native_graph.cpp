@@ -6,6 +6,8 @@
 #include "runtime/backends/cuda/graph.hpp"
 #include "runtime/backends/cuda/stream.hpp"
 
+#include <utility>
+
 namespace sheaf::cuda {
 namespace {
 
@@ -27,22 +29,24 @@ public:
 
   graph_handle finish() {
     end_capture();
-    if (*m_outcome != status::success)
+    if (m_outcome != status::success)
       throw backend::error(backend::failure::not_supported,
                            "its work cannot be captured in a CUDA graph: " +
-                               m_gpu.api.describe(*m_outcome, m_gpu.api.capture_end.symbol));
+                               m_gpu.api.describe(m_outcome, m_gpu.api.capture_end.symbol));
     return m_graph.handle;
   }
 
 private:
   void end_capture() noexcept {
-    if (!m_outcome) m_outcome = m_gpu.api.capture_end(m_line, &m_graph.handle);
+    if (std::exchange(m_is_capturing, false))
+      m_outcome = m_gpu.api.capture_end(m_line, &m_graph.handle);
   }
 
   context &m_gpu;
   const stream_handle m_line;
   owned_graph<graph_handle> m_graph;
-  std::optional<status> m_outcome;
+  bool m_is_capturing = true;
+  status m_outcome = status::success;
 };
 
 class native_graph final : public backend::graph {

@@ -55,7 +55,7 @@ void recording_runs_nothing_and_keeps_the_order() {
   CHECK(queue.ext_oneapi_get_graph() == graph && !queue.ext_oneapi_get_last_event());
   queue.submit(appending(cells.get(), 1));
   const sycl::event last = queue.submit(appending(cells.get(), 2));
-  CHECK(nodes_of({*queue.ext_oneapi_get_last_event()}) == nodes_of({last}));
+  CHECK(nodes_of({queue.ext_oneapi_get_last_event().value()}) == nodes_of({last}));
   graph.end_recording();
   queue.wait();
   CHECK(all_are(cells.get(), 0));

@@ -169,6 +169,39 @@ void an_accessor_is_a_parameter() {
   CHECK_EQ(first.get_host_access()[0], 3);
 }
 
+void local_memory_changes_its_size() {
+  const auto cells = test::shared_array<int>(count);
+  command_graph graph(test::queue());
+  graphs::dynamic_local_accessor<int, 2> tile(graph, {2, 4});
+  graphs::dynamic_work_group_memory<int[]> row(graph, 8);
+  const auto mirror = [&, first = cells.get()](sycl::handler &group) {
+    const sycl::local_accessor<int> fixed(count, group);
+    group.parallel_for(sycl::nd_range<1>(8, 8), [=](sycl::nd_item<1> item) {
+      const std::size_t own = item.get_local_id(0), last = item.get_local_range(0) - 1;
+      tile.get()[own % 2][own / 2] = own;
+      row.get()[own] = tile.get().size();
+      fixed[own] = 100 * row.get()[own];
+      sycl::group_barrier(item.get_group());
+      first[own] = fixed[own] + tile.get()[(last - own) % 2][(last - own) / 2];
+    });
+  };
+  node kernel = graph.add(mirror);
+  auto ready = graph.finalize(updatable);
+  run(ready, 2);
+  CHECK(cells[0] == 807 && cells[7] == 800);
+  tile.update({2, count / 2});
+  row.update(count);
+  kernel.update_nd_range(sycl::nd_range<1>(count, count));
+  ready.update(kernel);
+  run(ready);
+  CHECK(cells[0] == 6463 && cells[count - 1] == 6400);
+
+  tile.update({1 << 20, 1 << 20});
+  CHECK_THROWS(errc::memory_allocation, "local memory", ready.update(kernel));
+  CHECK_THROWS(errc::invalid, "command_graph::add", test::queue().submit(mirror));
+  CHECK_THROWS(errc::invalid, "only a kernel", tile.get());
+}
+
 void a_dynamic_group_changes_the_command() {
   const auto cells = test::shared_array<int>(count);
   int *const first = cells.get();
@@ -217,5 +250,6 @@ int main() {
   parameters_change_only_the_nodes_that_name_them();
   the_index_tells_equal_values_apart();
   an_accessor_is_a_parameter();
+  local_memory_changes_its_size();
   a_dynamic_group_changes_the_command();
 }

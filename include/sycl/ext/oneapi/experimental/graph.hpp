@@ -1,7 +1,7 @@
 // sycl_ext_oneapi_graph: commands that are described once and submitted many times.
 #pragma once
 
-#include <sycl/detail/graph_names.hpp>
+#include <sycl/detail/dynamic_local_memory.hpp>
 #include <sycl/queue.hpp>
 
 #define SYCL_EXT_ONEAPI_GRAPH 1

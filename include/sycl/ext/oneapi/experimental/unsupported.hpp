@@ -7,12 +7,6 @@
 
 namespace sycl::ext::oneapi::experimental {
 
-#define SHEAF_DYNAMIC_LOCAL_MEMORY                                                                 \
-  SHEAF_UNSUPPORTED("resizing a graph node's local memory: use a dynamic_command_group")
-template <class, int = 1> struct SHEAF_DYNAMIC_LOCAL_MEMORY dynamic_local_accessor {};
-template <class...> struct SHEAF_DYNAMIC_LOCAL_MEMORY dynamic_work_group_memory {};
-#undef SHEAF_DYNAMIC_LOCAL_MEMORY
-
 #define SHEAF_ARCHITECTURE_TEST(name)                                                              \
   template <auto..., class Function>                                                               \
   SHEAF_UNSUPPORTED(                                                                               \
