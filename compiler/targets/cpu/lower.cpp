@@ -78,6 +78,7 @@ public:
   }
 
   image scalar(StringRef reason) {
+    add_reconvergence(*m_kernel);
     expand_collectives(*m_kernel);
     const item_function item = simplified_item(false);
     m_image.remark = ("stays scalar because " + reason).str();

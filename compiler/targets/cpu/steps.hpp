@@ -12,6 +12,7 @@ namespace sheaf::targets::cpu {
 /// variable that cannot be followed in this way is shown as optimised out.
 void keep_variables_in_memory(llvm::Function &kernel);
 
+void add_reconvergence(llvm::Function &kernel);
 void expand_collectives(llvm::Function &kernel);
 
 /// Before vectorising: atomics on local memory concern one thread, and other atomics concern all
