@@ -17,7 +17,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool holds_code(const fs::path &file) {
-  return file.extension() == ".o" || file.extension() == ".a" || file.filename().string().find(".so") != std::string::npos;
+  return file.extension() == ".o" || file.extension() == ".a" ||
+         file.filename().string().find(".so") != std::string::npos;
 }
 
 /// The system's libraries do not synchronise the user's threads behind the checker's back, and the
@@ -61,7 +62,8 @@ void add_checker(arguments &command, bool is_asked_for) {
                   own_directory().parent_path() / "libsheaf-check.so", "--pop-state"};
   std::string unchecked;
   for (const fs::path &input : link_inputs(command))
-    if (holds_code(input) && is_users(input) && !is_checked(input)) unchecked += (unchecked.empty() ? "'" : ", '") + input.string() + "'";
+    if (holds_code(input) && is_users(input) && !is_checked(input))
+      unchecked += (unchecked.empty() ? "'" : ", '") + input.string() + "'";
   if (!unchecked.empty()) {
     std::fprintf(stderr,
                  "sheaf++: warning: the checker cannot see into %s: not all of it was "

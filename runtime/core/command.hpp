@@ -10,8 +10,8 @@
 
 #include "runtime/core/operation.hpp"
 #include "runtime/core/timeline.hpp"
-#include "support/recycled.hpp"
 #include "support/system/futex.hpp"
+#include "support/system/recycled.hpp"
 
 #include <chrono>
 #include <utility>

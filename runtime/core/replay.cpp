@@ -2,7 +2,7 @@
 
 #include "runtime/core/hooks.hpp"
 #include "runtime/core/scheduler.hpp"
-#include "support/recycled.hpp"
+#include "support/system/recycled.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include "runtime/backends/interface/worker_team.hpp"
 #include "runtime/core/hooks.hpp"
 #include "support/process_wide.hpp"
-#include "support/recycled.hpp"
+#include "support/system/recycled.hpp"
 
 #include <sheaf/library_command.hpp>
 

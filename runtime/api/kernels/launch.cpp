@@ -5,7 +5,7 @@
 #include "runtime/api/commands/handler.hpp"
 #include "runtime/api/kernels/bundles.hpp"
 #include "runtime/api/memory/device_globals.hpp"
-#include "support/recycled.hpp"
+#include "support/system/recycled.hpp"
 
 #include <sycl/ext/oneapi/experimental/root_group.hpp>
 #include <sycl/reduction.hpp>

@@ -4,7 +4,7 @@
 #include "runtime/backends/cpu/pool.hpp"
 #include "runtime/backends/interface/worker_team.hpp"
 
-#include "support/recycled.hpp"
+#include "support/system/recycled.hpp"
 #include <bit>
 
 namespace sheaf::backend::cpu {

@@ -4,4 +4,5 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR CMAKE_CXX_FLAGS MATCHES OF_THE_PR
 endif()
 
 add_custom_target(sheaf++ "${CMAKE_COMMAND}" -E create_symlink "${PROJECT_SOURCE_DIR}/built/bin" bin)
+add_custom_target(sheaf-math)
 add_custom_target(sycl-ls)

@@ -36,8 +36,8 @@ enum class op : char { SHEAF_BLAS_ROUTINES(SHEAF_BLAS_ENUMERATOR) };
 
 struct scalar {
   element type;
-  /// In `type`'s own form.
-  alignas(double) unsigned char value[2 * sizeof(double)];
+  /// In `type`'s own form. cuBLAS reads a complex double with one aligned instruction.
+  alignas(16) unsigned char value[2 * sizeof(double)];
   /// If this is not null, it counts and `value` does not.
   const void *pointer;
 };
