@@ -44,6 +44,18 @@ void multiply_one(engine &on, const matrix_product &of) {
           of.alpha, on[of.a], of.a.step, on[of.b], of.b.step, of.beta, on[of.c], of.c.step);
 }
 
+/// cuBLAS cannot see the pointers in a list, and some of its kernels take them to be
+/// aligned to 16 bytes. Reading the lists waits for the stream.
+bool can_pass_lists(engine &on, const matrix_product &of) {
+  if (of.a.type == element::c64) return true;
+  std::uintptr_t addresses = 0;
+  on.for_each_entry(false, [&](engine &entry) {
+    for (const slot *const matrix : {&of.a, &of.b, &of.c})
+      addresses |= std::bit_cast<std::uintptr_t>(entry[*matrix]);
+  });
+  return addresses % 16 == 0;
+}
+
 /// With cuBLAS's functions for any type.
 void multiply_all(engine &on, const matrix_product &of) {
   const element result = of.c.type;
@@ -58,30 +70,36 @@ void multiply_all(engine &on, const matrix_product &of) {
     on.call_cublas(wanted, element::f32, of.transa, of.transb, of.c.rows, of.c.columns, of.k, alpha,
                    rest..., arithmetic, cublas::default_algorithm);
   };
-  if (of.c.holds_pointers)
+  if (of.c.holds_pointers && can_pass_lists(on, of))
     call(gemm_listed, on.pointers(of.a), in, of.a.step, on.pointers(of.b), in, of.b.step, beta,
          on.pointers(of.c), out, of.c.step, on.entries);
-  else if (on.entries == 1)
-    call(gemm_ex, on[of.a], in, of.a.step, on[of.b], in, of.b.step, beta, on[of.c], out, of.c.step);
+  else if (of.c.holds_pointers || on.entries == 1)
+    on.for_each_entry(false, [&](engine &entry) {
+      call(gemm_ex, entry[of.a], in, of.a.step, entry[of.b], in, of.b.step, beta, entry[of.c], out,
+           of.c.step);
+    });
   else
     call(gemm_strided, on[of.a], in, of.a.step, batch_stride{of.a.stride}, on[of.b], in, of.b.step,
          batch_stride{of.b.stride}, beta, on[of.c], out, of.c.step, batch_stride{of.c.stride},
          on.entries);
 }
 
-/// cuBLAS takes bytes four at a time, and scales a product of integers only by an integer.
+/// cuBLAS takes bytes four at a time. For a result in integers it wants matrices that are aligned
+/// to 16 bytes, and factors that are integers.
 bool cublas_takes_bytes(std::initializer_list<index> sizes, const scalar &alpha, const array &a,
                         const array &b, const scalar &beta, const array &c) {
   const auto is_whole = [](const scalar &factor) {
     const double value = load(factor.type, factor.value).real();
     return !factor.pointer && value == std::trunc(value) && std::abs(value) <= INT16_MAX;
   };
-  const auto is_aligned = [](const array &matrix) {
-    return !matrix.holds_pointers && matrix.stride % 4 == 0 &&
-           std::bit_cast<std::uintptr_t>(matrix.data.first) % 4 == 0;
+  const index unit = c.type == element::f32 ? 4 : 16;
+  const auto is_aligned = [=](const array &matrix) {
+    return !matrix.holds_pointers && matrix.stride * bytes_of(matrix.type) % unit == 0 &&
+           std::bit_cast<std::uintptr_t>(matrix.data.first) % unit == 0;
   };
   return std::ranges::all_of(sizes, [](index size) { return size % 4 == 0; }) && is_aligned(a) &&
-         is_aligned(b) && (c.type == element::f32 || (is_whole(alpha) && is_whole(beta)));
+         is_aligned(b) && is_aligned(c) &&
+         (c.type == element::f32 || (is_whole(alpha) && is_whole(beta)));
 }
 
 /// A band of columns at a time. The square on the diagonal is computed whole, in a copy.
