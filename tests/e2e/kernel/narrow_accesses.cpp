@@ -37,6 +37,10 @@ template <class T, int Width> void check(int items, int period) {
 } // namespace
 
 int main() {
+  if (test::is_checked) {
+    std::puts("the checker keeps kernels from pages that are not USM");
+    return 77;
+  }
   for (const int items : {1, 64, 101})
     for (const int period : {1, 3, 40}) {
       check<std::uint8_t, 1>(items, period);
