@@ -2,7 +2,7 @@
 // active and idle work-items, and with several that store to one place.
 // BUILD: -O2 -fsheaf-vectorize=always -fsheaf-lanes=32
 // BACKENDS: native_cpu
-// FAULTY: item-race:step
+// FAULTY: item-race:*many_gathers.cpp
 #include "check.hpp"
 #include "shared_array.hpp"
 
