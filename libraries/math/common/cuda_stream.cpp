@@ -15,18 +15,14 @@ constexpr std::size_t workspace_alignment = 256;
 /// A larger workspace goes back after each command, since the program may need the memory.
 constexpr std::size_t most_kept_bytes = std::size_t{256} << 20;
 
-struct driver : process_wide<driver> {
-  const vendor_library library{"NVIDIA's driver", {"libcuda.so.1"}, "install it"};
-
-  /// Throws if the function fails.
-  template <class... Arguments> void call(const char *symbol, Arguments... arguments) const {
-    const int status = library.require<int(Arguments...)>(symbol)(arguments...);
-    if (status == 0) return;
-    const char *text = "an unknown error";
-    library.require<int(int, const char **)>("cuGetErrorString")(status, &text);
-    throw oneapi::mkl::exception("", "", symbol + (" failed: " + std::string(text)));
-  }
-};
+/// Throws if the function fails.
+template <class... Arguments> void call_driver(const char *symbol, Arguments... arguments) {
+  const int status = cuda_driver().require<int(Arguments...)>(symbol)(arguments...);
+  if (status == 0) return;
+  const char *text = "an unknown error";
+  cuda_driver().require<int(int, const char **)>("cuGetErrorString")(status, &text);
+  throw oneapi::mkl::exception("", "", symbol + (" failed: " + std::string(text)));
+}
 
 struct known_streams : process_wide<known_streams> {
   std::mutex mutex;
@@ -34,6 +30,12 @@ struct known_streams : process_wide<known_streams> {
 };
 
 } // namespace
+
+const vendor_library &cuda_driver() {
+  static const auto *const opened =
+      new vendor_library("NVIDIA's driver", {"libcuda.so.1"}, "install it");
+  return *opened;
+}
 
 cuda_stream &cuda_stream::of(CUctx_st *context, CUstream_st *handle) {
   static thread_local cuda_stream *t_last = nullptr;
@@ -48,7 +50,7 @@ void *cuda_stream::workspace(std::size_t bytes) {
   if (bytes <= m_block_bytes - m_used_bytes)
     return m_block + std::exchange(m_used_bytes, m_used_bytes + bytes);
   void *first = nullptr;
-  driver::get().call("cuMemAllocAsync", &first, bytes, handle);
+  call_driver("cuMemAllocAsync", &first, bytes, handle);
   m_overflow[first] = bytes;
   return first;
 }
@@ -58,26 +60,26 @@ void cuda_stream::end_command() noexcept {
   if (m_overflow.empty()) return;
   try {
     for (const auto &[first, bytes] : std::exchange(m_overflow, {})) {
-      driver::get().call("cuMemFreeAsync", first, handle);
+      call_driver("cuMemFreeAsync", first, handle);
       needed += bytes;
     }
     if (needed > most_kept_bytes) return;
     m_block_bytes = 0;
-    if (m_block) driver::get().call("cuMemFreeAsync", std::exchange(m_block, nullptr), handle);
-    driver::get().call("cuMemAllocAsync", &m_block, needed, handle);
+    if (m_block) call_driver("cuMemFreeAsync", std::exchange(m_block, nullptr), handle);
+    call_driver("cuMemAllocAsync", &m_block, needed, handle);
     m_block_bytes = needed;
   } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): the block only saves time
   }
 }
 
 void cuda_stream::copy(void *to, const void *from, std::size_t bytes) {
-  if (bytes != 0) driver::get().call("cuMemcpyAsync", to, from, bytes, handle);
+  if (bytes != 0) call_driver("cuMemcpyAsync", to, from, bytes, handle);
 }
 
 void cuda_stream::clear(void *first, std::size_t bytes) {
-  if (bytes != 0) driver::get().call("cuMemsetD8Async", first, std::uint8_t{0}, bytes, handle);
+  if (bytes != 0) call_driver("cuMemsetD8Async", first, std::uint8_t{0}, bytes, handle);
 }
 
-void cuda_stream::wait() { driver::get().call("cuStreamSynchronize", handle); }
+void cuda_stream::wait() { call_driver("cuStreamSynchronize", handle); }
 
 } // namespace sheaf::math

@@ -11,6 +11,10 @@ struct CUstream_st;
 
 namespace sheaf::math {
 
+class vendor_library;
+/// Throws if NVIDIA's driver is missing.
+const vendor_library &cuda_driver();
+
 /// Only the command that is being put on the stream uses it, so it needs no lock. Never destroyed.
 class cuda_stream {
 public:

@@ -1,4 +1,5 @@
 // Plans of cuFFT.
+#include "libraries/math/common/cuda_stream.hpp"
 #include "libraries/math/common/vendor_library.hpp"
 #include "libraries/math/dft/plan.hpp"
 #include "support/process_wide.hpp"
@@ -42,7 +43,7 @@ struct api : process_wide<api> {
                             "/usr/local/cuda/lib64/libcufft.so.11",
                             "/usr/local/cuda/lib64/libcufft.so.10", "/opt/cuda/lib64/libcufft.so"},
                            "install NVIDIA's libcufft, or add its folder to LD_LIBRARY_PATH"};
-  const vendor_library driver{"NVIDIA's driver", {"libcuda.so.1"}, "install it"};
+  const vendor_library &driver = cuda_driver();
 
   int (*const create)(int *) = fft.require<int(int *)>("cufftCreate");
   int (*const destroy)(int) = fft.require<int(int)>("cufftDestroy");

@@ -33,12 +33,6 @@ const vendor_library &cusolver() {
 
 const vendor_library &cublas() { return blas::cublas::library(); }
 
-const vendor_library &cuda_driver() {
-  static const auto *const opened =
-      new vendor_library("NVIDIA's driver", {"libcuda.so.1"}, "install it");
-  return *opened;
-}
-
 void check_status(int status, const std::string &function) {
   if (status != 0)
     throw oneapi::mkl::exception("lapack", "",

@@ -10,7 +10,6 @@ namespace sheaf::math::lapack {
 // Each throws if its library is missing.
 const vendor_library &cusolver();
 const vendor_library &cublas();
-const vendor_library &cuda_driver();
 
 /// Throws unless the function returns 0. The arguments have exactly the parameters' types.
 void check_status(int status, const std::string &function);

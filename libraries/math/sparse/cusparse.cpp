@@ -26,7 +26,7 @@ struct libraries : process_wide<libraries> {
                                  "/usr/local/cuda/lib64/libcusparse.so.12",
                                  "/usr/local/cuda/lib64/libcusparse.so.11"},
                                 "install NVIDIA's libcusparse, from the CUDA toolkit"};
-  const vendor_library driver{"NVIDIA's driver", {"libcuda.so.1"}, "install it"};
+  const vendor_library &driver = cuda_driver();
 };
 
 [[noreturn]] void report(const char *symbol, int status) {

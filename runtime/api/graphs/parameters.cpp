@@ -6,6 +6,7 @@
 #include "runtime/api/commands/closure.hpp"
 #include "runtime/api/graphs/commands.hpp"
 #include "runtime/api/kernels/bundles.hpp"
+#include "runtime/api/kernels/launch_operation.hpp"
 #include "support/rounding.hpp"
 
 #include <algorithm>
@@ -22,27 +23,15 @@ using passing = native_argument::passing;
 using bytes_view = std::span<const std::byte>;
 
 /// A kernel with a closure and a range of its own.
-class changed_kernel final : public core::operation {
+class changed_kernel final : public launch_operation {
 public:
   changed_kernel(std::shared_ptr<operation> original, const kernel_launch &first)
-      : operation(*original), launch(first), m_original(std::move(original)),
+      : launch_operation(*original, first), m_original(std::move(original)),
         m_body(first.code->descriptor->closure_size, first.code->descriptor->closure_alignment) {
     launch.closure = std::memcpy(body(), first.closure, first.code->descriptor->closure_size);
   }
 
-  std::string describe() const override { return name; }
-  void enqueue(sheaf::backend::stream &stream) override {
-    if (has_work_items) stream.launch(launch);
-  }
-  bool list_work(std::vector<sheaf::backend::graph_work> &work) const override {
-    if (has_work_items) work.emplace_back(launch);
-    return true;
-  }
-
   std::byte *body() const { return static_cast<std::byte *>(m_body.get()); }
-
-  kernel_launch launch;
-  bool has_work_items = false;
 
 private:
   /// Owns whatever the closure's bytes refer to.

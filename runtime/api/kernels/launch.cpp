@@ -4,6 +4,7 @@
 #include "runtime/api/commands/closure.hpp"
 #include "runtime/api/commands/handler.hpp"
 #include "runtime/api/kernels/bundles.hpp"
+#include "runtime/api/kernels/launch_operation.hpp"
 #include "runtime/api/memory/device_globals.hpp"
 #include "support/system/recycled.hpp"
 
@@ -130,25 +131,14 @@ void check_cooperation(const kernel_launch &launch, device_impl &where) {
                              ". Ask the kernel for max_num_work_groups");
 }
 
-class kernel_operation final : public core::operation, public sheaf::recycled<kernel_operation> {
+class kernel_operation final : public launch_operation, public sheaf::recycled<kernel_operation> {
 public:
   explicit kernel_operation(const sheaf::backend::kernel &code)
       : body(code.descriptor->closure_size, code.descriptor->closure_alignment) {
     name = code.title.c_str();
   }
 
-  std::string describe() const override { return name; }
-  void enqueue(sheaf::backend::stream &stream) override {
-    if (has_work_items) stream.launch(launch);
-  }
-  bool list_work(std::vector<sheaf::backend::graph_work> &work) const override {
-    if (has_work_items) work.emplace_back(launch);
-    return true;
-  }
-
   closure body;
-  kernel_launch launch;
-  bool has_work_items = false;
   /// Null unless the kernel uses a `device_global`.
   std::shared_ptr<device_globals> globals;
 };

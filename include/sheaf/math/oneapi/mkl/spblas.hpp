@@ -4,3 +4,5 @@
 #include <oneapi/mkl/spblas/operations.hpp>
 #include <oneapi/mkl/spblas/sparse_results.hpp>
 #include <oneapi/mkl/spblas/staged.hpp>
+
+#undef SHEAF_SPARSE_DESCRIPTOR_LIFE

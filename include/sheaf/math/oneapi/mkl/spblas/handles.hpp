@@ -85,4 +85,16 @@ sycl::event update_diagonal_values(sycl::queue &queue, matrix_handle_t handle, s
   return detail::set_diagonal(queue, handle, detail::type_of<T>(), length, values, dependencies);
 }
 
+// Makes and releases the descriptor of a routine that has stages.
+#define SHEAF_SPARSE_DESCRIPTOR_LIFE(name)                                                         \
+  inline void init_##name##_descr(sycl::queue &, name##_descr_t *descriptor) {                     \
+    if (!descriptor) detail::refuse_null("init_" #name "_descr");                                  \
+    *descriptor = new name##_descr;                                                                \
+  }                                                                                                \
+  inline sycl::event release_##name##_descr(sycl::queue &queue, name##_descr_t descriptor,         \
+                                            const detail::events &dependencies = {}) {             \
+    delete descriptor;                                                                             \
+    return detail::after(queue, dependencies);                                                     \
+  }
+
 } // namespace oneapi::mkl::sparse

@@ -40,15 +40,7 @@ inline void matmat(sycl::queue &queue, matrix_handle_t a, matrix_handle_t b, mat
   struct name##_descr {                                                                            \
     sycl::event analysed;                                                                          \
   };                                                                                               \
-  inline void init_##name##_descr(sycl::queue &, name##_descr_t *descriptor) {                     \
-    if (!descriptor) detail::refuse_null("init_" #name "_descr");                                  \
-    *descriptor = new name##_descr;                                                                \
-  }                                                                                                \
-  inline sycl::event release_##name##_descr(sycl::queue &queue, name##_descr_t descriptor,         \
-                                            const detail::events &dependencies = {}) {             \
-    delete descriptor;                                                                             \
-    return detail::after(queue, dependencies);                                                     \
-  }                                                                                                \
+  SHEAF_SPARSE_DESCRIPTOR_LIFE(name)                                                               \
   inline void name##_buffer_size(sycl::queue &, __VA_ARGS__, name##_alg, name##_descr_t,           \
                                  std::int64_t &bytes) {                                            \
     bytes = detail::workspace_bytes;                                                               \

@@ -81,15 +81,7 @@ inline bool set_matrix_property(sycl::queue &, matrix_handle_t handle, matrix_pr
   struct name##_descr {                                                                            \
     detail::stage reached = detail::stage::made;                                                   \
   };                                                                                               \
-  inline void init_##name##_descr(sycl::queue &, name##_descr_t *descriptor) {                     \
-    if (!descriptor) detail::refuse_null("init_" #name "_descr");                                  \
-    *descriptor = new name##_descr;                                                                \
-  }                                                                                                \
-  inline sycl::event release_##name##_descr(sycl::queue &queue, name##_descr_t descriptor,         \
-                                            const detail::events &dependencies = {}) {             \
-    delete descriptor;                                                                             \
-    return detail::after(queue, dependencies);                                                     \
-  }                                                                                                \
+  SHEAF_SPARSE_DESCRIPTOR_LIFE(name)                                                               \
   inline void name##_buffer_size(SHEAF_SPARSE_PARAMETERS(name, parameters), std::size_t &bytes) {  \
     SHEAF_SPARSE_ADVANCE(#name "_buffer_size", sized, {}, __VA_ARGS__);                            \
     bytes = detail::workspace_bytes;                                                               \
