@@ -5,7 +5,7 @@ target_compile_definitions(sheaf_driver PUBLIC
   SHEAF_VERSION="${PROJECT_VERSION}" SHEAF_LLVM_BIN="${SHEAF_LLVM_BIN}")
 target_link_libraries(sheaf_driver PUBLIC sheaf_llvm_support)
 
-add_executable(sheaf++ main.cpp preamble.cpp precompiled.cpp supervisor.cpp)
+add_executable(sheaf++ cards.cpp main.cpp preamble.cpp precompiled.cpp supervisor.cpp)
 target_link_libraries(sheaf++ PRIVATE sheaf_driver sheaf_support)
 install(TARGETS sheaf++ DESTINATION bin)
 

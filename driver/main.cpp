@@ -1,6 +1,7 @@
 // sheaf++: clang with Sheaf's headers, plugins and library. It does not load LLVM's shared library,
 // so it adds only a millisecond or two to a compilation.
 
+#include "driver/cards.hpp"
 #include "driver/clang_command.hpp"
 #include "driver/precompiled.hpp"
 #include "driver/process.hpp"
@@ -21,7 +22,9 @@ SYCL
                            or nvidia_gpu_sm_NN. Code for the CPU is always there
   -Xsycl-target-backend --cuda-gpu-arch=sm_NN
                            The oldest NVIDIA architecture to run on
-  --cuda-path=DIRECTORY    The CUDA toolkit to take libdevice from, or none
+  --cuda-path=DIRECTORY    The CUDA toolkit to take libdevice and ptxas from, or none
+  -fno-sheaf-cubin         Embed only PTX, and no machine code for the named architectures or
+                           this machine's cards
   -ffp-model=MODEL         precise (the default), fast or strict. Also spelt -fp-model
   -fsanitize=sycl          Find races and other faults as the program runs, on the CPU
   -fsycl-link              Do only the device link, and write an object for another linker
@@ -46,6 +49,13 @@ DPC++'s options that have no meaning here, such as -fsycl-device-code-split=, ar
 ignored. docs/compiler.md lists them.
 )";
 
+void ask_for_machine_code(sheaf::driver::options &asked) {
+  if (!asked.sycl || !asked.embeds_cubins || asked.syntax_only || asked.prints_text) return;
+  for (const unsigned card : asked.devices.leaves_cards_open() ? sheaf::driver::installed_cards()
+                                                               : asked.devices.named_cards())
+    asked.lowering.push_back("cuda-card=" + std::to_string(card));
+}
+
 } // namespace
 
 int main(int argc, char **argv) try {
@@ -65,6 +75,7 @@ int main(int argc, char **argv) try {
   const std::filesystem::path root = own_directory().parent_path();
   continue_under_supervision();
   add_precompiled_header(asked, root);
+  ask_for_machine_code(asked);
   become(clang_command(asked, root));
 } catch (const std::exception &failure) {
   std::fprintf(stderr, "sheaf++: error: %s\n", failure.what());

@@ -244,6 +244,8 @@ private:
       take_backend_options(flag);
     else if (const auto path = value_of("--cuda-path"))
       result.lowering.push_back("cuda-path=" + with_home_expanded(*path));
+    else if (flag == "-fsheaf-cubin" || flag == "-fno-sheaf-cubin")
+      result.embeds_cubins = flag == "-fsheaf-cubin";
     else
       return false;
     return true;

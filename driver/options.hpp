@@ -22,6 +22,8 @@ struct options {
   /// The settings for the pass plugin: see compiler/embed/settings.hpp.
   arguments lowering;
   targets devices;
+  /// Off with -fno-sheaf-cubin.
+  bool embeds_cubins = true;
   math_flags math;
   arguments notes;
 

@@ -57,7 +57,7 @@ void targets::add_architecture(std::string_view name) {
 }
 
 std::set<unsigned> targets::cuda_architectures() const {
-  return has_cuda_triple && architectures.empty() ? std::set{default_architecture} : architectures;
+  return leaves_cards_open() ? std::set{default_architecture} : architectures;
 }
 
 } // namespace sheaf::driver

@@ -18,6 +18,10 @@ public:
   /// Compute capabilities to embed PTX for.
   std::set<unsigned> cuda_architectures() const;
 
+  /// Whether there is to be PTX, though no architecture has been named.
+  bool leaves_cards_open() const { return has_cuda_triple && architectures.empty(); }
+  const std::set<unsigned> &named_cards() const { return architectures; }
+
   bool has_spirv() const { return spirv; }
 
   /// The first target that asks for a device's machine code, and gets SPIR-V. Empty if none.

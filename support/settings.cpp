@@ -156,6 +156,8 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
     if (!shared.is("pinned") && !shared.is("managed")) shared.reject("pinned or managed");
     result.cuda_shared_is_pinned = shared.is("pinned");
   }
+  if (const auto batches = read("SHEAF_CUDA_BATCH")) result.cuda_batches = batches.is_on();
+  if (const auto prepares = read("SHEAF_CUDA_PREPARE")) result.cuda_prepares = prepares.is_on();
   if (const auto driver = read("SHEAF_CUDA_DRIVER")) result.cuda_driver = driver.expanded();
   if (const auto memory = read("SHEAF_OPENCL_MEMORY")) {
     if (!memory.is("usm") && !memory.is("svm")) memory.reject("usm or svm");

@@ -25,6 +25,10 @@ struct settings {
   unsigned cpu_threads = 0;
   /// SHEAF_CUDA_SHARED. If it is not set, each card decides.
   std::optional<bool> cuda_shared_is_pinned;
+  /// SHEAF_CUDA_BATCH. If it is not set, the back end decides.
+  std::optional<bool> cuda_batches;
+  /// SHEAF_CUDA_PREPARE.
+  bool cuda_prepares = true;
   /// SHEAF_CUDA_DRIVER: the library to open.
   std::string cuda_driver = "libcuda.so.1";
   /// SHEAF_OPENCL_MEMORY=svm.

@@ -1,5 +1,6 @@
 #include "compiler/embed/embed.hpp"
 
+#include "compiler/embed/stored_constants.hpp"
 #include "compiler/extract/device_globals.hpp"
 #include "compiler/extract/diagnose.hpp"
 #include "compiler/extract/identity.hpp"
@@ -7,6 +8,7 @@
 #include "compiler/extract/specialization.hpp"
 #include "compiler/extract/variables.hpp"
 #include "compiler/instrument/kernel.hpp"
+#include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/kernel/needs.hpp"
 
@@ -97,11 +99,11 @@ bool gains_from_higher_levels(const Function &entry, const settings &how) {
 
 class embedder {
 public:
-  embedder(GlobalVariable &descriptor, Module &kernel)
+  embedder(GlobalVariable &descriptor, Module &kernel, kernel::closure_hints hints = {})
       : descriptor(descriptor), host(*descriptor.getParent()), context(host.getContext()),
         entry(kernel::entry_of(kernel)), facts(kernel::read_properties(entry)),
         naming(take_kernel_naming(entry)), constants(take_specialization_constants(kernel)),
-        globals(take_device_globals(kernel)) {}
+        globals(take_device_globals(kernel)), hints(std::move(hints)) {}
 
   void add_images(Module &kernel, const settings &how, const DISubprogram *place,
                   cpu_code_table *earlier, unsigned next_edition) {
@@ -118,6 +120,9 @@ public:
     const std::unique_ptr<Module> for_debugger =
         has_variables(kernel) ? CloneModule(kernel) : nullptr;
     if (for_debugger) drop_variables(kernel);
+    // Only the shapes of local accessors are worth a guess.
+    if (!kernel::calls_to(entry, kernel::builtin::local_memory).empty())
+      kernel::write_closure_hints(kernel, hints);
     const std::string bitcode = to_bitcode(kernel);
     // The checker runs on the CPU, so a checked kernel has no other images.
     if (how.check)
@@ -234,6 +239,10 @@ private:
       return report(entry, place,
                     "cannot compile the kernel '" + facts.name + "' " + target.destination() +
                         ": " + toString(image.takeError()));
+    for (const std::string &text : needs.remarks)
+      context.diagnose(OptimizationRemarkMissed("sheaf-machine-code", "Absent", DebugLoc(),
+                                                &entry.getEntryBlock())
+                       << "kernel '" + facts.name + "': " + text);
     add_image(target.format(), model, *image);
   }
 
@@ -363,6 +372,7 @@ private:
   kernel_naming naming;
   std::vector<specialization_constant> constants;
   std::vector<device_global> globals;
+  kernel::closure_hints hints;
   std::uint32_t features = 0;
   std::uint32_t group_memory = 0;
   std::uint32_t private_memory = 0;
@@ -388,14 +398,15 @@ void embed_images(GlobalVariable &descriptor, const editions &kernel, const sett
   // Without a portable edition, the descriptor only repeats the facts of another.
   const bool is_portable = architecture(0) == 0;
   const std::unique_ptr<Module> stand_in = is_portable ? nullptr : CloneModule(*kernel.front());
-  embedder main(descriptor, is_portable ? *kernel.front() : *stand_in);
+  const kernel::closure_hints hints = find_stored_constants(descriptor);
+  embedder main(descriptor, is_portable ? *kernel.front() : *stand_in, hints);
   if (is_portable) main.add_images(*kernel.front(), how, place, earlier, architecture(1));
 
   for (std::size_t index = is_portable ? 1 : 0; index < kernel.size(); ++index) {
     GlobalVariable &own = declare_descriptor(*descriptor.getParent(), "sheaf.edition");
     own.setLinkage(GlobalValue::PrivateLinkage);
     own.setComdat(descriptor.getComdat());
-    embedder writer(own, *kernel[index]);
+    embedder writer(own, *kernel[index], hints);
     writer.add_images(*kernel[index], how, place, nullptr, architecture(index + 1));
     writer.define_descriptor();
     main.add_edition(own, architecture(index));

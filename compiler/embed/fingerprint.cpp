@@ -64,7 +64,8 @@ fingerprint fingerprint_of(const Module &kernel) {
   kernel::write_properties(entry, facts);
   for (GlobalVariable &variable : copy->globals())
     if (variable.hasInitializer()) variable.setName("");
-  if (NamedMDNode *flags = copy->getModuleFlagsMetadata()) flags->eraseFromParent();
+  // Neither the module's flags nor its closure hints shape the CPU's code.
+  for (NamedMDNode &list : make_early_inc_range(copy->named_metadata())) list.eraseFromParent();
 
   name_numberer names(entry.getContext());
   SmallVector<std::pair<unsigned, MDNode *>> attached;

@@ -1,1 +1,2 @@
-sheaf_compiler_library(sheaf_kernel SOURCES builtins.cpp debug.cpp kernel.cpp needs.cpp verify.cpp)
+sheaf_compiler_library(sheaf_kernel
+  SOURCES builtins.cpp closure_hints.cpp debug.cpp kernel.cpp needs.cpp verify.cpp)

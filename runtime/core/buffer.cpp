@@ -32,6 +32,11 @@ void depend(dependency_list &dependencies, const command_ref &on, need needs) {
 
 /// Keeps the list short: on each timeline, the latest reader stands for all.
 void add_reader(std::vector<command_ref> &readers, const command_ref &latest) {
+  // A reader that is dropped at once needs no marker.
+  if (!readers.empty() && readers.back()->has(command::issued) && latest->has(command::issued) &&
+      readers.back()->end.on() == latest->end.on() &&
+      readers.back()->end.position() <= latest->end.position())
+    readers.pop_back();
   if (readers.size() == readers.capacity()) {
     // Held readers reach their timelines in any order, so this takes two passes.
     std::map<const timeline *, std::uint64_t> furthest;

@@ -53,14 +53,9 @@ const backend::kernel &device::kernel(abi::kernel_descriptor &descriptor,
 
   const std::lock_guard lock(m_load_mutex);
   if (const auto *found = find_loaded(head.load(), *this)) return *found;
-  const abi::kernel_descriptor *edition = &descriptor;
-  if (descriptor.version <= abi::descriptor_version)
-    for (const abi::kernel_image &image : std::span(descriptor.images, descriptor.image_count))
-      if (image.format == abi::image_format::nvidia_edition &&
-          image.target <= properties.cuda_architecture)
-        edition = static_cast<const abi::kernel_descriptor *>(image.data);
-  check(*edition, *this);
-  loaded_kernel &entry = keep({this, driver.load(*edition), head.load()});
+  const abi::kernel_descriptor &edition = backend::edition_for(descriptor, properties);
+  check(edition, *this);
+  loaded_kernel &entry = keep({this, driver.load(edition), head.load()});
   entry.code->title = title_of(descriptor);
   while (!head.compare_exchange_weak(entry.next, &entry)) {
   }

@@ -4,8 +4,10 @@
 #include "support/process_wide.hpp"
 #include "support/system/threads.hpp"
 
+#include <atomic>
 #include <deque>
 #include <mutex>
+#include <shared_mutex>
 
 namespace sheaf::jit {
 namespace {
@@ -15,8 +17,8 @@ struct background : process_wide<background> {
   /// The first job is running.
   std::deque<std::function<void()>> jobs;
 
-  std::mutex step_mutex;
-  bool is_exiting = false;
+  std::shared_mutex step_mutex;
+  std::atomic<bool> is_exiting = false;
 
   void work() {
     for (std::unique_lock lock(mutex); !jobs.empty(); jobs.pop_front()) {
@@ -40,14 +42,15 @@ void run_in_background(std::function<void()> job) {
 
 void unless_exiting(const std::function<void()> &step) {
   background &all = background::get();
-  const std::lock_guard lock(all.step_mutex);
-  if (!all.is_exiting) step();
+  if (all.is_exiting.load()) return;
+  const std::shared_lock lock(all.step_mutex);
+  if (!all.is_exiting.load()) step();
 }
 
 void announce_exit() {
   background &all = background::get();
-  const std::lock_guard lock(all.step_mutex);
-  all.is_exiting = true;
+  all.is_exiting.store(true);
+  const std::lock_guard all_steps_over(all.step_mutex);
 }
 
 } // namespace sheaf::jit

@@ -13,7 +13,7 @@ void run_in_background(std::function<void()> job);
 /// which `exit` would tear down while the step runs.
 void unless_exiting(const std::function<void()> &step);
 
-/// Waits for a running `unless_exiting` step to end, and lets no other step begin.
+/// Waits for the running `unless_exiting` steps to end, and lets no other step begin.
 void announce_exit();
 
 } // namespace sheaf::jit

@@ -117,6 +117,15 @@ bool serves(const abi::kernel_image &own, const image_request &wanted) {
 
 } // namespace
 
+kernel_copy::kernel_copy(const abi::kernel_descriptor &original, const abi::kernel_image &image)
+    : m_name(original.name), m_bytes(bytes_of(image)), m_image(image) {
+  m_image.data = m_bytes.data();
+  descriptor.name = m_name.c_str();
+  descriptor.closure_size = original.closure_size;
+  descriptor.images = &m_image;
+  descriptor.image_count = 1;
+}
+
 const abi::kernel_image *find_image(const abi::kernel_descriptor &kernel, image_format format) {
   const std::span images(kernel.images, kernel.image_count);
   const auto found = std::ranges::find(images, format, &abi::kernel_image::format);

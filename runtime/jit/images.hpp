@@ -28,6 +28,21 @@ struct image {
   cache::digest hash;
 };
 
+/// One image of a kernel, for work that may outlast the kernel's library.
+class kernel_copy {
+public:
+  kernel_copy(const abi::kernel_descriptor &original, const abi::kernel_image &image);
+  kernel_copy(const kernel_copy &) = delete;
+  kernel_copy &operator=(const kernel_copy &) = delete;
+
+  /// Has only the name, the closure's size and the image.
+  abi::kernel_descriptor descriptor{};
+
+private:
+  std::string m_name, m_bytes;
+  abi::kernel_image m_image;
+};
+
 /// The kernel's first image of that format, or null.
 const abi::kernel_image *find_image(const abi::kernel_descriptor &kernel, abi::image_format format);
 

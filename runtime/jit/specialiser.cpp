@@ -59,19 +59,10 @@ struct specialiser::variant_list {
 
 struct specialiser::hot_kernel {
   explicit hot_kernel(const abi::kernel_descriptor &original)
-      : name(original.name), neutral(*find_image(original, abi::image_format::neutral)),
-        bitcode(static_cast<const char *>(neutral.data), neutral.size) {
-    neutral.data = bitcode.data();
-    kernel.name = name.c_str();
-    kernel.images = &neutral;
-    kernel.image_count = 1;
-  }
+      : neutral(original, *find_image(original, abi::image_format::neutral)) {}
 
-  // Copies, since the kernel's library may be unloaded while a variant is being made.
-  std::string name;
-  abi::kernel_image neutral;
-  std::string bitcode;
-  abi::kernel_descriptor kernel{};
+  kernel_copy neutral;
+  const abi::kernel_descriptor &kernel = neutral.descriptor;
 
   std::vector<abi::kernel_input> inputs;
   /// The facts common to the launches watched in this round, and in all rounds.

@@ -1,7 +1,7 @@
 // A kernel's first launch has its local accessors' shapes as constants, with no lowering program
 // and one compilation. SHEAF_SPECIALIZE=off forbids that.
 // RUN: sheaf++ -fsycl -O2 -fsheaf-cpu-levels=1 -fsycl-targets=nvptx64-nvidia-cuda %s \
-// RUN:   %test_driver -o %t
+// RUN:   -fno-sheaf-cubin %test_driver -o %t
 // RUN: export SHEAF_LOWERING_LOG=/dev/stderr SHEAF_CACHE_SIZE=0
 // RUN: SHEAF_SPECIALIZE=on SHEAF_LOWERING_PROGRAM=absent %t %t.ptx 2>&1 | FileCheck %s
 // RUN: %if ptxas %{ ptxas --warning-as-error -arch=sm_90 -o /dev/null %t.ptx %}

@@ -1,5 +1,5 @@
 // The scheduler above the CUDA back end, on a driver that does everything as late as it may.
-// RUN: sheaf++ -fsycl -fsycl-targets=nvptx64-nvidia-cuda %s %test_driver -o %t
+// RUN: sheaf++ -fsycl -fsycl-targets=nvptx64-nvidia-cuda -fno-sheaf-cubin %s %test_driver -o %t
 // RUN: env TEST_CUDA_CARDS=90,80 %t
 #include "check.hpp"
 #include "tests/unit/cuda/test_driver.hpp"

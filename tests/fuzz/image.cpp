@@ -32,7 +32,7 @@ std::string packed_lines(std::string_view text) {
 
 void read_ptx(std::string_view image) {
   constexpr std::size_t closure_size = 24;
-  const cuda::ptx_image read(image, closure_size);
+  const cuda::ptx_image read(image, closure_size, 90);
   for (const sheaf::abi::kernel_input &stride : read.strides)
     require(std::size_t{stride.offset} + stride.bytes <= closure_size,
             "a stride is inside the closure");

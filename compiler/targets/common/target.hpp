@@ -30,6 +30,8 @@ struct outside_needs {
   std::vector<std::string> files;
   /// The lowering failed because one of the files is absent.
   bool lacks_file = false;
+  /// What the image is poorer for lacking, and why.
+  std::vector<std::string> remarks;
 };
 
 /// An instance holds the settings of one compilation. A `model` tells a target's images apart, as

@@ -3,6 +3,7 @@
 // there is no toolkit, Sheaf's own library stands in. Sheaf's library also holds `printf`.
 #include "compiler/targets/ptx/lower.hpp"
 #include "compiler/targets/ptx/steps.hpp"
+#include "compiler/targets/ptx/toolkit.hpp"
 
 #include <sheaf/abi/nvidia.hpp>
 
@@ -16,9 +17,6 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Path.h>
-#include <llvm/Support/Process.h>
-#include <llvm/Support/Program.h>
 
 __asm__(".pushsection .rodata\n.balign 8\nsheaf_ptx_library:\n"
         ".incbin \"" SHEAF_PTX_LIBRARY "\"\n"
@@ -31,22 +29,6 @@ namespace sheaf::targets::ptx {
 namespace {
 
 constexpr StringLiteral math_prefix = abi::libdevice_prefix, own_prefix = "__sheaf_";
-constexpr StringLiteral no_toolkit = "none";
-
-SmallVector<std::string> usual_toolkits() {
-  SmallVector<std::string> roots;
-  for (const char *variable : {"CUDA_PATH", "CUDA_HOME"})
-    if (const auto root = sys::Process::GetEnv(variable)) {
-      SmallString<128> expanded;
-      sys::fs::expand_tilde(StringRef(*root).trim().trim("\"'"), expanded);
-      roots.emplace_back(expanded);
-    }
-  if (const auto nvcc = sys::findProgramByName("nvcc"))
-    if (SmallString<128> real; !sys::fs::real_path(*nvcc, real))
-      roots.emplace_back(sys::path::parent_path(sys::path::parent_path(real)));
-  roots.append({"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda", "/usr/lib/nvidia-cuda-toolkit"});
-  return roots;
-}
 
 /// The name, after its prefix, of the first function that is called but not defined.
 std::optional<StringRef> first_missing(const Module &module, StringRef prefix) {
@@ -77,15 +59,6 @@ void make_internal(Module &module, const StringSet<> &linked) {
   for (const auto &name : linked)
     if (GlobalValue *value = module.getNamedValue(name.getKey()); !value->isDeclaration())
       value->setLinkage(GlobalValue::InternalLinkage);
-}
-
-/// Where libdevice may be, up to the first file that exists.
-std::vector<std::string> libdevice_search(const std::string &toolkit) {
-  std::vector<std::string> files;
-  for (const std::string &root : toolkit.empty() ? usual_toolkits() : SmallVector{toolkit})
-    for (const char *folder : {"/nvvm/libdevice", "/libdevice"})
-      if (sys::fs::exists(files.emplace_back(root + folder + "/libdevice.10.bc"))) return files;
-  return files;
 }
 
 Error link_needed(Module &module, std::unique_ptr<MemoryBuffer> bytes) {

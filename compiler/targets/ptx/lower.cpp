@@ -9,6 +9,7 @@
 #include "compiler/targets/common/pipeline.hpp"
 #include "compiler/targets/ptx/loops.hpp"
 #include "compiler/targets/ptx/machine.hpp"
+#include "compiler/targets/ptx/machine_code.hpp"
 #include "compiler/targets/ptx/steps.hpp"
 
 #include <sheaf/abi/nvidia.hpp>
@@ -91,7 +92,7 @@ struct print_ptx : PassInfoMixin<print_ptx> {
 
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const {
     if (auto text = lower(module, how))
-      outs() << *text;
+      outs() << text->c_str();
     else
       module.getContext().emitError(toString(text.takeError()));
     return PreservedAnalyses::all();
@@ -148,9 +149,15 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
     return createStringError("NVIDIA GPUs cannot run this kernel: " + own.errors());
 
   const unsigned flags = (is_coarse ? abi::ptx_is_coarse : 0) | (prints ? abi::ptx_prints : 0);
-  return (abi::ptx_header + Twine(abi::ptx_format_version) + " " + Twine(reserved_bytes) + " " +
-          Twine(flags) + " " + Twine(narrow.size()) + list_strides(narrow) + "\n" + narrow + wide)
-      .str();
+  const std::vector<stride> strides = find_strides(narrow);
+  std::string image;
+  raw_string_ostream out(image);
+  out << abi::ptx_header << abi::ptx_format_version << ' ' << reserved_bytes << ' ' << flags << ' '
+      << narrow.size();
+  for (const auto &[offset, bytes, start, length] : strides)
+    out << ' ' << offset << ' ' << bytes << ' ' << start << ' ' << length;
+  out << '\n' << narrow << wide << '\0' << make_appendix(kernel, narrow, strides, how);
+  return image;
 }
 
 // Besides the steps, `sheaf-ptx<sm_75;lines;toolkit=FOLDER>` runs the whole lowering.

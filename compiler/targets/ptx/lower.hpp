@@ -24,9 +24,13 @@ struct options {
   /// If the kernel needs math, receives each path of libdevice that is tried, up to the first that
   /// exists.
   std::vector<std::string> *tried_files = nullptr;
+  /// The compute capabilities to add machine code for.
+  std::vector<unsigned> cards = {};
+  /// Receives why a card has no machine code. It is needed if there are `cards`.
+  std::vector<std::string> *remarks = nullptr;
 };
 
-/// An error is a sentence for the user. `kernel` is left as it was.
+/// Returns an image. An error is a sentence for the user. `kernel` is left as it was.
 llvm::Expected<std::string> lower(const llvm::Module &kernel, const options &how);
 
 /// Lets `opt` run each step alone, for tests.

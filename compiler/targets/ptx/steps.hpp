@@ -69,7 +69,4 @@ void pair_bfloat16(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
 void protect_wrapping_indices(llvm::Function &entry);
 
-/// The header's numbers for the strides that are marked in a module's PTX.
-std::string list_strides(llvm::StringRef text);
-
 } // namespace sheaf::targets::ptx

@@ -10,6 +10,7 @@
 //
 // Needs: optimised code with address spaces inferred, since the mark hides the value from LLVM.
 #include "compiler/targets/common/fast_math.hpp"
+#include "compiler/targets/ptx/machine_code.hpp"
 #include "compiler/targets/ptx/steps.hpp"
 
 #include <sheaf/abi/ptx.hpp>
@@ -110,15 +111,17 @@ void mark_local_strides(Function &entry) {
   if (has_strides) settle_fusion(entry);
 }
 
-std::string list_strides(StringRef text) {
-  std::string list;
+std::vector<stride> find_strides(StringRef text) {
+  std::vector<stride> found;
   std::size_t end = 0;
-  for (unsigned n = 0; n < abi::most_inputs && (end = text.find(mark, end + 1)) != text.npos; ++n) {
+  while (found.size() < abi::most_inputs && (end = text.find(mark, end + 1)) != text.npos) {
     const std::size_t start = text.rfind(' ', end) + 1;
-    const StringRef field = text.slice(end + mark.size(), text.find('\n', end));
-    list += (" " + field + " " + Twine(start) + " " + Twine(end - start)).str();
+    const auto [offset, bytes] = text.slice(end + mark.size(), text.find('\n', end)).split(' ');
+    stride &next = found.emplace_back(0, 0, start, end - start);
+    offset.getAsInteger(10, next.offset);
+    bytes.getAsInteger(10, next.bytes);
   }
-  return list;
+  return found;
 }
 
 } // namespace sheaf::targets::ptx

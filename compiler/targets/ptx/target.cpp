@@ -34,6 +34,8 @@ class ptx_target final : public target {
   bool apply(const setting &given) override {
     if (given.key == "cuda-arch" && given.number != 0)
       architectures.insert(given.number);
+    else if (given.key == "cuda-card" && given.number != 0)
+      cards.insert(given.number);
     else if (given.key == "cuda-path")
       toolkit = given.value;
     else
@@ -62,18 +64,29 @@ class ptx_target final : public target {
 
   Expected<std::string> lower(Module &kernel, std::uint32_t architecture,
                               outside_needs &needs) const override {
-    Expected<std::string> text =
-        ptx::lower(kernel, {architecture, toolkit, kernel::emits_debug_info(kernel), &needs.files});
-    if (text) return *text + '\0';
+    Expected<std::string> image =
+        ptx::lower(kernel, {architecture, toolkit, kernel::emits_debug_info(kernel), &needs.files,
+                            cards_served_by(architecture, kernel), &needs.remarks});
+    if (image) return image;
     needs.lacks_file =
         !toolkit.empty() && !needs.files.empty() && !sys::fs::exists(needs.files.back());
-    return text.takeError();
+    return image;
+  }
+
+  /// A card runs the newest PTX that is no newer than itself.
+  std::vector<unsigned> cards_served_by(unsigned architecture, const Module &kernel) const {
+    const SmallVector<std::uint32_t> models = models_to_embed(kernel);
+    const auto *const newer = upper_bound(models, architecture);
+    return {cards.lower_bound(architecture),
+            newer == models.end() ? cards.end() : cards.lower_bound(*newer)};
   }
 
   void register_passes(PassBuilder &builder) const override { ptx::register_passes(builder); }
 
   /// `cuda-arch=N`, repeated.
   std::set<unsigned> architectures;
+  /// `cuda-card=N`, repeated: the compute capabilities that get machine code.
+  std::set<unsigned> cards;
   /// `cuda-path=DIRECTORY`
   std::string toolkit;
 };

@@ -24,7 +24,7 @@ enum kernel_feature : std::uint32_t {
 enum class image_format : std::uint32_t {
   neutral, ///< `data` is bitcode that keeps the contract in docs/internals/kernel-ir.md
   cpu,     ///< `data` is a `cpu_image`
-  ptx,     ///< `data` is text that ends in a zero byte, which `size` counts
+  ptx,     ///< `data` is as <sheaf/abi/ptx.hpp> says
   spirv,   ///< `data` is as <sheaf/abi/spirv.hpp> says
   /// `data` is the descriptor of what a device pass for NVIDIA made of the kernel. It replaces this
   /// descriptor on cards of at least the image's `target`. These images come in rising order.

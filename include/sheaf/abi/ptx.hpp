@@ -12,6 +12,11 @@
 // A stride is the length of a row in local memory. Like a linker's relocation, its value may
 // replace its slot, in decimal. Launches that have this value then get the same bits, sooner.
 //
+// The text ends in a zero byte. An appendix may follow, whose numbers have 64 bits:
+//   - a count, which is zero or that of the strides, and a likely value for each stride;
+//   - for each of any number of cards: a compute capability, a size, and that many bytes. They are
+//     a cubin of the first module, with the likely values in its slots.
+//
 // There are up to two entries, which both take a `ptx_launch` and then the closure:
 //   - the narrow entry, for nearly every launch, knows that ids are small and offsets zero;
 //   - the wide entry runs any launch. A single_task has none.

@@ -173,16 +173,13 @@ public:
     has_unknown_writes = true;
   }
 
-  void enqueue(sheaf::backend::stream &stream) override {
-    stream.add_native(
-        {[task = task](native_handle handle) { task->call_on_stream(handle); }, &touches});
-  }
+  void enqueue(sheaf::backend::stream &stream) override { replay(stream, nullptr); }
   void replay(sheaf::backend::stream &stream,
               const std::shared_ptr<core::mailbox> &errors) override {
     stream.add_native({[task = task, errors](native_handle handle) {
                          task->call_on_stream(handle, errors.get());
                        },
-                       &touches});
+                       &touches, is_library_call});
   }
 
   void run(core::queue &owner) override {

@@ -1,4 +1,5 @@
 #include "runtime/api/graphs/submission.hpp"
+#include "runtime/api/kernels/kernel_ids.hpp"
 #include "runtime/api/objects.hpp"
 #include "runtime/core/shutdown.hpp"
 
@@ -46,6 +47,7 @@ std::shared_ptr<core::queue> make_work_queue(const queue_impl &owner, const asyn
   refuse_after_fork();
   translating([&] { owner.where.driver.expect_work(); });
   core::finish_work_at_exit(owner.where.owner.id != backend::ext_oneapi_native_cpu);
+  owner.where.driver.prepare(visit_kernels);
   auto errors = mailbox_for(on_error ? on_error : outer.on_error, outer.late_errors);
   return std::make_shared<core::queue>(
       owner.where,

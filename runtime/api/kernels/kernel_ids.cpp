@@ -67,6 +67,31 @@ template <class Visit> void for_each_note(std::span<char> notes, Visit visit) {
   }
 }
 
+/// False if some had to be left out, because a later Sheaf made them.
+template <class Visit> bool for_each_descriptor(const dl_phdr_info &library, Visit visit) {
+  bool is_readable = true;
+  const auto read_list = [&](std::uint32_t type, std::span<char> note, std::size_t first) {
+    is_readable &= type == abi::kernel_list_type;
+    if (type != abi::kernel_list_type) return;
+    for (std::size_t at = first; at + sizeof(std::int64_t) <= note.size();
+         at += sizeof(std::int64_t)) {
+      auto &descriptor = *reinterpret_cast<abi::kernel_descriptor *>(
+          note.data() + read_unaligned<std::int64_t>(&note[at]));
+      if (descriptor.version > abi::descriptor_version)
+        is_readable = false;
+      else
+        visit(descriptor);
+    }
+  };
+  for (const Elf64_Phdr &segment : std::span(library.dlpi_phdr, library.dlpi_phnum))
+    if (segment.p_type == PT_NOTE)
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      for_each_note(
+          {reinterpret_cast<char *>(library.dlpi_addr + segment.p_vaddr), segment.p_memsz},
+          read_list);
+  return is_readable;
+}
+
 class registry : public sheaf::process_wide<registry> {
 public:
   struct entry {
@@ -119,34 +144,12 @@ private:
     for_each_library([&](const dl_phdr_info &library) {
       is_current = generation_of(library) == expected;
       if (!is_current) return false;
-      for (const Elf64_Phdr &segment : std::span(library.dlpi_phdr, library.dlpi_phnum)) {
-        if (segment.p_type != PT_NOTE) continue;
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        auto *const first = reinterpret_cast<char *>(library.dlpi_addr + segment.p_vaddr);
-        for_each_note({first, segment.p_memsz}, [&](std::uint32_t type, auto note, auto start) {
-          if (type != abi::kernel_list_type || !add_list(note, start))
-            m_later_file = library.dlpi_name;
-        });
-      }
+      if (!for_each_descriptor(library, [&](abi::kernel_descriptor &each) { add(each); }))
+        m_later_file = library.dlpi_name;
       return true;
     });
     if (is_current) m_known = expected;
     return is_current;
-  }
-
-  /// False if a descriptor has a version that this library cannot read.
-  bool add_list(std::span<char> note, std::size_t first) {
-    bool is_readable = true;
-    for (std::size_t at = first; at + sizeof(std::int64_t) <= note.size();
-         at += sizeof(std::int64_t)) {
-      auto &descriptor = *reinterpret_cast<abi::kernel_descriptor *>(
-          note.data() + read_unaligned<std::int64_t>(&note[at]));
-      if (descriptor.version > abi::descriptor_version)
-        is_readable = false;
-      else
-        add(descriptor);
-    }
-    return is_readable;
   }
 
   void add(abi::kernel_descriptor &descriptor) {
@@ -223,6 +226,17 @@ std::vector<const kernel_id_impl *> all_kernels() {
   return registry::use([](const registry &all) {
     all.require_complete();
     return all.present;
+  });
+}
+
+void visit_kernels(const sheaf::backend::kernel_visitor &visit) {
+  const generation complete = current_generation();
+  await_loading_libraries();
+  bool goes_on = true;
+  for_each_library([&](const dl_phdr_info &library) {
+    if (generation_of(library) != complete) return false;
+    for_each_descriptor(library, [&](const auto &each) { goes_on = goes_on && visit(each); });
+    return goes_on;
   });
 }
 

@@ -45,6 +45,9 @@ public:
 /// Throws errc::kernel_not_supported if a later Sheaf made some of the kernels.
 std::vector<const kernel_id_impl *> all_kernels();
 
+/// A `backend::kernel_walk`. It keeps nothing, and may miss kernels while libraries come and go.
+void visit_kernels(const sheaf::backend::kernel_visitor &visit);
+
 inline const kernel_id_impl &impl_of(const kernel_id &handle) { return *impl_access::get(handle); }
 
 } // namespace sycl::detail

@@ -149,19 +149,21 @@ bool context::is_lasting(status result) const {
   return !is_routine(result) && api.memory_free_and_total(&available, &total) == result;
 }
 
+void context::lose(const std::string &cause) {
+  const std::lock_guard lock(m_mutex);
+  if (m_lost.load()) return;
+  std::vector<std::string> names;
+  for (kernels_in_flight &stream : m_streams) stream.append_names(names);
+  m_why_lost =
+      m_device_name + " is lost for the rest of this process: " + cause + ". Kernels in flight: ";
+  for (const std::string &name : names) m_why_lost += (&name == names.data() ? "" : "; ") + name;
+  if (names.empty()) m_why_lost += "none of this program's SYCL kernels";
+  m_lost.store(true, std::memory_order_release);
+}
+
 void context::notice_fault(status result, const char *symbol) {
   if (!is_sticky(result) && !is_lasting(result)) return;
-  const std::lock_guard lock(m_mutex);
-  if (!m_lost.load()) {
-    std::vector<std::string> names;
-    for (kernels_in_flight &stream : m_streams) stream.append_names(names);
-    m_why_lost = m_device_name +
-                 " is lost for the rest of this process: " + api.describe(result, symbol) +
-                 ". Kernels in flight: ";
-    for (const std::string &name : names) m_why_lost += (&name == names.data() ? "" : "; ") + name;
-    if (names.empty()) m_why_lost += "none of this program's SYCL kernels";
-    m_lost.store(true, std::memory_order_release);
-  }
+  lose(api.describe(result, symbol));
   report_lost();
 }
 

@@ -109,6 +109,7 @@ public:
   void before_driver_stops(std::function<void()> action) {
     m_session->before_driver_stops(std::move(action));
   }
+  session &process() const { return *m_session; }
   backend::activity &streams() const { return m_session->streams; }
 
   context_handle handle();
@@ -119,6 +120,8 @@ public:
   /// The GPU of any context, or nothing if the driver will not say.
   std::optional<int> device_of(context_handle other) const;
   bool is_lost() const { return m_lost.load(std::memory_order_acquire); }
+  /// Makes every later call fail. Only the first cause is kept.
+  void lose(const std::string &cause);
   void throw_if_lost() const {
     if (is_lost()) report_lost();
   }

@@ -36,7 +36,7 @@ strided_copy slices_as_rows(strided_copy copy) {
 } // namespace
 
 void stream::copy(const strided_copy &copy) {
-  const command in_progress(m_progress);
+  const command in_progress(*this);
   const auto &[to, from, size] = copy;
   if (!to.is_opaque() && !from.is_opaque()) {
     if (size.is_one_row())

@@ -2,9 +2,11 @@
 
 #include "runtime/backends/cuda/images.hpp"
 #include "runtime/backends/cuda/marker.hpp"
+#include "runtime/backends/cuda/preparation.hpp"
 #include "runtime/backends/cuda/ptx_image.hpp"
 #include "runtime/backends/cuda/stream.hpp"
 #include "runtime/jit/images.hpp"
+#include "support/system/threads.hpp"
 
 #include <bit>
 
@@ -89,15 +91,23 @@ bool suits_managed_memory(const driver &api, int handle) {
          query(api, handle, device_attribute::concurrent_managed_access) != 0;
 }
 
+/// Batches need a second core. And a wait through CUDA's own calls would not cover a backlog.
+bool suits_batches(const session &shared) {
+  return process_cores().size() > 1 && !shared.has_other_users();
+}
+
 } // namespace
 
-device::device(const std::shared_ptr<session> &shared, int handle,
-               std::optional<bool> shared_is_pinned)
+device::device(const std::shared_ptr<session> &shared, int handle, const settings &chosen)
     : m_capability(query(shared->api(), handle, device_attribute::capability_major) * 10 +
                    query(shared->api(), handle, device_attribute::capability_minor)),
-      m_shared_is_pinned(shared_is_pinned.value_or(!suits_managed_memory(shared->api(), handle))),
+      m_shared_is_pinned(
+          chosen.cuda_shared_is_pinned.value_or(!suits_managed_memory(shared->api(), handle))),
+      m_batches_launches(graph_maker::is_offered(shared->api()) &&
+                         chosen.cuda_batches.value_or(suits_batches(*shared))),
+      m_batches_eagerly(chosen.cuda_batches == true), m_prepares(chosen.cuda_prepares),
       m_properties(describe(shared->api(), handle, m_capability, m_shared_is_pinned)),
-      m_limits{m_properties.registers_per_group, m_properties.local_memory_bytes},
+      m_limits{m_properties.registers_per_group, m_properties.local_memory_bytes, m_capability},
       m_gpu(shared, handle, m_properties.name),
       m_memory(m_gpu, m_properties.global_memory_bytes, m_shared_is_pinned) {
   m_gpu.make_room = [this] { return m_memory.make_room(); };
@@ -106,6 +116,21 @@ device::device(const std::shared_ptr<session> &shared, int handle,
 void device::expect_work() {
   m_gpu.usable_driver();
   m_expects_work.store(true);
+}
+
+void device::prepare(const backend::kernel_walk &each_kernel) {
+  session &shared = m_gpu.process();
+  if (!m_prepares || !shared.claim_preparation()) return;
+  // With several GPUs, a queue may never be used. And a program that calls CUDA itself may be
+  // running kernels that Sheaf cannot see, for which a load would wait.
+  int count = 0;
+  m_gpu.api.device_count(&count);
+  const bool opens = count == 1 && !shared.has_other_users();
+  prepare_in_background(*this, each_kernel, opens);
+  if (opens) try {
+      m_gpu.handle();
+    } catch (const backend::error &) { // NOLINT(bugprone-empty-catch): the first use reports it
+    }
 }
 
 backend::usage device::usage() {
@@ -136,18 +161,31 @@ std::size_t device::concurrent_groups(const backend::kernel &code, std::size_t g
   return std::size_t{m_properties.compute_units} * blocks;
 }
 
-std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &descriptor) {
-  const unsigned architecture = choose_architecture(descriptor, m_capability);
-  const jit::image image = jit::image_for(descriptor, {abi::image_format::ptx, architecture});
-  ptx_image parts(image.bytes.c_str(), descriptor.closure_size);
-  std::unique_lock lock(m_mutex);
-  const std::string &name = *m_kernel_names.emplace(descriptor.name).first;
-  program &general =
-      m_programs.try_emplace(image.hash, m_gpu, m_limits, std::move(parts)).first->second;
-  lock.unlock();
+unsigned device::architecture_for(const abi::kernel_descriptor &descriptor) const {
+  const abi::kernel_image *const source = source_image(descriptor, m_capability);
+  return source && source->format == abi::image_format::ptx ? source->target : m_capability;
+}
 
-  auto loaded = std::make_unique<kernel>(descriptor, general, architecture, m_gpu, m_limits);
-  loaded->name = &name;
+program &device::general_code_of(const abi::kernel_descriptor &descriptor) {
+  const abi::kernel_image *const source = source_image(descriptor, m_capability);
+  const auto key = source ? std::to_array(source->hash) : std::array<std::uint64_t, 2>{};
+  if (const std::lock_guard lock(m_mutex); m_programs.contains(key)) return m_programs.at(key);
+
+  const jit::image image =
+      jit::image_for(descriptor, {abi::image_format::ptx, architecture_for(descriptor)});
+  ptx_image parts(image.bytes, descriptor.closure_size, m_capability);
+  const std::lock_guard lock(m_mutex);
+  return m_programs.try_emplace(key, m_gpu, m_limits, std::move(parts)).first->second;
+}
+
+std::unique_ptr<backend::kernel> device::load(const abi::kernel_descriptor &descriptor) {
+  program &general = general_code_of(descriptor);
+  auto loaded =
+      std::make_unique<kernel>(descriptor, general, architecture_for(descriptor), m_gpu, m_limits);
+  {
+    const std::lock_guard lock(m_mutex);
+    loaded->name = &*m_kernel_names.emplace(descriptor.name).first;
+  }
   loaded->max_group_size = m_properties.max_group_size;
   loaded->preferred_group_multiple = abi::ptx_sub_group_size;
   // Compiles now, so that the submission itself reports PTX that the driver refuses. But code with
@@ -208,7 +246,7 @@ void device::copy_now(const backend::strided_copy &copy) {
   }
   if (!line) line = make_stream();
   try {
-    line->copy(copy);
+    if (!m_stager.copy(copy, static_cast<stream &>(*line).handle())) line->copy(copy);
   } catch (const backend::error &) {
     line->synchronize(); // Earlier rows may still be on their way.
     throw;

@@ -7,6 +7,8 @@
 #include "runtime/backends/cuda/graph.hpp"
 #include "runtime/backends/cuda/kernel.hpp"
 #include "runtime/backends/cuda/printer.hpp"
+#include "runtime/backends/cuda/stager.hpp"
+#include "support/settings.hpp"
 
 #include <map>
 #include <set>
@@ -15,12 +17,12 @@ namespace sheaf::cuda {
 
 class device final : public backend::device {
 public:
-  /// If `shared_is_pinned` is empty, the card decides.
-  device(const std::shared_ptr<session> &shared, int handle, std::optional<bool> shared_is_pinned);
+  device(const std::shared_ptr<session> &shared, int handle, const settings &chosen);
 
   const backend::device_properties &properties() const override { return m_properties; }
   bool is_lost() const override { return m_gpu.is_lost(); }
   void expect_work() override;
+  void prepare(const backend::kernel_walk &each_kernel) override;
   backend::usage usage() override;
 
   void *allocate(backend::memory_kind kind, std::size_t bytes, std::size_t alignment) override {
@@ -63,26 +65,35 @@ public:
   /// The compute capability, such as 90.
   unsigned capability() const { return m_capability; }
   bool shared_is_managed() const { return !m_shared_is_pinned; }
+  bool batches_launches() const { return m_batches_launches; }
+  bool batches_eagerly() const { return m_batches_eagerly; }
   context &gpu() { return m_gpu; }
   printer &text() { return m_text; }
   clock &timer() { return m_timer; }
   /// One of the back end's own kernels, compiled on first use. `ptx` is a constant.
   function_handle own_kernel(const char *ptx, const char *entry);
+  /// Lowers the kernel if it has no PTX for this card.
+  program &general_code_of(const abi::kernel_descriptor &descriptor);
 
 private:
+  unsigned architecture_for(const abi::kernel_descriptor &descriptor) const;
+
   unsigned m_capability;
   bool m_shared_is_pinned;
+  bool m_batches_launches, m_batches_eagerly, m_prepares;
   backend::device_properties m_properties;
   kernel_limits m_limits;
   context m_gpu;
   allocator m_memory;
   cuda::address_space m_addresses{m_gpu};
+  stager m_stager{m_gpu};
   clock m_timer{m_gpu};
   printer m_text{m_gpu};
   graph_maker m_graphs{*this};
   std::atomic<bool> m_expects_work = false;
 
   std::mutex m_mutex;
+  /// By the hash of their `source_image`.
   std::map<std::array<std::uint64_t, 2>, program> m_programs;
   std::set<std::string> m_kernel_names;
   std::vector<std::unique_ptr<backend::stream>> m_copy_streams;

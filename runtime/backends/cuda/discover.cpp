@@ -23,7 +23,7 @@ backend::platform discover(const settings &chosen) {
     try {
       int handle = 0;
       api.call(api.device_get, &handle, ordinal);
-      auto card = std::make_unique<device>(shared, handle, chosen.cuda_shared_is_pinned);
+      auto card = std::make_unique<device>(shared, handle, chosen);
       if (card->capability() >= oldest_capability)
         found.devices.push_back(std::move(card));
       else

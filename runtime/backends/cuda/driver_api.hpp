@@ -126,6 +126,7 @@ inline constexpr int capture_relaxed = 2;
 inline constexpr unsigned event_untimed = 2;
 inline constexpr unsigned host_portable_and_mapped = 1 | 2;
 inline constexpr unsigned managed_attach_global = 1;
+inline constexpr int pointer_memory_type = 2;
 inline constexpr unsigned memory_type_array = 3;
 inline constexpr unsigned memory_type_unified = 4;
 inline constexpr unsigned array_layered = 1;
@@ -256,6 +257,7 @@ struct memset_node_description {
   X(allocate_host, cuMemHostAlloc, (void **, std::size_t, unsigned))                               \
   X(free_device, cuMemFree_v2, (void *))                                                           \
   X(free_host, cuMemFreeHost, (void *))                                                            \
+  X(pointer_query, cuPointerGetAttribute, (void *, int, const void *))                             \
   X(prefetch, cuMemPrefetchAsync, (const void *, std::size_t, int, stream_handle))                 \
   X(advise, cuMemAdvise, (const void *, std::size_t, int, int))                                    \
   X(copy, cuMemcpyAsync, (void *, const void *, std::size_t, stream_handle))                       \

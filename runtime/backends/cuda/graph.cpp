@@ -21,15 +21,7 @@ constexpr std::size_t most_copied_bytes = 0x7fffffff;
 /// kernels, and a kernel is credited with no more than this for one launch.
 constexpr std::uint64_t variant_interval = jit::specialiser::hot_ticks / 16;
 
-bool suits_node(const kernel_launch &launch) {
-  const auto &code = static_cast<const kernel &>(*launch.code);
-  const abi::kernel_descriptor &facts = *code.descriptor;
-  const auto &most_groups = facts.kind == abi::kernel_kind::nd_range ? launch.geometry.group_count
-                                                                     : launch.geometry.global_size;
-  return !code.prints() && !launch.is_cooperative &&
-         std::ranges::equal(most_groups, max_grid, std::less_equal<>()) &&
-         !abi::ptx_closure_is_spilled(facts.closure_size, facts.closure_alignment);
-}
+bool suits_node(const kernel_launch &launch) { return is_one_plain_call(launch); }
 
 bool suits_node(const strided_copy &copy) {
   const auto is_plain = [](const backend::strided_memory &side) {

@@ -1,9 +1,12 @@
 #include "runtime/backends/cuda/kernel.hpp"
 
+#include "runtime/backends/cuda/backlog.hpp"
 #include "runtime/backends/cuda/launch_shape.hpp"
+#include "runtime/jit/background.hpp"
 #include "support/settings.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace sheaf::cuda {
 namespace {
@@ -44,6 +47,7 @@ function_handle compile(context &gpu, const std::string &ptx, const char *entry,
   void *values[] = {log.data(), std::bit_cast<void *>(log.size() - 1),
                     std::bit_cast<void *>(std::size_t{max_registers})};
   module_handle module = nullptr;
+  backlog::issue_all_of(gpu);
   const status result = gpu.attempt(gpu.api.module_load, &module, ptx.c_str(),
                                     max_registers ? 3U : 2U, options, values);
   if (result == status::out_of_memory) gpu.api.fail(result, gpu.api.module_load.symbol);
@@ -60,6 +64,26 @@ function_handle compile(context &gpu, const std::string &ptx, const char *entry,
   return handle;
 }
 
+program::program(context &gpu, const kernel_limits &limits, ptx_image image)
+    : m_gpu(gpu), m_limits(limits), m_image(std::move(image)) {
+  if (!m_image.likely_strides.empty())
+    m_likely = std::make_shared<program>(gpu, limits, m_image.with_strides(m_image.likely_strides));
+}
+
+std::shared_ptr<program> program::with_strides(std::span<const std::uint64_t> values) {
+  if (m_likely && std::ranges::equal(values, m_image.likely_strides)) return m_likely;
+  auto variant = std::make_shared<program>(m_gpu, m_limits, m_image.with_strides(values));
+  // The general code can serve meanwhile.
+  if (m_image.has_machine_code())
+    jit::run_in_background([variant] { jit::unless_exiting([&] { variant->compile_ahead(); }); });
+  return variant;
+}
+
+program &program::first_to_run() {
+  const bool is_off = settings::current().specialise == settings::specialising::off;
+  return m_likely && !is_off ? *m_likely : *this;
+}
+
 const function &program::function_for(bool wide, unsigned threads) {
   const function &unlimited = build_once(wide, 0);
   if (threads <= unlimited.max_threads) return unlimited;
@@ -70,46 +94,62 @@ const function &program::build_once(bool wide, unsigned steps) {
   lazy_function &wanted = m_functions[wide][steps];
   if (wanted.ready.load(std::memory_order_acquire)) return wanted.code;
   const std::lock_guard lock(m_building);
-  if (!wanted.ready.load()) {
-    wanted.code = build(wide, steps);
-    wanted.ready.store(true, std::memory_order_release);
-  }
+  if (!wanted.ready.load()) build(wide, steps);
   return wanted.code;
 }
 
 void program::compile_ahead() {
-  const driver &api = m_gpu.api;
-  if (!api.library_load.function) return;
-  library_handle library = nullptr;
-  m_gpu.call(api.library_load, &library, m_image.narrow.c_str(), nullptr, nullptr, 0U, nullptr,
-             nullptr, 0U);
-  m_gpu.call(api.library_kernel, &m_compiled_ahead, library, abi::ptx_narrow_entry);
+  const driver &api = m_gpu.usable_driver();
+  const std::lock_guard lock(m_building);
+  if (m_functions[0][0].ready.load() || std::exchange(m_awaits_load, true)) return;
+  if (m_image.has_machine_code() || !api.library_load.function) return;
+  // If this fails, the load compiles again, and has the driver's log for its message.
+  if (library_handle library = nullptr;
+      api.library_load(&library, m_image.narrow.c_str(), nullptr, nullptr, 0U, nullptr, nullptr,
+                       0U) == status::success)
+    api.library_kernel(&m_compiled_ahead, library, abi::ptx_narrow_entry);
 }
 
 // While a kernel waits for the program, loading a module would stop all launches for good.
 bool program::try_to_load() {
   const std::atomic<bool> &is_loaded = m_functions[0][0].ready;
-  if (!is_loaded.load(std::memory_order_acquire) && !m_is_refused.load())
+  if (is_loaded.load(std::memory_order_acquire)) return true;
+  if (const std::unique_lock lock(m_building, std::try_to_lock); lock && m_awaits_load)
     m_gpu.streams().if_idle([this]() noexcept {
       try {
-        function_for(false, 1);
+        build(false, 0);
       } catch (const std::exception &) {
-        m_is_refused.store(true);
+        m_awaits_load = false;
       }
     });
   return is_loaded.load(std::memory_order_acquire);
 }
 
-function program::build(bool wide, unsigned steps) {
-  const unsigned registers = steps ? m_limits.registers_per_block / (steps * threads_step) : 0;
-  function code;
-  if (m_compiled_ahead && !wide && steps == 0)
-    m_gpu.call(m_gpu.api.kernel_function, &code.handle, m_compiled_ahead);
-  else
-    code.handle = compile(
+function_handle program::load(bool wide, unsigned steps) {
+  if (wide || steps != 0) {
+    const unsigned registers = steps ? m_limits.registers_per_block / (steps * threads_step) : 0;
+    return compile(
         m_gpu, wide ? m_image.wide : m_image.narrow,
         wide ? abi::ptx_wide_entry : abi::ptx_narrow_entry,
         std::min(registers / register_granule * register_granule, max_registers_per_thread));
+  }
+  if (m_image.has_machine_code()) try {
+      return compile(m_gpu, m_image.cubin, abi::ptx_narrow_entry, 0);
+    } catch (const backend::error &problem) {
+      // A driver that is older than the toolkit may refuse its machine code, and still read the
+      // PTX.
+      if (problem.kind() != backend::failure::build) throw;
+    }
+  backlog::issue_all_of(m_gpu);
+  if (function_handle handle = nullptr;
+      m_compiled_ahead &&
+      m_gpu.attempt(m_gpu.api.kernel_function, &handle, m_compiled_ahead) == status::success)
+    return handle;
+  return compile(m_gpu, m_image.narrow, abi::ptx_narrow_entry, 0);
+}
+
+void program::build(bool wide, unsigned steps) {
+  function code{.handle = load(wide, steps)};
   // The driver compiles such code, and refuses its launch without saying why.
   if (query(m_gpu, code.handle, function_attribute::private_bytes) > 512 * 1024)
     throw backend::error(backend::failure::kernel_not_supported,
@@ -122,27 +162,28 @@ function program::build(bool wide, unsigned steps) {
       query(m_gpu, code.handle, function_attribute::static_shared_bytes);
   m_gpu.call(m_gpu.api.function_set, code.handle, function_attribute::max_dynamic_shared_bytes,
              static_cast<int>(code.max_dynamic_shared_bytes));
-  return code;
+  m_functions[wide][steps].code = code;
+  m_functions[wide][steps].ready.store(true, std::memory_order_release);
+  if (!wide && steps == 0) m_awaits_load = false;
 }
 
 kernel::kernel(const abi::kernel_descriptor &source, program &general, unsigned architecture,
                context &gpu, const kernel_limits &limits)
-    : m_general(general),
-      m_variants(
-          source, {abi::image_format::ptx, architecture},
-          [&gpu, limits, bytes = source.closure_size](const jit::image &made) {
-            auto variant =
-                std::make_shared<program>(gpu, limits, ptx_image(made.bytes.c_str(), bytes));
-            if (settings::current().specialise == settings::specialising::eager)
-              variant->function_for(false, 1);
-            else
-              variant->compile_ahead();
-            return variant;
-          },
-          general.image().strides,
-          [&gpu, limits, &image = general.image()](std::span<const std::uint64_t> values) {
-            return std::make_shared<program>(gpu, limits, image.with_strides(values));
-          }) {
+    : m_general(general), m_variants(
+                              source, {abi::image_format::ptx, architecture},
+                              [&gpu, limits, bytes = source.closure_size](const jit::image &made) {
+                                auto variant = std::make_shared<program>(
+                                    gpu, limits, ptx_image(made.bytes, bytes, limits.capability));
+                                if (settings::current().specialise == settings::specialising::eager)
+                                  variant->function_for(false, 1);
+                                else
+                                  variant->compile_ahead();
+                                return variant;
+                              },
+                              general.image().strides,
+                              [&general](std::span<const std::uint64_t> values) {
+                                return general.with_strides(values);
+                              }) {
   descriptor = &source;
 }
 
@@ -155,8 +196,10 @@ program &kernel::program_for(const backend::kernel_launch &launch) const {
   // A variant may need more registers, so that fewer of its blocks run at once.
   if (needs_wide_entry(launch.geometry) || launch.is_cooperative) return m_general;
   if (program *const lowered = lowered_variant_for(launch)) return *lowered;
-  void *const quick = m_variants.choose_quick(launch.closure, launch.geometry);
-  return quick ? *static_cast<program *>(quick) : m_general;
+  auto *const quick =
+      static_cast<program *>(m_variants.choose_quick(launch.closure, launch.geometry));
+  return quick && (!m_general.image().has_machine_code() || quick->try_to_load()) ? *quick
+                                                                                  : m_general;
 }
 
 program *kernel::lowered_variant_for(const backend::kernel_launch &launch) const {

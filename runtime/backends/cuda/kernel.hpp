@@ -9,13 +9,15 @@
 
 namespace sheaf::cuda {
 
-/// Compiles PTX and finds an entry in it. The module stays loaded. `max_registers` may be zero.
+/// Loads PTX or a cubin, and finds an entry in it. The module stays loaded. `max_registers` may be
+/// zero.
 function_handle compile(context &gpu, const std::string &ptx, const char *entry,
                         unsigned max_registers);
 
 struct kernel_limits {
   unsigned registers_per_block;
   std::size_t shared_bytes_per_block;
+  unsigned capability;
 };
 
 /// One entry, compiled with one limit on registers.
@@ -26,25 +28,33 @@ struct function {
   unsigned best_threads = abi::ptx_sub_group_size;
   unsigned resident_threads = 0;
   std::size_t max_dynamic_shared_bytes = 0;
+
+  /// The first launch is the one at which the driver may find no room for private memory.
+  bool has_been_launched() const { return std::atomic_ref(was_launched).load(); }
+  void note_launch() const { std::atomic_ref(was_launched).store(true); }
+  mutable bool was_launched = false;
 };
 
 /// One image on one device: a kernel's general code, or a variant. Thread-safe, and never destroyed
 /// while work may use it.
 class program {
 public:
-  program(context &gpu, const kernel_limits &limits, ptx_image image)
-      : m_gpu(gpu), m_limits(limits), m_image(std::move(image)) {}
+  program(context &gpu, const kernel_limits &limits, ptx_image image);
+
+  /// The quick variant for those strides.
+  std::shared_ptr<program> with_strides(std::span<const std::uint64_t> values);
+  /// This program, or the quick variant that its first launch is likely to get.
+  program &first_to_run();
 
   /// A function that can run blocks of `threads`; each function is compiled on first use. ptxas
   /// takes the registers that it likes, which may be too many for a large block. ptxas is then run
   /// again with a limit, so that every size that the device allows works for every kernel.
   const function &function_for(bool wide, unsigned threads);
 
-  /// Compiles the narrow entry without loading it, if the driver can. That waits for no work. Call
-  /// it before any other thread has this program.
+  /// Compiles the narrow entry without loading it, if the driver can. That waits for no work.
   void compile_ahead();
-  /// Loads the narrow entry if it is not loaded and no stream has work. False if the entry cannot
-  /// be used yet.
+  /// Loads the narrow entry if `compile_ahead` is over and no stream has work. False if the entry
+  /// cannot be used yet.
   bool try_to_load();
 
   const ptx_image &image() const { return m_image; }
@@ -60,20 +70,26 @@ private:
 
   /// `steps` counts `threads_step`s that must fit in a block. Zero sets no limit.
   const function &build_once(bool wide, unsigned steps);
-  function build(bool wide, unsigned steps);
+  /// These need `m_building`.
+  void build(bool wide, unsigned steps);
+  function_handle load(bool wide, unsigned steps);
 
   context &m_gpu;
   kernel_limits m_limits;
   /// A copy, since the library that holds the image may be unloaded.
   ptx_image m_image;
-  kernel_handle m_compiled_ahead = nullptr;
-  std::atomic<bool> m_is_refused = false;
+  /// The quick variant for the image's likely strides, or null.
+  std::shared_ptr<program> m_likely;
+
   std::mutex m_building;
+  kernel_handle m_compiled_ahead = nullptr;
+  bool m_awaits_load = false;
   lazy_function m_functions[2][abi::ptx_max_group_size / threads_step + 1];
 };
 
 class kernel final : public backend::kernel {
 public:
+  /// Variants are lowered for `architecture`.
   kernel(const abi::kernel_descriptor &source, program &general, unsigned architecture,
          context &gpu, const kernel_limits &limits);
 

@@ -7,9 +7,30 @@ namespace sheaf::cuda {
 
 marker::marker(context &gpu, stream &line, std::shared_ptr<epoch> origin)
     : m_gpu(gpu), m_origin(std::move(origin)), m_line(&line), m_position(line.position()),
-      m_owned(std::in_place, gpu, m_origin ? backend::timing::timed : backend::timing::untimed),
+      m_owned(std::make_shared<pooled_event>(gpu, m_origin ? backend::timing::timed
+                                                           : backend::timing::untimed)),
       m_event(m_owned->handle) {
-  gpu.call(gpu.api.event_record, m_event, line.handle());
+  // Timed events stand between all the launches of their queue, so that no run could form.
+  if (m_origin) line.batches().issue_all();
+  if (line.batches().offer_event(m_owned))
+    m_backlog_position = line.batches().end();
+  else
+    gpu.call(gpu.api.event_record, m_event, line.handle());
+}
+
+event_handle marker::event() {
+  if (m_line) m_line->batches().issue_up_to(m_backlog_position);
+  return m_event;
+}
+
+bool marker::reached() {
+  return (!m_line || m_line->batches().has_issued(m_backlog_position)) &&
+         ask(m_gpu.api.event_query);
+}
+
+void marker::wait() {
+  event();
+  ask(m_gpu.api.event_synchronize);
 }
 
 bool marker::ask(const entry_point<status(event_handle)> &question) {

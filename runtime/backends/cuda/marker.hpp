@@ -14,14 +14,13 @@ public:
   /// Adopts an event that stays its owner's.
   marker(context &gpu, event_handle event) : m_gpu(gpu), m_event(event) {}
 
-  bool reached() override { return ask(m_gpu.api.event_query); }
-  void wait() override { ask(m_gpu.api.event_synchronize); }
+  bool reached() override;
+  void wait() override;
   std::uint64_t time_ns() override;
-  backend::native_handle native() override {
-    return reinterpret_cast<backend::native_handle>(m_event);
-  }
+  backend::native_handle native() override { return backend::to_native(event()); }
 
-  event_handle event() const { return m_event; }
+  /// Has the event recorded first, if that is still to be done.
+  event_handle event();
   /// Null if the event was adopted.
   stream *line() const { return m_line; }
   std::uint64_t position() const { return m_position; }
@@ -33,7 +32,9 @@ private:
   std::shared_ptr<epoch> m_origin;
   stream *m_line = nullptr;
   std::uint64_t m_position = 0;
-  std::optional<pooled_event> m_owned;
+  /// Where the event stands in its stream's backlog. Zero if it never stood there.
+  std::uint64_t m_backlog_position = 0;
+  std::shared_ptr<pooled_event> m_owned;
   event_handle m_event;
 };
 

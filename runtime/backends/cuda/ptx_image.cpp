@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
+#include <utility>
 
 namespace sheaf::cuda {
 namespace {
@@ -28,17 +30,51 @@ std::size_t take_number(std::string_view &line) {
   return number;
 }
 
-} // namespace
-
-unsigned choose_architecture(const abi::kernel_descriptor &kernel, unsigned capability) {
-  unsigned best = 0;
-  for (const abi::kernel_image &image : std::span(kernel.images, kernel.image_count))
-    if (image.format == abi::image_format::ptx && image.target <= capability)
-      best = std::max(best, image.target);
-  return best != 0 ? best : capability;
+std::string_view take_bytes(std::string_view &appendix, std::size_t count) {
+  if (count > appendix.size()) refuse_damaged();
+  return std::exchange(appendix, appendix.substr(count)).substr(0, count);
 }
 
-ptx_image::ptx_image(std::string_view text, std::size_t closure_size) {
+std::uint64_t take_word(std::string_view &appendix) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, take_bytes(appendix, sizeof word).data(), sizeof word);
+  return word;
+}
+
+} // namespace
+
+const abi::kernel_image *source_image(const abi::kernel_descriptor &kernel, unsigned capability) {
+  const abi::kernel_image *best = nullptr, *neutral = nullptr;
+  for (const abi::kernel_image &image : std::span(kernel.images, kernel.image_count))
+    if (image.format == abi::image_format::neutral)
+      neutral = &image;
+    else if (image.format == abi::image_format::ptx && image.target <= capability &&
+             (!best || image.target > best->target))
+      best = &image;
+  return best ? best : neutral;
+}
+
+ptx_image::ptx_image(std::string_view image, std::size_t closure_size, unsigned capability) {
+  const std::size_t text_end = image.find('\0');
+  read_text(image.substr(0, text_end), closure_size);
+  if (text_end < image.size() - 1) read_appendix(image.substr(text_end + 1), capability);
+}
+
+void ptx_image::read_appendix(std::string_view appendix, unsigned capability) {
+  const std::uint64_t count = take_word(appendix);
+  if (count != 0 && count != strides.size()) refuse_damaged();
+  while (likely_strides.size() < count) likely_strides.push_back(take_word(appendix));
+  // Machine code runs on later cards of its major version.
+  for (std::uint64_t least = capability / 10 * 10; !appendix.empty();) {
+    const std::uint64_t card = take_word(appendix), size = take_word(appendix);
+    const std::string_view code = take_bytes(appendix, size);
+    if (card < least || card > capability) continue;
+    cubin = code;
+    least = card;
+  }
+}
+
+void ptx_image::read_text(std::string_view text, std::size_t closure_size) {
   const std::string_view header = abi::ptx_header;
   if (!text.starts_with(header)) throw error(failure::build, "the kernel's PTX has no header");
   text.remove_prefix(header.size());
@@ -70,6 +106,8 @@ ptx_image::ptx_image(std::string_view text, std::size_t closure_size) {
 
 ptx_image ptx_image::with_strides(std::span<const std::uint64_t> values) const {
   ptx_image copy = *this;
+  if (likely_strides.empty() || !std::ranges::equal(values, likely_strides)) copy.cubin.clear();
+  copy.likely_strides.clear();
   // From the last, so that the other slots do not move.
   for (std::size_t index = slots.size(); index-- > 0;)
     copy.narrow.replace(slots[index].first, slots[index].second, std::to_string(values[index]));

@@ -11,13 +11,16 @@
 
 namespace sheaf::cuda {
 
-/// The architecture of the program's newest PTX which a card of this compute capability runs. If
-/// there is none, returns the card's own architecture, to lower the kernel for.
-unsigned choose_architecture(const abi::kernel_descriptor &kernel, unsigned capability);
+/// The kernel's newest PTX that a card of this compute capability runs, or else its neutral IR, or
+/// else null.
+const abi::kernel_image *source_image(const abi::kernel_descriptor &kernel, unsigned capability);
 
 struct ptx_image {
-  /// Throws if the text has a later format, is damaged, or names a field outside the closure.
-  ptx_image(std::string_view text, std::size_t closure_size);
+  /// Throws if the image has a later format, is damaged, or names a field outside the closure.
+  /// Keeps only the machine code that best suits a card of that compute capability.
+  ptx_image(std::string_view image, std::size_t closure_size, unsigned capability);
+
+  bool has_machine_code() const { return !cubin.empty() && likely_strides.empty(); }
 
   /// A copy that is right only for launches whose strides have these values.
   ptx_image with_strides(std::span<const std::uint64_t> values) const;
@@ -30,6 +33,14 @@ struct ptx_image {
   std::vector<abi::kernel_input> strides;
   /// The start and length of each stride's slot in `narrow`.
   std::vector<std::pair<std::size_t, std::size_t>> slots;
+  /// What the host code was seen to give the strides, or nothing.
+  std::vector<std::uint64_t> likely_strides;
+  /// Made of `narrow` with the likely strides. May be empty.
+  std::string cubin;
+
+private:
+  void read_text(std::string_view text, std::size_t closure_size);
+  void read_appendix(std::string_view appendix, unsigned capability);
 };
 
 } // namespace sheaf::cuda

@@ -61,6 +61,10 @@ session::session(const std::string &library)
   watch_exit();
 }
 
+bool session::has_other_users() const {
+  return m_is_shared || dlsym(RTLD_DEFAULT, "cudaDeviceSynchronize") != nullptr;
+}
+
 // Registered later than the driver's own handler and earlier than any queue's handler, so this
 // handler runs between them.
 void session::watch_exit() {

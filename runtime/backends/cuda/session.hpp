@@ -23,12 +23,18 @@ public:
   /// From now on the driver holds things that a child could not take over.
   void note_context() { m_has_contexts.store(true); }
 
+  /// True only the first time. What is prepared for one GPU reaches the others through the caches.
+  bool claim_preparation() { return !m_is_prepared.exchange(true); }
+
   /// Runs at exit, after the runtime's last waits, in the process that has used the driver.
   void before_driver_stops(std::function<void()> action) {
     m_last_actions->push_back(std::move(action));
   }
 
   const driver &api() const { return m_api; }
+  /// Whether the program has the driver or CUDA's runtime, and so may wait for the GPU through
+  /// them.
+  bool has_other_users() const;
 
   backend::activity streams;
 
@@ -46,7 +52,7 @@ private:
   driver m_api;
   std::vector<std::array<unsigned char, 16>> m_cards;
   std::atomic<unsigned> m_forks = forks.load();
-  std::atomic<bool> m_has_contexts = false;
+  std::atomic<bool> m_has_contexts = false, m_is_prepared = false;
   /// Complete once the devices have been listed.
   const std::shared_ptr<actions> m_last_actions = std::make_shared<actions>();
   std::mutex m_mutex;

@@ -25,7 +25,30 @@ launch_plan choose_entry(program &code, abi::kernel_kind kind, const backend::ke
   return {&code.function_for(wide, block[0] * block[1] * block[2]), block};
 }
 
+stream_handle create_stream(context &gpu, backend::priority rank) {
+  stream_handle made = nullptr;
+  if (rank == backend::priority::normal) {
+    gpu.call(gpu.api.stream_create, &made, stream_non_blocking);
+    return made;
+  }
+  int lowest = 0, highest = 0;
+  gpu.call(gpu.api.stream_priorities, &lowest, &highest);
+  gpu.call(gpu.api.stream_create_ranked, &made, stream_non_blocking,
+           rank == backend::priority::high ? highest : lowest);
+  return made;
+}
+
 } // namespace
+
+bool is_one_plain_call(const backend::kernel_launch &launch) {
+  const auto &code = static_cast<const kernel &>(*launch.code);
+  const abi::kernel_descriptor &facts = *code.descriptor;
+  const auto &most_groups = facts.kind == abi::kernel_kind::nd_range ? launch.geometry.group_count
+                                                                     : launch.geometry.global_size;
+  return !code.prints() && !launch.is_cooperative &&
+         std::ranges::equal(most_groups, max_grid, std::less_equal<>()) &&
+         !abi::ptx_closure_is_spilled(facts.closure_size, facts.closure_alignment);
+}
 
 launch_plan plan_launch(program &code, const backend::kernel_launch &launch,
                         unsigned multiprocessors) {
@@ -53,23 +76,18 @@ launch_plan plan_launch(program &code, const backend::kernel_launch &launch,
   return plan;
 }
 
-stream::stream(device &owner, stream_handle adopted)
+stream::stream(device &owner, stream_handle handle, bool owns_handle)
     : m_owner(owner), m_gpu(owner.gpu()), m_progress(m_gpu.streams()),
-      m_kernels(m_gpu.watch_stream()), m_handle(adopted) {}
+      m_kernels(m_gpu.watch_stream()), m_handle(handle), m_owns_handle(owns_handle),
+      m_batches(m_gpu, handle, owner.batches_eagerly()) {}
 
-stream::stream(device &owner, backend::priority rank) : stream(owner, nullptr) {
-  if (rank == backend::priority::normal) {
-    m_gpu.call(m_gpu.api.stream_create, &m_handle, stream_non_blocking);
-  } else {
-    int lowest = 0, highest = 0;
-    m_gpu.call(m_gpu.api.stream_priorities, &lowest, &highest);
-    m_gpu.call(m_gpu.api.stream_create_ranked, &m_handle, stream_non_blocking,
-               rank == backend::priority::high ? highest : lowest);
-  }
-  m_owns_handle = true;
-}
+stream::stream(device &owner, stream_handle adopted) : stream(owner, adopted, false) {}
+
+stream::stream(device &owner, backend::priority rank)
+    : stream(owner, create_stream(owner.gpu(), rank), true) {}
 
 stream::~stream() {
+  m_batches.issue_all();
   finish_printing(UINT64_MAX);
   for (void *block : m_blocks) m_gpu.release_when_idle(m_gpu.api.free_device, block);
   if (m_owns_handle) m_gpu.release(m_gpu.api.stream_destroy, m_handle);
@@ -126,14 +144,35 @@ void *stream::upload(std::span<const std::byte> data, std::size_t alignment) {
   return aligned;
 }
 
+bool stream::offer_to_batcher(const backend::kernel_launch &launch, const launch_plan &plan) {
+  if (!m_owner.batches_launches() || m_is_exposed.load() || !plan.code->has_been_launched() ||
+      launch.scratch_bytes > m_scratch.bytes || !is_one_plain_call(launch)) {
+    m_batches.issue_all();
+    return false;
+  }
+  return m_batches.offer_launch([&](launch_call &call) {
+    call.function = plan.code->handle;
+    std::ranges::transform(plan.parameters.group_count, call.grid.begin(),
+                           [](std::uint64_t count) { return static_cast<unsigned>(count); });
+    call.block = plan.block;
+    call.shared_bytes = plan.shared_bytes;
+    call.parameters = plan.parameters;
+    call.parameters.launch_scratch = m_scratch.first;
+    const auto *const closure = static_cast<const std::byte *>(launch.closure);
+    call.closure.assign(closure, closure + launch.code->descriptor->closure_size);
+  });
+}
+
 void stream::launch(const backend::kernel_launch &launch) {
   const auto &loaded = static_cast<const kernel &>(*launch.code);
   const abi::kernel_descriptor &facts = *loaded.descriptor;
   program &chosen = loaded.program_for(launch);
-  const command in_progress(m_progress);
-  const auto [code, block, shared_bytes, planned] =
-      plan_launch(chosen, launch, m_owner.properties().compute_units);
+  const backend::stream_progress::command in_progress(m_progress);
+  const launch_plan plan = plan_launch(chosen, launch, m_owner.properties().compute_units);
+  m_kernels.add(*loaded.name, position() + 1);
+  if (offer_to_batcher(launch, plan)) return;
 
+  const auto &[code, block, shared_bytes, planned] = plan;
   abi::ptx_printing_launch first_argument{planned, chosen.image().prints ? start_printing()
                                                                          : abi::print_channel{}};
   abi::ptx_launch &parameters = first_argument.launch;
@@ -147,7 +186,6 @@ void stream::launch(const backend::kernel_launch &launch) {
     arguments[1] = static_cast<void *>(&spilled);
   }
 
-  m_kernels.add(*loaded.name, position() + 1);
   for_each_grid(parameters, [&](const dimensions &grid) {
     if (launch.is_cooperative && grid != dimensions{1, 1, 1})
       return m_gpu.call(m_gpu.api.launch_cooperative, code->handle, grid[0], grid[1], grid[2],
@@ -155,24 +193,25 @@ void stream::launch(const backend::kernel_launch &launch) {
     m_gpu.call(m_gpu.api.launch, code->handle, grid[0], grid[1], grid[2], block[0], block[1],
                block[2], shared_bytes, m_handle, arguments, nullptr);
   });
+  if (!code->has_been_launched()) code->note_launch();
 }
 
 void stream::launch_graph(ready_graph_handle graph, std::span<const std::string *const> kernels) {
-  const command in_progress(m_progress);
+  const command in_progress(*this);
   for (const std::string *const name : kernels) m_kernels.add(*name, position() + 1);
   m_gpu.call(m_gpu.api.graph_launch, graph, m_handle);
 }
 
 void stream::add_native(backend::native_work work) {
-  const command in_progress(m_progress);
+  const command in_progress(*this);
   m_gpu.throw_if_lost();
   m_gpu.select();
-  work.call(native());
+  work.call(work.is_library_call ? backend::to_native(m_handle) : native());
 }
 
 // These are hints: the driver refuses them for memory that is not managed, which is no error.
 void stream::prefetch(const void *first, std::size_t bytes) {
-  const command in_progress(m_progress);
+  const command in_progress(*this);
   if (m_owner.shared_is_managed())
     m_gpu.attempt(m_gpu.api.prefetch, first, bytes, m_gpu.device, m_handle);
 }
@@ -183,14 +222,25 @@ void stream::advise(const void *first, std::size_t bytes, int advice) {
 }
 
 std::unique_ptr<backend::marker> stream::mark(backend::timing kind) {
-  if (!m_owns_handle || m_is_exposed.load()) const command users_work(m_progress);
+  if (m_is_exposed.load()) const command users_work(*this);
   return std::make_unique<marker>(
       m_gpu, *this, kind == backend::timing::timed ? m_owner.timer().current_epoch() : nullptr);
 }
 
+void stream::synchronize() {
+  const std::uint64_t covered = position();
+  m_batches.issue_all();
+  ask(m_gpu.api.stream_synchronize, m_handle, covered);
+}
+
+bool stream::idle() {
+  const std::uint64_t covered = position();
+  return m_batches.has_issued(m_batches.end()) && ask(m_gpu.api.stream_query, m_handle, covered);
+}
+
 void stream::wait_for(backend::marker &done) {
-  const command in_progress(m_progress);
-  const auto &awaited = static_cast<marker &>(done);
+  const command in_progress(*this);
+  auto &awaited = static_cast<marker &>(done);
   m_gpu.call(m_gpu.api.stream_wait, m_handle, awaited.event(), 0U);
   if (awaited.line()) m_progress.follow(awaited.line()->m_progress, awaited.position());
 }

@@ -1,6 +1,7 @@
 // A CUDA stream. Copies are in copy.cpp and row_copy.cpp, and fills in fill.cpp.
 #pragma once
 
+#include "runtime/backends/cuda/batcher.hpp"
 #include "runtime/backends/cuda/kernel.hpp"
 #include "runtime/backends/cuda/launch_shape.hpp"
 #include "runtime/backends/interface/device.hpp"
@@ -22,6 +23,9 @@ struct launch_plan {
   unsigned shared_bytes = 0;
   abi::ptx_launch parameters{};
 };
+
+/// Whether the launch is one grid that needs nothing besides its arguments, as a graph's node does.
+bool is_one_plain_call(const backend::kernel_launch &launch);
 
 /// Compiles the entry on first use. Throws if the launch needs too much local memory.
 launch_plan plan_launch(program &code, const backend::kernel_launch &launch,
@@ -45,11 +49,12 @@ public:
 
   std::unique_ptr<backend::marker> mark(backend::timing kind) override;
   void wait_for(backend::marker &done) override;
-  void synchronize() override { ask(m_gpu.api.stream_synchronize, m_handle, position()); }
-  bool idle() override { return ask(m_gpu.api.stream_query, m_handle, position()); }
+  void synchronize() override;
+  bool idle() override;
 
   backend::native_handle native() override {
     m_is_exposed.store(true);
+    m_batches.issue_all();
     return reinterpret_cast<backend::native_handle>(m_handle);
   }
 
@@ -58,6 +63,7 @@ public:
 
   // For markers.
   stream_handle handle() const { return m_handle; }
+  batcher &batches() { return m_batches; }
   std::uint64_t position() const { return m_progress.position(); }
   /// Asks the driver about this stream or one of its events. The answer covers the work up to
   /// `position`.
@@ -76,7 +82,12 @@ public:
   }
 
 private:
-  using command = backend::stream_progress::command;
+  /// Lives while work is being given straight to the driver.
+  struct command : backend::stream_progress::command {
+    explicit command(stream &line) : backend::stream_progress::command(line.m_progress) {
+      line.m_batches.issue_all();
+    }
+  };
 
   /// Device memory that one command after another uses.
   struct workspace {
@@ -84,6 +95,9 @@ private:
     std::size_t bytes = 0;
   };
 
+  stream(device &owner, stream_handle handle, bool owns_handle);
+
+  bool offer_to_batcher(const backend::kernel_launch &launch, const launch_plan &plan);
   /// For the launch that is being enqueued.
   abi::print_channel start_printing();
   void finish_printing(std::uint64_t position);
@@ -99,10 +113,11 @@ private:
   context &m_gpu;
   backend::stream_progress m_progress;
   kernels_in_flight &m_kernels;
-  stream_handle m_handle;
-  bool m_owns_handle = false;
+  const stream_handle m_handle;
+  const bool m_owns_handle;
+  batcher m_batches;
   /// The user may have put work on the stream.
-  std::atomic<bool> m_is_exposed = false;
+  std::atomic<bool> m_is_exposed = !m_owns_handle;
 
   std::mutex m_printing_mutex;
   abi::print_channel m_channel;

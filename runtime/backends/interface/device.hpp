@@ -9,6 +9,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -137,6 +138,23 @@ enum class peer_use { access, atomics };
 /// its memory.
 enum class usage { none, expected, open };
 
+/// What the device runs of a kernel that may have editions.
+inline const abi::kernel_descriptor &edition_for(const abi::kernel_descriptor &kernel,
+                                                 const device_properties &device) {
+  const abi::kernel_descriptor *edition = &kernel;
+  if (kernel.version <= abi::descriptor_version)
+    for (const abi::kernel_image &image : std::span(kernel.images, kernel.image_count))
+      if (image.format == abi::image_format::nvidia_edition &&
+          image.target <= device.cuda_architecture)
+        edition = static_cast<const abi::kernel_descriptor *>(image.data);
+  return *edition;
+}
+
+/// Returns whether to go on. The descriptor is valid only during the call.
+using kernel_visitor = std::function<bool(const abi::kernel_descriptor &)>;
+/// Visits the kernels of the process, some of them more than once.
+using kernel_walk = std::function<void(const kernel_visitor &)>;
+
 class graph_maker;
 class interop;
 class virtual_memory;
@@ -154,6 +172,8 @@ public:
   virtual bool is_lost() const { return false; }
   /// Called before a queue is made on the device. Throws if this process cannot use the device.
   virtual void expect_work() {}
+  /// Called once a queue has been made. The device may use the time until the first launch.
+  virtual void prepare(const kernel_walk &) {}
   virtual backend::usage usage() { return usage::open; }
 
   /// Null if memory is short. `bytes` is not zero and `alignment` is any power of two.

@@ -47,6 +47,8 @@ struct native_work {
   /// For the checker: the reads as copies with no destination, and the writes as copies with no
   /// source.
   const std::vector<strided_copy> *touches = nullptr;
+  /// A library's call leaves the stream alone once it has returned. The user's may keep the handle.
+  bool is_library_call = false;
 };
 
 enum class timing : bool { untimed, timed };

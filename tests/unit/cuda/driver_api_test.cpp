@@ -11,6 +11,7 @@ template <class Ours, class Theirs> constexpr bool same(Ours ours, Theirs theirs
 }
 
 static_assert(same(status::success, CUDA_SUCCESS));
+static_assert(same(pointer_memory_type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE));
 static_assert(same(status::invalid_value, CUDA_ERROR_INVALID_VALUE));
 static_assert(same(status::out_of_memory, CUDA_ERROR_OUT_OF_MEMORY));
 static_assert(same(status::deinitialized, CUDA_ERROR_DEINITIALIZED));

@@ -1,6 +1,8 @@
 // Allocations, copies and fills.
 #include "tests/unit/cuda/fixture.hpp"
 
+#include "support/system/threads.hpp"
+
 #include <cstring>
 
 namespace sheaf::test {
@@ -24,6 +26,31 @@ TEST_F(cuda_memory, has_any_alignment_and_is_freed_as_it_was_made) {
     }
   EXPECT_EQ(count_calls("cuMemAllocManaged"), 4U);
   EXPECT_EQ(count_calls("cuMemFree_v2"), 4U);
+}
+
+TEST_F(cuda_memory, threads_share_a_large_copy_of_pageable_memory) {
+  if (process_cores().size() < 2) GTEST_SKIP() << "this process has one core";
+  constexpr std::size_t bytes = (33 << 20) + 5;
+  const auto there = allocate(memory_kind::device, bytes);
+  const auto original = allocate(memory_kind::pageable, bytes);
+  const auto back = allocate(memory_kind::pageable, bytes + 1);
+  number_bytes(original.first, bytes);
+  gpu().copy_now({there, original, {bytes}});
+  gpu().copy_now({back, there, {bytes}});
+  EXPECT_EQ(std::memcmp(back.first, original.first, bytes), 0);
+  EXPECT_EQ(back.first[bytes], std::byte{0});
+  EXPECT_EQ(count_calls("cuMemcpyAsync"), 2 * 34U);
+
+  control().failures["cuMemcpyAsync"] = status::invalid_value;
+  EXPECT_TRUE(fails(failure::runtime, "cuMemcpyAsync",
+                    [&] { gpu().copy_now({there, original, {bytes}}); }));
+
+  // Memory from CUDA's own allocator looks pageable to Sheaf, and the host cannot read it.
+  constexpr std::size_t fewer = 8 << 20;
+  const backend::strided_memory foreign{allocate(memory_kind::device, fewer).first};
+  const std::size_t before = count_calls("cuMemcpyAsync");
+  gpu().copy_now({there, foreign, {fewer}});
+  EXPECT_EQ(count_calls("cuMemcpyAsync"), before + 1);
 }
 
 TEST_F(cuda_memory, a_freed_block_serves_the_next_of_its_kind_and_size) {

@@ -113,6 +113,12 @@ status cuMemHostAlloc(void **address, std::size_t bytes, unsigned) {
   return entry(__func__, needs::context, [&] { return allocate(address, bytes, memory::pinned); });
 }
 
+status cuPointerGetAttribute(void *, int, const void *address) {
+  return entry(__func__, needs::context, [&] {
+    return touch(address, 1) == memory::pageable ? status::invalid_value : status::success;
+  });
+}
+
 status cuMemFree_v2(void *address) {
   return entry(__func__, needs::context, [&] { return release(address, false); });
 }

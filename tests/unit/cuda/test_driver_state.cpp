@@ -51,6 +51,9 @@ std::size_t count_calls(const std::string &symbol) {
   return std::count(control().calls.begin(), control().calls.end(), symbol);
 }
 
+/// For programs that open the driver without linking it.
+extern "C" std::size_t test_driver_count_calls(const char *symbol) { return count_calls(symbol); }
+
 std::size_t live_allocations() {
   const auto &all = the_state().allocations;
   return std::count_if(all.begin(), all.end(), [](const auto &each) { return !each.second.freed; });
