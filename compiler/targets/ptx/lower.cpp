@@ -41,6 +41,7 @@ constexpr step steps[] = {
     {{}, "sheaf-ptx-alignment-tests", lower_alignment_tests},
     {{}, "sheaf-ptx-hoist-alignment-tests", hoist_alignment_tests},
     {{}, "sheaf-ptx-read-only-loads", mark_read_only_loads},
+    {{}, "sheaf-ptx-stepped-loops", unroll_stepped_loops},
     {{}, "sheaf-ptx-strides", mark_local_strides},
     {{}, "sheaf-ptx-select-shuffles", select_shuffles},
     {{}, "sheaf-ptx-pair-bfloat16", pair_bfloat16},
@@ -61,7 +62,8 @@ constexpr StringLiteral before_libdevice =
 
 constexpr StringLiteral after_libdevice =
     "default<O3>,function(sheaf-ptx-hoist-alignment-tests,sheaf-ptx-closure-pointers,"
-    "infer-address-spaces,sheaf-ptx-strides,sheaf-ptx-dot-products,sheaf-ptx-pair-bfloat16,"
+    "infer-address-spaces,sheaf-ptx-stepped-loops,sheaf-ptx-strides,sheaf-ptx-dot-products,"
+    "sheaf-ptx-pair-bfloat16,"
     "sheaf-ptx-select-shuffles,sheaf-ptx-select-atomics,sheaf-ptx-int128,sheaf-ptx-indices)";
 
 void run_pipeline(Module &module, TargetMachine &target, StringRef pipeline) {

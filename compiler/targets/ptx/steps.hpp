@@ -63,6 +63,7 @@ llvm::Error link_libdevice(llvm::Module &module, const options &how);
 
 // On each entry, after optimisation.
 void hoist_alignment_tests(llvm::Function &entry);
+void unroll_stepped_loops(llvm::Function &entry);
 void mark_local_strides(llvm::Function &entry);
 void select_shuffles(llvm::Function &entry);
 void pair_bfloat16(llvm::Function &entry);

@@ -1,5 +1,5 @@
 ; A short loop over global memory is unrolled, although its trip count takes some arithmetic.
-; One with a variable stride is not, since that would take a division.
+; So is one with a variable stride, and that takes no division.
 ; RUN: %ptx'<sm_75>' %s > %t.ptx
 ; RUN: FileCheck %s < %t.ptx
 ; RUN: %assemble %t.ptx
@@ -9,10 +9,10 @@
 ; CHECK-COUNT-5: ld.global{{.*}}.b8
 ; CHECK:         .entry sheaf_kernel_wide(
 
-; VARIABLE:     .entry sheaf_kernel(
-; VARIABLE:     ld.global{{.*}}.b8
-; VARIABLE-NOT: ld.global{{.*}}.b8
-; VARIABLE:     .entry sheaf_kernel_wide(
+; VARIABLE:         .entry sheaf_kernel(
+; VARIABLE-NOT:     div.
+; VARIABLE-COUNT-5: ld.global{{.*}}.b8
+; VARIABLE:         .entry sheaf_kernel_wide(
 
 define void @sheaf.kernel(ptr %closure) mustprogress #0 {
 start:
