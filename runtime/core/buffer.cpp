@@ -57,7 +57,7 @@ void add_reader(std::vector<command_ref> &readers, const command_ref &latest) {
 } // namespace
 
 buffer_storage::buffer_storage(options chosen)
-    : m_options(std::move(chosen)), m_segments(1),
+    : m_options(std::move(chosen)), m_segments{{0, {}}},
       m_expects_write_back(m_options.initial != nullptr) {
   if (m_options.initial) m_segments[0].replicas.push_back({nullptr, {}});
 }
@@ -137,20 +137,21 @@ void buffer_storage::rescue() {
   const std::unique_lock lock(m_mutex, std::try_to_lock);
   if (!lock || !m_expects_write_back) return;
   std::shared_ptr<std::byte[]> spare;
-  for (std::size_t index = 0; index < m_segments.size(); ++index) {
-    auto &[first, replicas, readers, leases] = m_segments[index];
+  for (auto part = m_segments.begin(); part != m_segments.end(); ++part) {
+    const std::size_t first = part->first;
+    recycled_vector<replica> &replicas = part->second.replicas;
     if (replicas.empty() || !std::ranges::all_of(replicas, &replica::space)) continue;
     replica &original = replicas.front();
     if (!original.source->poll()) continue;
     if (!spare) spare = std::make_unique_for_overwrite<std::byte[]>(m_options.bytes);
     original.space->driver.copy_now(
-        {{spare.get() + first}, side_in(original.space, first), {end_of(index) - first}});
+        {{spare.get() + first}, side_in(original.space, first), {end_of(part) - first}});
     original.rescued = spare;
   }
 }
 
-std::size_t buffer_storage::end_of(std::size_t index) const {
-  return index + 1 < m_segments.size() ? m_segments[index + 1].first : m_options.bytes;
+std::size_t buffer_storage::end_of(segment_map::const_iterator part) const {
+  return ++part != m_segments.end() ? part->first : m_options.bytes;
 }
 
 bool buffer_storage::was_written() {
@@ -165,7 +166,7 @@ std::shared_ptr<mailbox> buffer_storage::writer_errors() {
 
 std::vector<command_ref> buffer_storage::users() const {
   std::vector<command_ref> all;
-  for (const segment &part : m_segments) {
+  for (const auto &[first, part] : m_segments) {
     for (const replica &each : part.replicas)
       if (each.source) all.push_back(each.source);
     all.insert(all.end(), part.readers.begin(), part.readers.end());
@@ -194,19 +195,16 @@ void buffer_storage::wait_for_users() {
   hooks::tell<&hook::saw_buffer_idle>(this);
 }
 
-/// Returns the index of the segment that starts at `offset`.
-std::size_t buffer_storage::split_at(std::size_t offset) {
-  if (offset == m_options.bytes) return m_segments.size();
-  const auto after = std::ranges::upper_bound(m_segments, offset, {}, &segment::first);
-  const std::size_t index = after - m_segments.begin();
-  if (m_segments[index - 1].first == offset) return index - 1;
-  m_segments.insert(after, segment(m_segments[index - 1]))->first = offset;
-  return index;
+/// Returns the segment that starts at `offset`.
+auto buffer_storage::split_at(std::size_t offset) -> segment_map::iterator {
+  if (offset == m_options.bytes) return m_segments.end();
+  const auto after = m_segments.upper_bound(offset);
+  return m_segments.try_emplace(after, offset, std::prev(after)->second);
 }
 
 /// Returns the command after which the segment is up to date in `space`.
-command_ref buffer_storage::bring(std::size_t index, device *space) {
-  recycled_vector<replica> &replicas = m_segments[index].replicas;
+command_ref buffer_storage::bring(segment_map::iterator part, device *space) {
+  recycled_vector<replica> &replicas = part->second.replicas;
   if (replicas.empty()) return {};
   if (const auto found = std::ranges::find(replicas, space, &replica::space);
       found != replicas.end()) {
@@ -217,12 +215,12 @@ command_ref buffer_storage::bring(std::size_t index, device *space) {
   // Between two devices, the data goes through the host.
   device *const origin = space ? nullptr : replicas.front().space;
   dependency_list before;
-  depend(before, bring(index, origin), need::results);
-  for (const lease &each : m_segments[index].leases)
+  depend(before, bring(part, origin), need::results);
+  for (const lease &each : part->second.leases)
     if (each.writes) depend(before, each.held, need::order);
 
-  const std::size_t first = m_segments[index].first;
-  const std::size_t last = end_of(index);
+  const std::size_t first = part->first;
+  const std::size_t last = end_of(part);
   if (origin && replicas.front().rescued) {
     std::memcpy(allocate_in(nullptr) + first, &replicas.front().rescued[first], last - first);
     return replicas.emplace_back(replica{nullptr, replicas.front().source}).source;
@@ -240,19 +238,18 @@ command_ref buffer_storage::bring(std::size_t index, device *space) {
   return replicas.back().source;
 }
 
-std::span<buffer_storage::segment> buffer_storage::segments_of(const buffer_use &use) {
+auto buffer_storage::segments_of(const buffer_use &use)
+    -> std::ranges::subrange<segment_map::iterator> {
   SHEAF_ASSERT(use.first <= use.last && use.last <= m_options.bytes);
   if (use.first == use.last) return {};
   if (use.last - use.first == m_options.bytes) return m_segments;
-  const std::size_t begin = split_at(use.first);
-  const std::size_t end = split_at(use.last);
-  return std::span(m_segments).subspan(begin, end - begin);
+  return {split_at(use.first), split_at(use.last)};
 }
 
 void buffer_storage::follow_commands(const buffer_use &use, dependency_list &dependencies) {
-  for (const segment &part : segments_of(use)) {
-    if (!use.discards)
-      depend(dependencies, bring(&part - m_segments.data(), use.space), need::results);
+  for (auto [next, end] = segments_of(use); next != end; ++next) {
+    const segment &part = next->second;
+    if (!use.discards) depend(dependencies, bring(next, use.space), need::results);
     if (!use.writes) continue;
     for (const replica &each : part.replicas) depend(dependencies, each.source, need::order);
     for (const command_ref &reader : part.readers) depend(dependencies, reader, need::order);
@@ -262,21 +259,21 @@ void buffer_storage::follow_commands(const buffer_use &use, dependency_list &dep
 /// `window` is null for a command.
 void buffer_storage::follow_leases(const buffer_use &use, const host_window *window,
                                    dependency_list &dependencies) {
-  for (const segment &part : segments_of(use))
-    for (const lease &each : part.leases)
-      if ((use.writes || each.writes) && (!window || window->overlaps(each.window)))
-        depend(dependencies, each.held, need::order);
+  for (const auto &[first, part] : segments_of(use))
+    for (const lease &each : part.leases) {
+      if (!use.writes && !each.writes) break;
+      if (!window || window->overlaps(each.window)) depend(dependencies, each.held, need::order);
+    }
 }
 
 void buffer_storage::record(const buffer_use &use, const command_ref &user) {
-  const std::span parts = segments_of(use);
+  const auto parts = segments_of(use);
   if (!use.writes || parts.empty()) {
-    for (segment &part : parts) add_reader(part.readers, user);
+    for (auto &[first, part] : parts) add_reader(part.readers, user);
     return;
   }
-  segment &merged = parts.front();
-  const auto next = m_segments.begin() + (&merged - m_segments.data()) + 1;
-  m_segments.erase(next, next + std::ssize(parts) - 1);
+  segment &merged = parts.front().second;
+  m_segments.erase(std::next(parts.begin()), parts.end());
   merged.replicas.assign(1, {use.space, user});
   merged.readers.clear();
   merged.leases.clear();
@@ -286,9 +283,14 @@ void buffer_storage::record(const buffer_use &use, const command_ref &user) {
 
 /// A later lease need not wait for `added`, so the commands that `added` waits for stay on record.
 void buffer_storage::record_lease(const buffer_use &use, const lease &added) {
-  for (segment &part : segments_of(use)) {
-    std::erase_if(part.leases, [](const lease &each) { return !each.held->is_held(); });
-    part.leases.push_back(added);
+  for (auto &[first, part] : segments_of(use)) {
+    std::vector<lease> &leases = part.leases;
+    if (leases.size() == leases.capacity()) {
+      std::erase_if(leases, [](const lease &each) { return !each.held->is_held(); });
+      leases.reserve(2 * leases.size());
+    }
+    leases.insert(
+        added.writes ? std::ranges::partition_point(leases, &lease::writes) : leases.end(), added);
     if (!use.writes) continue;
     replica on_host{nullptr, {}};
     for (replica &each : part.replicas)

@@ -11,7 +11,9 @@
 #include "runtime/core/queue.hpp"
 #include "runtime/core/shutdown.hpp"
 
+#include <map>
 #include <optional>
+#include <ranges>
 
 namespace sheaf::core {
 
@@ -104,20 +106,21 @@ private:
     host_window window;
   };
   struct segment {
-    std::size_t first;
     /// The first replica was written, and the others are copies. Empty if nothing has been written.
     recycled_vector<replica> replicas;
     std::vector<command_ref> readers;
-    /// The host's uses since a command last wrote the segment.
+    /// The host's uses since a command last wrote the segment. Those that write come first.
     std::vector<lease> leases;
   };
+  /// By their first bytes.
+  using segment_map = std::map<std::size_t, segment>;
 
   std::byte *allocate_in(device *space);
   std::byte *allocate_on_host();
   backend::strided_memory side_in(device *space, std::size_t offset);
-  std::size_t split_at(std::size_t offset);
-  command_ref bring(std::size_t index, device *space);
-  std::span<segment> segments_of(const buffer_use &use);
+  segment_map::iterator split_at(std::size_t offset);
+  command_ref bring(segment_map::iterator part, device *space);
+  std::ranges::subrange<segment_map::iterator> segments_of(const buffer_use &use);
   void follow_commands(const buffer_use &use, dependency_list &dependencies);
   void follow_leases(const buffer_use &use, const host_window *window,
                      dependency_list &dependencies);
@@ -125,7 +128,7 @@ private:
   void record_lease(const buffer_use &use, const lease &added);
   void refuse_deadlock_of(const buffer_use &use, const host_window &window);
   std::vector<command_ref> users() const;
-  std::size_t end_of(std::size_t index) const;
+  std::size_t end_of(segment_map::const_iterator part) const;
   void rescue();
 
   options m_options;
@@ -134,7 +137,7 @@ private:
   std::shared_ptr<void> m_own_host_memory;
   std::optional<backend::known_region> m_region_in_place;
   std::vector<std::pair<device *, std::shared_ptr<void>>> m_device_memory;
-  recycled_vector<segment> m_segments;
+  segment_map m_segments;
   bool m_was_written = false;
   bool m_expects_write_back;
   /// Set by the first allocation on a device.

@@ -46,7 +46,8 @@ bool command::wait_until(const Condition &holds, const timespec *limit) noexcept
   for (spin_budget budget(spin_limit); !holds(state());) {
     if (budget.spin() || run_stranded_host_job()) continue;
     const std::uint32_t seen = m_state.fetch_or(has_sleepers) | has_sleepers;
-    if (!holds(seen) && !futex_wait(m_state, seen, limit)) return false;
+    if (holds(seen)) break;
+    if (const blocked_thread blocked; !futex_wait(m_state, seen, limit)) return false;
   }
   return true;
 }

@@ -64,8 +64,9 @@ const backend::kernel &device::kernel(abi::kernel_descriptor &descriptor,
 
 timeline &device::borrow_timeline(backend::priority rank) {
   const auto fresh = [&]() -> timeline & {
-    return m_timelines.emplace_back(
-        rank == backend::priority::normal ? driver.make_stream() : driver.make_stream_of(rank));
+    return m_timelines.emplace_back(rank == backend::priority::normal ? driver.make_stream()
+                                                                      : driver.make_stream_of(rank),
+                                    m_busy);
   };
   const std::lock_guard lock(m_mutex);
   std::deque<timeline *> &spares = m_spare_timelines[rank];
@@ -90,18 +91,12 @@ void device::return_timeline(timeline &borrowed, backend::priority rank) {
 timeline &device::adopt_timeline(backend::native_handle stream) {
   const std::lock_guard lock(m_mutex);
   timeline *&adopted = m_adopted_timelines[stream];
-  if (!adopted) adopted = &m_timelines.emplace_back(driver.adopt_stream(stream));
+  if (!adopted) adopted = &m_timelines.emplace_back(driver.adopt_stream(stream), m_busy);
   return *adopted;
 }
 
 void device::append_tails(std::vector<std::shared_ptr<milestone>> &tails, moment since) {
-  std::vector<timeline *> busy;
-  {
-    const std::lock_guard lock(m_mutex);
-    for (timeline &each : m_timelines)
-      if (!each.is_known_idle() && each.was_used_since(since)) busy.push_back(&each);
-  }
-  for (timeline *const each : busy)
+  for (timeline *const each : m_busy.used_since(since))
     if (auto tail = each->tail()) tails.push_back(std::move(tail));
 }
 

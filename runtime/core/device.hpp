@@ -47,6 +47,8 @@ private:
   memory_pool m_device_pool, m_shared_pool;
   std::mutex m_load_mutex;
 
+  busy_timelines m_busy;
+
   std::mutex m_mutex;
   std::deque<timeline> m_timelines;
   /// In the order of their return.

@@ -2,25 +2,41 @@
 
 #include "support/process_wide.hpp"
 #include "support/system/futex.hpp"
+#include "support/system/process_limits.hpp"
 #include "support/system/threads.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <set>
 #include <thread>
 
 namespace sheaf::core {
 namespace {
 
-/// Multiplied by the number of surplus threads, so that long tasks add them ever more slowly.
+/// Tasks that compute must stall for one step for each surplus thread, so that they add threads
+/// ever more slowly. Tasks that sleep add one at each step.
 constexpr std::chrono::milliseconds stall_step{1};
+constexpr std::size_t most_searched_jobs = 256;
 constexpr std::chrono::seconds idle_lifetime{5};
 /// Long enough that a loop of short kernels and small copies to the host finds a thread awake.
 constexpr std::uint64_t spin_limit = ticks_in_us(50);
 
 thread_local bool t_is_worker = false;
+
+bool is_asleep(pid_t thread) {
+  // The state follows the name, which is in parentheses.
+  const std::string status = read_start("/proc/self/task/" + std::to_string(thread) + "/stat");
+  return status.find(") S ") != status.npos;
+}
+
+struct posted_job {
+  std::function<void()> run;
+  std::thread::id poster = std::this_thread::get_id();
+};
 
 class host_threads : public process_wide<host_threads> {
 public:
@@ -32,14 +48,14 @@ public:
   void post(std::function<void()> job, urgency how) {
     std::unique_lock lock(m_mutex);
     if (how == urgency::at_once)
-      m_jobs.push_front(std::move(job));
+      m_jobs.push_front({std::move(job)});
     else
-      m_jobs.push_back(std::move(job));
+      m_jobs.push_back({std::move(job)});
 
     m_has_news.store(true, std::memory_order_relaxed);
     if (m_idle != 0 && m_jobs.size() > (m_has_spinner ? 1 : 0)) m_job_posted.notify_one();
     if (m_jobs.size() <= m_idle) return;
-    if (how == urgency::at_once || m_workers < m_usual_workers)
+    if (how == urgency::at_once || lacks_workers())
       start_worker();
     else
       start_monitor();
@@ -48,7 +64,7 @@ public:
 
   bool is_idle(pid_t thread) {
     const std::lock_guard lock(m_mutex);
-    return m_jobs.empty() && std::ranges::count(m_sleepers, thread) != 0;
+    return m_jobs.empty() && m_sleepers.contains(thread);
   }
 
   bool run_stranded() {
@@ -60,8 +76,31 @@ public:
     return true;
   }
 
+  /// The worker most likely waits for the last job that it posted. If that job had to queue behind
+  /// all others, and those did the same, each would take a thread.
+  void block_worker() noexcept {
+    const std::lock_guard lock(m_mutex);
+    ++m_blocked;
+    const auto end = m_jobs.rbegin() + std::ptrdiff_t(std::min(m_jobs.size(), most_searched_jobs));
+    if (const auto own = std::ranges::find(m_jobs.rbegin(), end, std::this_thread::get_id(),
+                                           &posted_job::poster);
+        own != end) {
+      posted_job awaited = std::move(*own);
+      m_jobs.erase(std::next(own).base());
+      m_jobs.push_front(std::move(awaited));
+    }
+    if (m_jobs.size() > m_idle && lacks_workers()) start_worker();
+  }
+
+  void unblock_worker() noexcept {
+    const std::lock_guard lock(m_mutex);
+    --m_blocked;
+  }
+
 private:
   using unique_lock = std::unique_lock<std::mutex>;
+
+  bool lacks_workers() const { return m_workers - m_blocked < m_usual_workers; }
 
   bool start(void (host_threads::*body)(unique_lock &)) {
     m_was_refused = !start_thread("sheaf-host", [this, body] {
@@ -82,7 +121,7 @@ private:
 
   void run_front(unique_lock &lock) {
     {
-      const std::function<void()> job = std::move(m_jobs.front());
+      const std::function<void()> job = std::move(m_jobs.front().run);
       m_jobs.pop_front();
       ++m_jobs_taken;
       lock.unlock();
@@ -109,10 +148,10 @@ private:
   /// False if the worker has been idle for long.
   bool await_job(unique_lock &lock, pid_t self) {
     if (!m_jobs.empty()) return true;
-    m_sleepers.push_back(self);
+    m_sleepers.insert(self);
     const bool has_job =
         m_job_posted.wait_for(lock, idle_lifetime, [&] { return !m_jobs.empty(); });
-    std::erase(m_sleepers, self);
+    m_sleepers.erase(self);
     return has_job;
   }
 
@@ -120,6 +159,7 @@ private:
     t_is_worker = true;
     for (const pid_t self = gettid(); await_job(lock, self);) {
       --m_idle;
+      m_last_taker = self;
       if (m_jobs.size() - 1 > m_idle) start_monitor();
       run_front(lock);
       ++m_idle;
@@ -130,13 +170,17 @@ private:
   }
 
   void monitor(unique_lock &lock) {
-    while (m_jobs.size() > m_idle) {
+    for (std::size_t stalled_steps = 0; m_jobs.size() > m_idle;) {
       const std::size_t taken = m_jobs_taken;
-      const std::size_t surplus = m_workers - std::min(m_workers, m_usual_workers);
+      const pid_t taker = m_last_taker;
       lock.unlock();
-      std::this_thread::sleep_for((surplus + 1) * stall_step);
+      std::this_thread::sleep_for(stall_step);
+      const bool sleeps = std::has_single_bit(++stalled_steps) && is_asleep(taker);
       lock.lock();
-      if (m_jobs_taken == taken && m_jobs.size() > m_idle) start_worker();
+      const bool has_moved = m_jobs_taken != taken || m_jobs.size() <= m_idle;
+      const bool is_due = sleeps || stalled_steps + m_usual_workers > m_workers - m_blocked;
+      if (is_due && !has_moved) start_worker();
+      if (is_due || has_moved) stalled_steps = 0;
     }
     m_is_monitored = false;
   }
@@ -144,11 +188,13 @@ private:
   const std::size_t m_usual_workers = std::max<std::size_t>(process_cores().size(), 4);
   std::mutex m_mutex;
   std::condition_variable m_job_posted;
-  std::deque<std::function<void()>> m_jobs;
+  std::deque<posted_job> m_jobs;
   std::size_t m_jobs_taken = 0;
   std::size_t m_workers = 0;
   std::size_t m_idle = 0;
-  std::vector<pid_t> m_sleepers;
+  std::size_t m_blocked = 0;
+  pid_t m_last_taker = 0;
+  std::set<pid_t> m_sleepers;
   bool m_is_monitored = false;
   /// The last attempt to start a thread failed.
   std::atomic<bool> m_was_refused = false;
@@ -164,6 +210,14 @@ void run_on_host_thread(std::function<void()> job, urgency how) {
 }
 
 bool run_stranded_host_job() { return host_threads::get().run_stranded(); }
+
+blocked_thread::blocked_thread() noexcept {
+  if (t_is_worker) host_threads::get().block_worker();
+}
+
+blocked_thread::~blocked_thread() {
+  if (t_is_worker) host_threads::get().unblock_worker();
+}
 
 bool is_idle_host_thread(pid_t thread) { return host_threads::get().is_idle(thread); }
 

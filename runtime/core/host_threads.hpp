@@ -3,7 +3,8 @@
 //
 // A host task may wait for a later one, so no fixed number of threads is enough. Up to the number
 // of cores threads start at once. Beyond that one more starts only when the jobs have stopped
-// moving, which keeps a thousand short tasks from becoming a thousand threads.
+// moving, or when a job waits for a command, which keeps a thousand short tasks from becoming a
+// thousand threads.
 #pragma once
 
 #include <functional>
@@ -21,6 +22,16 @@ void run_on_host_thread(std::function<void()> job, urgency how = urgency::ordina
 /// For a thread that waits or polls: runs a job for which the system refuses a thread. False if
 /// there is no such job.
 bool run_stranded_host_job();
+
+/// Lives while a thread sleeps until a command moves. If the thread is running a job, another
+/// thread takes its place.
+class blocked_thread {
+public:
+  blocked_thread() noexcept;
+  blocked_thread(const blocked_thread &) = delete;
+  blocked_thread &operator=(const blocked_thread &) = delete;
+  ~blocked_thread();
+};
 
 /// Whether any job is waiting or running, apart from the caller's own.
 bool host_threads_are_busy();

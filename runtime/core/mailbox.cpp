@@ -67,7 +67,7 @@ void mailbox::add_letters(std::vector<letter> inherited) {
 
 void mailbox::close() noexcept {
   m_is_closed.store(true);
-  if (m_is_heir.load()) {
+  if (m_is_heir.load() && postmark::in_use.load() != 0) {
     const std::lock_guard lock(registry::get().mutex);
     for (mailbox *const each : registry::get().alive)
       if (each->m_heir.get() == this) add_letters(each->take_letters());
@@ -147,6 +147,7 @@ void mailbox::follow(const std::shared_ptr<mailbox> &other) {
 }
 
 void mailbox::deliver_with_followed() {
+  if (postmark::in_use.load() == 0) return;
   std::vector<std::shared_ptr<mailbox>> found;
   const auto add_followed_by = [&](mailbox &follower) {
     const std::lock_guard lock(follower.m_mutex);

@@ -58,9 +58,21 @@ public:
   static void report_all_unheard();
 
 private:
+  /// Counts the letters of the whole process. Nearly always there is none, and so no mailbox to
+  /// search.
+  struct postmark {
+    postmark() noexcept { ++in_use; }
+    postmark(const postmark &) noexcept : postmark() {}
+    postmark &operator=(const postmark &) = default;
+    ~postmark() { --in_use; }
+
+    static inline std::atomic<std::size_t> in_use = 0;
+  };
+
   struct letter {
     std::exception_ptr error;
     fault cause;
+    postmark counted{};
   };
 
   void post(const fault &cause, const std::string &consequence);

@@ -65,8 +65,31 @@ backend::marker &milestone::marker() {
   return m_timeline->mark(*this);
 }
 
-timeline::timeline(std::unique_ptr<backend::stream> stream)
-    : number(++timelines_made), m_stream(std::move(stream)) {}
+void busy_timelines::add(timeline &used) noexcept {
+  const std::lock_guard lock(m_mutex);
+  used.m_next_busy = std::exchange(m_first, &used);
+  used.m_is_listed = true;
+}
+
+std::vector<timeline *> busy_timelines::used_since(moment since) {
+  std::vector<timeline *> found;
+  const std::lock_guard lock(m_mutex);
+  for (timeline **link = &m_first; timeline *const each = *link;) {
+    if (!each->is_known_idle()) {
+      if (each->was_used_since(since)) found.push_back(each);
+    } else if (const std::unique_lock enqueuing(each->m_mutex, std::try_to_lock);
+               enqueuing && each->is_known_idle()) {
+      each->m_is_listed = false;
+      *link = each->m_next_busy;
+      continue;
+    }
+    link = &each->m_next_busy;
+  }
+  return found;
+}
+
+timeline::timeline(std::unique_ptr<backend::stream> stream, busy_timelines &busy)
+    : number(++timelines_made), m_stream(std::move(stream)), m_busy(busy) {}
 
 backend::marker &timeline::mark(milestone &subject) {
   if (!subject.m_marker.load(std::memory_order_relaxed))

@@ -54,15 +54,32 @@ private:
   std::atomic<bool> m_is_last = false;
 };
 
+/// Those of a device's timelines that may have work, so that no search need visit all the idle
+/// ones. Thread-safe.
+class busy_timelines {
+public:
+  /// Those that were given work at `since` or later. Forgets the ones that are idle.
+  std::vector<timeline *> used_since(moment since);
+
+private:
+  friend timeline;
+
+  void add(timeline &used) noexcept;
+
+  std::mutex m_mutex;
+  timeline *m_first = nullptr;
+};
+
 /// Thread-safe, and never destroyed: queues borrow timelines from their device.
 class timeline {
 public:
-  explicit timeline(std::unique_ptr<backend::stream> stream);
+  timeline(std::unique_ptr<backend::stream> stream, busy_timelines &busy);
 
   /// Calls `add_work(stream)`, and places `end` after the work that it enqueued.
   template <class Action> void enqueue(milestone &end, const Action &add_work) {
     SHEAF_ASSERT(!end.on());
     const std::lock_guard lock(m_mutex);
+    if (!m_is_listed) m_busy.add(*this);
     seal_last();
     try {
       add_work(*m_stream);
@@ -105,6 +122,7 @@ public:
   const std::uint64_t number;
 
 private:
+  friend busy_timelines;
   friend milestone;
 
   struct failed_range {
@@ -144,6 +162,12 @@ private:
   std::mutex m_mutex;
   milestone *m_last = nullptr;
   std::shared_ptr<milestone> m_tail;
+
+  busy_timelines &m_busy;
+  /// Changes only under both `m_mutex` and the list's mutex.
+  bool m_is_listed = false;
+  /// Under the list's mutex.
+  timeline *m_next_busy = nullptr;
 
   std::mutex m_news_mutex;
   std::weak_ptr<mailbox> m_errors, m_heir;

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdio>
 #include <span>
+#include <unordered_set>
 
 namespace syclcompat::detail {
 namespace {
@@ -61,11 +62,10 @@ void queue_set::drop_unused() {
   }
   // Nobody can submit to these queues any more, so an empty queue stays empty.
   const auto busy = std::ranges::partition(unused, &sycl::queue::khr_empty);
-  const std::span idle(unused.begin(), busy.begin());
+  const std::unordered_set<sycl::queue> idle(unused.begin(), busy.begin());
 
   const std::lock_guard lock(m_mutex);
-  m_entries.remove_if(
-      [&](const entry &each) { return std::ranges::find(idle, each.queue) != idle.end(); });
+  m_entries.remove_if([&](const entry &each) { return idle.contains(each.queue); });
   m_next_cleaning = 2 * m_entries.size() + spare_entries;
 }
 

@@ -59,6 +59,13 @@ core::command_ref admit_checked(handler_impl &group) {
   fail(errc::kernel_argument, std::exchange(group.work, nullptr)->describe() + problem);
 }
 
+[[gnu::noinline]] void index_requirements(handler_impl &group) {
+  auto &places = group.requirement_places;
+  if (!places) places = std::make_unique<std::remove_reference_t<decltype(*places)>>();
+  for (auto &next = group.indexed_requirements; next < group.requirements.size(); ++next)
+    places->emplace(group.requirements[next].identity, next);
+}
+
 [[gnu::noinline]] core::command_ref admit_with_buffers(handler_impl &group) {
   hold_user_mutexes(group);
   sheaf::recycled_vector<core::buffer_use> uses;
@@ -72,7 +79,11 @@ core::command_ref admit_checked(handler_impl &group) {
 } // namespace
 
 handler_impl::requirement *handler_impl::find(accessor_identity identity) noexcept {
-  const auto found = std::ranges::find(requirements, identity, &requirement::identity);
+  if (requirement_places)
+    if (const auto place = requirement_places->find(identity); place != requirement_places->end())
+      return &requirements[place->second];
+  const auto found = std::ranges::find(requirements.begin() + indexed_requirements,
+                                       requirements.end(), identity, &requirement::identity);
   return found == requirements.end() ? nullptr : &*found;
 }
 
@@ -83,8 +94,9 @@ handler_impl::requirement &handler_impl::require(const buffer_access &access) {
 
   core::device *const space =
       (access.flags & access_from_host) != 0 ? nullptr : core::space_of(owner.where);
-  constexpr std::size_t usual_accessors = 4;
+  constexpr std::size_t usual_accessors = 4, longest_search = 32;
   if (requirements.empty()) requirements.reserve(usual_accessors);
+  if (requirements.size() - indexed_requirements > longest_search) index_requirements(*this);
   requirements.push_back({access.buffer->shared_from_this(), access.identity, access.flags, space,
                           translating([&] { return access.buffer->memory_in(space); })});
   return requirements.back();

@@ -4,6 +4,8 @@
 #include "runtime/api/graphs/submission.hpp"
 #include "runtime/api/memory/buffer.hpp"
 
+#include <unordered_map>
+
 namespace sycl::detail {
 
 using ext::oneapi::experimental::node_type;
@@ -67,6 +69,8 @@ struct handler_impl {
 
   queue_impl &owner;
   sheaf::recycled_vector<requirement> requirements;
+  /// The places of the first `indexed_requirements`. Null unless there are many.
+  std::unique_ptr<std::unordered_map<accessor_identity, std::uint32_t>> requirement_places;
   core::dependency_list dependencies;
   std::unique_ptr<core::operation> work;
   /// Null in most groups.
@@ -82,6 +86,7 @@ struct handler_impl {
   /// Completes `work` with what the group was told after its command, and binds the late accessors.
   void (*finish_work)(handler_impl &) = nullptr;
   std::vector<unbound_accessor> unbound;
+  std::uint32_t indexed_requirements = 0;
   bool uses_root_sync = false;
   bool holds_foreign_accessor = false;
   bool holds_local_accessor = false;

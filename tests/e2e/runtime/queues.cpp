@@ -129,6 +129,38 @@ void a_host_task_may_submit_and_wait(std::uint64_t *digits) {
   CHECK_EQ(*digits, 7);
 }
 
+void many_host_tasks_may_wait_for_tasks_of_their_own() {
+  constexpr int count = 1000;
+  sycl::queue queue;
+  std::atomic<int> seen = 0;
+  for (int i = 0; i < count; ++i)
+    on_host(queue, [&] {
+      bool has_run = false;
+      on_host(queue, [&] { has_run = true; }).wait();
+      seen += has_run;
+    });
+  queue.wait();
+  CHECK_EQ(seen.load(), count);
+}
+
+/// So many that the group looks them up in an index.
+void a_group_may_have_many_accessors() {
+  constexpr int count = 100;
+  sycl::queue queue;
+  std::vector<sycl::buffer<int>> buffers;
+  std::vector<sycl::accessor<int, 1, sycl::access_mode::write, sycl::target::host_task>> views;
+  views.reserve(count);
+  for (int i = 0; i < count; ++i) views.emplace_back(buffers.emplace_back(1));
+  queue.submit([&](sycl::handler &handler) {
+    for (int round = 0; round < 2; ++round)
+      for (const auto &view : views) handler.require(view);
+    handler.host_task([views] {
+      for (int i = 0; i < count; ++i) views[i][0] = i;
+    });
+  });
+  for (int i = 0; i < count; ++i) CHECK_EQ(sycl::host_accessor(buffers[i])[0], i);
+}
+
 void closures_are_gone_when_a_wait_returns() {
   sycl::queue queue;
   for (int round = 0; round < 200; ++round) {
@@ -289,6 +321,8 @@ int main() {
   profiling_times_are_in_order(digits);
   host_tasks_may_all_wait_for_each_other();
   a_host_task_may_submit_and_wait(digits);
+  many_host_tasks_may_wait_for_tasks_of_their_own();
+  a_group_may_have_many_accessors();
   closures_are_gone_when_a_wait_returns();
   a_dying_queue_delivers_its_errors();
   an_event_delivers_the_errors_of_what_it_waited_for();
