@@ -19,9 +19,7 @@ Function &entry_in(const Module &kernel) { return *kernel.getFunction(kernel::en
 
 } // namespace
 
-void crowding::add(const Module &kernel) {
-  m_instructions += entry_in(kernel).getInstructionCount();
-}
+void crowding::add(const Module &kernel) { m_instructions += kernel.getInstructionCount(); }
 
 bool crowding::defers(const Module &kernel, const settings &how) const {
   // Such a kernel does not run at all where nothing can lower it, so that must be worth more.
@@ -29,7 +27,7 @@ bool crowding::defers(const Module &kernel, const settings &how) const {
       targets::cpu::wants_steps(entry_in(kernel)) ? large_kernel : small_kernel;
   // Lowering at run time knows of no flags.
   return m_instructions > crowded_file && how.leaves_cpu_code_open &&
-         entry_in(kernel).getInstructionCount() > least;
+         kernel.getInstructionCount() > least;
 }
 
 } // namespace sheaf::embed

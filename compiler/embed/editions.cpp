@@ -16,7 +16,7 @@ bool finish_editions(editions &kernel, const settings &how, extract::stage now) 
     const std::optional<fingerprint> own =
         has_several ? std::optional(fingerprint_of(*edition)) : std::nullopt;
     if (own && own == last_kept) continue;
-    extract::finish(*edition);
+    extract::finish(*edition, how.check.has_value());
     if (!needs_portable && kernel::architecture_of(*edition) == 0 &&
         !extract::is_sound(*edition, now))
       continue;

@@ -11,6 +11,7 @@
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/kernel/needs.hpp"
+#include "compiler/kernel/subroutines.hpp"
 
 #include <sheaf/abi/cpu.hpp>
 #include <sheaf/abi/kernel_list.hpp>
@@ -94,7 +95,7 @@ bool gains_from_higher_levels(const Function &entry, const settings &how) {
   if (!how.optimises) return false;
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
   FindFunctionBackedges(entry, back_edges);
-  return !back_edges.empty();
+  return !back_edges.empty() || kernel::with_subroutines(entry).size() > 1;
 }
 
 class embedder {

@@ -8,11 +8,13 @@
 #include "compiler/extract/hierarchy.hpp"
 #include "compiler/extract/import.hpp"
 #include "compiler/extract/lone_items.hpp"
+#include "compiler/extract/sharing.hpp"
 #include "compiler/extract/simplify.hpp"
 #include "compiler/extract/specialization.hpp"
 #include "compiler/extract/tangles.hpp"
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/kernel/subroutines.hpp"
 #include "compiler/kernel/verify.hpp"
 #include "compiler/targets/common/fast_math.hpp"
 
@@ -211,37 +213,49 @@ void drop_unused_globals(Module &module, const Function &entry) {
 
 } // namespace
 
-void finish(Module &kernel) {
+void finish(Module &kernel, bool is_checked) {
   Function &entry = kernel::entry_of(kernel);
-  const TargetLibraryInfoImpl library(kernel.getTargetTriple());
-  lowerConstantIntrinsics(entry, TargetLibraryInfo(library), nullptr);
-  drop_hints(entry);
-  hoist_fixed_allocas(entry);
+  simplifier simplify;
+  const bool had_calls = kernel::with_subroutines(entry).size() > 1;
+  choose_subroutines(entry, is_checked || any_of(kernel, is_hierarchy_builtin));
 
   // Folding a branch can free a variable for promotion, and promoting it can fold a branch.
-  simplifier simplify;
-  const auto simplify_fully = [&] {
-    for (unsigned before = ~0U, now; (now = entry.getInstructionCount()) < before; before = now)
-      simplify.run(entry);
+  const auto simplify_fully = [&](Function &code) {
+    for (unsigned before = ~0U, now; (now = code.getInstructionCount()) < before; before = now)
+      simplify.run(code);
   };
-  simplify_fully();
+  const TargetLibraryInfoImpl library(kernel.getTargetTriple());
+  for (Function *code : kernel::with_subroutines(entry)) {
+    // `__builtin_constant_p` must see the arguments of what has just been inlined.
+    if (had_calls) simplify.run(*code);
+    lowerConstantIntrinsics(*code, TargetLibraryInfo(library), nullptr);
+    drop_hints(*code);
+    hoist_fixed_allocas(*code);
+    simplify_fully(*code);
+    if (code == &entry) continue;
+    apply_alignment_promises(*code);
+    settle_calls(*code);
+  }
+  mark_pure_subroutines(entry);
 
   place_specialization_constants(entry);
   place_device_globals(entry);
   place_group_statics(entry);
   apply_alignment_promises(entry);
   lower_atomic_builtins(entry);
-  if (answer_as_lone_item(entry)) simplify_fully();
+  if (answer_as_lone_item(entry)) simplify_fully(entry);
   settle_calls(entry);
   lower_hierarchy(entry);
-  if (resolve_address_spaces(entry)) simplify_fully();
-  if (resolve_tangles(entry)) simplify_fully();
+  if (resolve_address_spaces(entry)) simplify_fully(entry);
+  if (resolve_tangles(entry)) simplify_fully(entry);
   protect_closure(entry);
   simplify.run(entry);
   targets::settle_fast_math(entry);
   empty_virtual_tables(kernel);
   drop_unused_globals(kernel, entry);
-  kernel.addModuleFlag(Module::Error, kernel::version_flag, kernel::format_version);
+  const bool is_flat = kernel::with_subroutines(entry).size() == 1;
+  kernel.addModuleFlag(Module::Error, kernel::version_flag,
+                       is_flat ? kernel::flat_format_version : kernel::format_version);
 }
 
 } // namespace sheaf::extract

@@ -9,6 +9,7 @@ class Module;
 
 namespace sheaf::extract {
 
-void finish(llvm::Module &kernel);
+/// `is_checked` says that the checker will have to see every access.
+void finish(llvm::Module &kernel, bool is_checked);
 
 } // namespace sheaf::extract

@@ -1,4 +1,4 @@
-// A neutral kernel: a module with one function, `void @sheaf.kernel(ptr %closure)`, that runs one
+// A neutral kernel: a module whose entry, `void @sheaf.kernel(ptr %closure)`, runs one
 // work-item. docs/internals/kernel-ir.md is the contract.
 #pragma once
 
@@ -20,7 +20,9 @@ inline constexpr llvm::StringLiteral entry_name = "sheaf.kernel";
 
 /// Binaries hold neutral kernels, so each carries the version of the contract as a module flag.
 inline constexpr llvm::StringLiteral version_flag = "sheaf.version";
-inline constexpr unsigned format_version = 1;
+inline constexpr unsigned format_version = 2;
+/// A kernel without subroutines says this, so that earlier releases can lower it too.
+inline constexpr unsigned flat_format_version = 1;
 
 /// Facts about a kernel that its instructions do not show. They are stored as string attributes of
 /// the entry: "sheaf-kind", "sheaf-dimensions", "sheaf-closure" (size,alignment),

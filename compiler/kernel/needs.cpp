@@ -1,6 +1,7 @@
 #include "compiler/kernel/needs.hpp"
 
 #include "compiler/kernel/builtins.hpp"
+#include "compiler/kernel/subroutines.hpp"
 
 #include <sheaf/abi/kernel.hpp>
 
@@ -20,7 +21,8 @@ bool is_printf(const User *user) {
 bool computes(const Instruction &instruction) {
   // C promotes the floats that printf is given.
   if (isa<FPExtInst>(instruction)) return !all_of(instruction.users(), is_printf);
-  if (isa<BitCastInst>(instruction) || is_printf(&instruction)) return false;
+  if (isa<BitCastInst>(instruction) || is_printf(&instruction) || subroutine_called_by(instruction))
+    return false;
   return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, CallInst, AtomicRMWInst>(
       instruction);
 }
@@ -39,12 +41,14 @@ bool is_64_bit_atomic(const Instruction &instruction) {
 
 std::uint32_t features_used(const Function &entry) {
   std::uint32_t features = 0;
-  for (const Instruction &instruction : instructions(entry)) {
-    if (is_64_bit_atomic(instruction)) features |= abi::feature_atomic64;
-    if (!computes(instruction)) continue;
-    features |= feature_of(instruction.getType());
-    for (const Value *operand : instruction.operands()) features |= feature_of(operand->getType());
-  }
+  for (const Function *function : with_subroutines(entry))
+    for (const Instruction &instruction : instructions(function)) {
+      if (is_64_bit_atomic(instruction)) features |= abi::feature_atomic64;
+      if (!computes(instruction)) continue;
+      features |= feature_of(instruction.getType());
+      for (const Value *operand : instruction.operands())
+        features |= feature_of(operand->getType());
+    }
   return features;
 }
 
@@ -57,13 +61,14 @@ std::uint64_t group_memory_bytes(Function &entry) {
 
 std::uint64_t private_memory_bytes(const Function &entry) {
   std::uint64_t bytes = 0;
-  for (const Instruction &instruction : entry.getEntryBlock())
-    if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
-      bytes += variable->getAllocationSize(entry.getDataLayout()).value_or(TypeSize::getZero());
-      // A frame pads its start, the variable and its end to this alignment. Padding for an
-      // alignment of up to a page is not counted.
-      if (variable->getAlign() > 4096) bytes += 3 * variable->getAlign().value();
-    }
+  for (const Function *function : with_subroutines(entry))
+    for (const Instruction &instruction : function->getEntryBlock())
+      if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
+        bytes += variable->getAllocationSize(entry.getDataLayout()).value_or(TypeSize::getZero());
+        // A frame pads its start, the variable and its end to this alignment. Padding for an
+        // alignment of up to a page is not counted.
+        if (variable->getAlign() > 4096) bytes += 3 * variable->getAlign().value();
+      }
   return bytes;
 }
 

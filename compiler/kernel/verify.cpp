@@ -3,6 +3,7 @@
 #include "compiler/kernel/batched.hpp"
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/kernel/subroutines.hpp"
 
 #include <sheaf/abi/builtins.hpp>
 #include <sheaf/abi/nvidia.hpp>
@@ -89,7 +90,8 @@ public:
       return std::move(found);
     }
     check_module(*entry);
-    for (const Instruction &instruction : instructions(entry)) check(instruction);
+    for (const Function &function : kernel)
+      for (const Instruction &instruction : instructions(function)) check(instruction);
     return std::move(found);
   }
 
@@ -105,10 +107,9 @@ private:
   void check_module(const Function &entry) {
     const auto *version = mdconst::dyn_extract_or_null<ConstantInt>( //
         kernel.getModuleFlag(version_flag));
-    require(version && version->equalsInt(format_version), "the format version must be 1");
-    for (const Function &function : kernel)
-      require(function.isDeclaration() || &function == &entry, "only the entry may be defined",
-              &function);
+    require(version && !version->isZero() && version->getValue().ule(format_version),
+            "the format version must be 1 or 2");
+    check_subroutines(entry);
 
     const properties facts = read_properties(entry);
     is_nd_range = facts.kind == abi::kernel_kind::nd_range;
@@ -120,6 +121,21 @@ private:
                 !entry.hasOptNone(),
             "the entry must have no host attributes");
     require(only_reads_closure(entry), "the closure must only be read, and must not escape");
+  }
+
+  void check_subroutines(const Function &entry) {
+    SmallPtrSet<const Function *, 8> earlier;
+    const auto is_earlier = [&](const Function &callee) { return earlier.contains(&callee); };
+    for (const Function *each : with_subroutines(entry)) {
+      require(each == &entry || (each->hasLocalLinkage() && passes_only_words(*each) &&
+                                 suits_a_subroutine(*each, is_earlier)),
+              "a subroutine must pass only words, and know nothing of work-items", each);
+      earlier.insert(each);
+    }
+    for (const Function &function : kernel)
+      require(function.isDeclaration() || is_earlier(function),
+              "only the entry and its subroutines may be defined", &function);
+    require(entry.use_empty(), "the entry must not be called");
   }
 
   void check(const Instruction &instruction) {
@@ -174,7 +190,7 @@ private:
       report(fault::target_intrinsic, "intrinsics must be target-independent", callee);
     else if (is_math_function(*callee))
       require(callee->onlyAccessesArgMemory(), "math functions must not set errno", callee);
-    else if (!callee->isIntrinsic() && callee->getName() != "printf" &&
+    else if (callee->isDeclaration() && !callee->isIntrinsic() && callee->getName() != "printf" &&
              callee->getName() != "__assert_fail" && callee->getName() != index_claim_name)
       report(fault::forbidden_call, "the function is not one that kernels may call", callee);
   }

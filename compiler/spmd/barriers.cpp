@@ -140,7 +140,8 @@ private:
 
   using crossing_values = MapVector<Instruction *, SmallVector<resume_point *, 2>>;
 
-  /// Walks back from each use to the definition, and notes the barriers on the way.
+  /// Walks back from each use to the nearest barriers, if those come before the definition does.
+  /// The value waits in the frame across any earlier barriers.
   crossing_values find_crossing_values() {
     DenseMap<const BasicBlock *, resume_point *> point_at;
     for (resume_point &point : m_points) point_at[point.block] = &point;
@@ -157,8 +158,10 @@ private:
       while (!pending.empty()) {
         BasicBlock *block = pending.pop_back_val();
         if (!seen.insert(block).second) continue;
-        if (resume_point *point = point_at.lookup(block)) crossing[&value].push_back(point);
-        append_range(pending, predecessors(block));
+        if (resume_point *point = point_at.lookup(block))
+          crossing[&value].push_back(point);
+        else
+          append_range(pending, predecessors(block));
       }
     }
     return crossing;

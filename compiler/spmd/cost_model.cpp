@@ -1,6 +1,7 @@
 // Estimates whether vector code would be faster, and at which width. Costs are in rough units of
 // one simple scalar instruction.
 #include "compiler/kernel/builtins.hpp"
+#include "compiler/kernel/subroutines.hpp"
 #include "compiler/spmd/steps.hpp"
 #include "compiler/spmd/widen.hpp"
 
@@ -27,6 +28,8 @@ double scalar_cost(const Instruction &instruction) {
   if (isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst, TruncInst, BitCastInst, FreezeInst>(
           instruction))
     return 0;
+  if (const Function *subroutine = kernel::subroutine_called_by(instruction))
+    return library_call + subroutine->getInstructionCount();
   if (kernel::builtin_called_by(instruction) || instruction.isAtomic()) return synchronisation;
   if (instruction.isIntDivRem()) return isa<Constant>(instruction.getOperand(1)) ? 4 : 20;
   if (instruction.getOpcode() == Instruction::FDiv) return 10;
@@ -85,6 +88,9 @@ private:
   double of_varying(const Instruction &instruction, double once) const {
     if (kernel::builtin_called_by(instruction) || is_combinable(instruction, m_shapes))
       return 2 * once;
+    // Its vector form is taken to compute with 64 bits.
+    if (kernel::subroutine_called_by(instruction))
+      return once * registers(Type::getInt64Ty(instruction.getContext()));
     Type *type = instruction.getType();
     if (!is_lanewise(instruction, m_shapes))
       return m_shapes.lanes() * (once + replication_per_lane);

@@ -5,9 +5,9 @@ using namespace llvm;
 namespace sheaf::spmd {
 
 lane_builder::lane_builder(BasicBlock &allocas, const shape_analysis &shapes,
-                           const target &processor)
-    : IRBuilder<>(&allocas), shapes(shapes), processor(processor), lanes(shapes.lanes()),
-      m_allocas(allocas) {}
+                           const target &processor, subroutine_forms &subroutines)
+    : IRBuilder<>(&allocas), shapes(shapes), processor(processor), subroutines(subroutines),
+      lanes(shapes.lanes()), m_allocas(allocas) {}
 
 Value *lane_builder::base(Value *scalar) {
   const auto found = m_values.find(scalar);

@@ -27,13 +27,17 @@ struct lane_value {
   llvm::Value *vector = nullptr;
 };
 
+class subroutine_forms;
+
 class lane_builder : public llvm::IRBuilder<> {
 public:
   /// `allocas` is the block that will be the function's entry.
-  lane_builder(llvm::BasicBlock &allocas, const shape_analysis &shapes, const target &processor);
+  lane_builder(llvm::BasicBlock &allocas, const shape_analysis &shapes, const target &processor,
+               subroutine_forms &subroutines);
 
   const shape_analysis &shapes;
   const target &processor;
+  subroutine_forms &subroutines;
   const unsigned lanes;
   /// The active lanes.
   llvm::Value *mask = nullptr;

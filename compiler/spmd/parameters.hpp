@@ -13,6 +13,10 @@ inline constexpr llvm::StringLiteral lane = "spmd-lane";
 /// How many lanes, from lane 0 on, hold a work-item: an i32 above 0. Without this parameter, all
 /// lanes do.
 inline constexpr llvm::StringLiteral active = "spmd-active";
+/// In a subroutine: differs from lane to lane in any way.
+inline constexpr llvm::StringLiteral varying = "spmd-varying";
+/// In a subroutine: grows by the attribute's value from lane to lane.
+inline constexpr llvm::StringLiteral stride = "spmd-stride";
 /// Memory in which a batch keeps its values across barriers.
 inline constexpr llvm::StringLiteral frame = "spmd-frame";
 /// The state at which to resume, an i32.

@@ -1,6 +1,7 @@
 #include "compiler/spmd/pass_runner.hpp"
 
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Transforms/Scalar/IndVarSimplify.h>
 
 using namespace llvm;
@@ -8,7 +9,8 @@ using namespace llvm;
 namespace sheaf::spmd {
 
 struct pass_runner::managers {
-  explicit managers(TargetMachine *machine) : builder(machine) {
+  explicit managers(TargetMachine *machine) : builder(machine, {}, std::nullopt, &callbacks) {
+    time_trace.registerCallbacks(callbacks);
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(call_graphs);
     builder.registerFunctionAnalyses(functions);
@@ -22,6 +24,9 @@ struct pass_runner::managers {
         });
   }
 
+  PassInstrumentationCallbacks callbacks;
+  /// Names each pass in the report of -ftime-trace.
+  TimeProfilingPassesHandler time_trace;
   PassBuilder builder;
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;

@@ -18,11 +18,23 @@ namespace {
 /// A longer copy is left to the library, lane by lane.
 constexpr std::uint64_t most_pieces = 64;
 
+/// Whether the operation is the same for every lane, as in the group's scope of a hierarchical
+/// kernel. It is then done once, and pieces would only be more code.
+bool is_same_in_all_lanes(const MemIntrinsic &operation) {
+  return all_of(operation.args(), [](const Value *argument) {
+    const Value *origin = argument->stripInBoundsConstantOffsets();
+    const auto *given = dyn_cast<Argument>(origin);
+    // Only a subroutine has callers, and those pass it any pointer.
+    return isa<Constant>(origin) ||
+           (given && given->getType()->isPointerTy() && given->getParent()->use_empty());
+  });
+}
+
 /// All loads come before all stores, which suits `memmove` and lets the loads and the stores each
 /// form a group.
 void expand_block_operation(MemIntrinsic &operation) {
   const auto *length = dyn_cast<ConstantInt>(operation.getLength());
-  if (!length || operation.isVolatile()) return;
+  if (!length || operation.isVolatile() || is_same_in_all_lanes(operation)) return;
   auto *copy = dyn_cast<MemTransferInst>(&operation);
   const Align to = operation.getDestAlign().valueOrOne();
   const Align from = copy ? copy->getSourceAlign().valueOrOne() : to;
@@ -98,6 +110,8 @@ void remove_dead_end(UnreachableInst &dead_end) {
   if (test && test->isConditional()) {
     BasicBlock *passing = test->getSuccessor(test->getSuccessor(0) == block ? 1 : 0);
     b.CreateBr(SplitBlockPredecessors(passing, before, ".passed"));
+  } else if (Type *result = block->getParent()->getReturnType(); !result->isVoidTy()) {
+    b.CreateRet(PoisonValue::get(result));
   } else {
     b.CreateRetVoid();
   }

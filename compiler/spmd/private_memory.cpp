@@ -9,13 +9,20 @@
 //   %p = gep float, %array, %k        %array = gep i8, %all, %lane * 4
 //                                     %p     = gep i8, %array, %k * 4 * 8
 //
+// A subroutine that is handed an interleaved variable is copied, and the copy's addresses are
+// scaled in the same way.
+//
 // Leaves: allocas that the whole batch shares, which are therefore uniform.
+#include "compiler/kernel/subroutines.hpp"
 #include "compiler/spmd/parameters.hpp"
 #include "compiler/spmd/steps.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -30,21 +37,24 @@ std::uint64_t access_size(const Instruction &access) {
   return access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
 }
 
-/// All uses of a variable whose address serves only for loads and stores.
+/// All uses of a variable whose address serves only for loads, stores and calls.
 struct variable_uses {
-  SmallSetVector<Instruction *, 16> pointers;
+  SmallSetVector<Value *, 16> pointers;
   SmallVector<Instruction *> accesses;
+  SmallVector<Use *> arguments;
 };
 
-std::optional<variable_uses> trace_uses(AllocaInst &variable) {
+std::optional<variable_uses> trace_uses(Value &variable) {
   variable_uses found;
   SmallVector<Instruction *> mixers;
   found.pointers.insert(&variable);
   for (unsigned next = 0; next < found.pointers.size(); ++next)
-    for (const Use &use : found.pointers[next]->uses()) {
+    for (Use &use : found.pointers[next]->uses()) {
       auto *user = cast<Instruction>(use.getUser());
       if (isa<LoadInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == 1))
         found.accesses.push_back(user);
+      else if (kernel::subroutine_called_by(*user))
+        found.arguments.push_back(&use);
       else if (!isa<GetElementPtrInst, PHINode, SelectInst, ICmpInst>(user))
         return std::nullopt;
       else
@@ -53,19 +63,35 @@ std::optional<variable_uses> trace_uses(AllocaInst &variable) {
     }
   for (const Instruction *mixer : mixers)
     for (Value *operand : mixer->operands())
-      if (operand->getType()->isPointerTy() &&
-          !found.pointers.contains(dyn_cast<Instruction>(operand)))
+      if (operand->getType()->isPointerTy() && !found.pointers.contains(operand))
         return std::nullopt;
   return found;
 }
 
+Argument &parameter_for(const Use &argument) {
+  return *kernel::subroutine_called_by(*argument.getUser())->getArg(argument.getOperandNo());
+}
+
+/// Includes the accesses of subroutines. Empty if one of those does more with the address.
+std::optional<SmallVector<Instruction *>> all_accesses(AllocaInst &variable) {
+  SmallVector<Instruction *> accesses;
+  SmallSetVector<Value *, 4> names;
+  names.insert(&variable);
+  for (unsigned next = 0; next < names.size(); ++next) {
+    const std::optional<variable_uses> uses = trace_uses(*names[next]);
+    if (!uses) return std::nullopt;
+    append_range(accesses, uses->accesses);
+    for (const Use *argument : uses->arguments) names.insert(&parameter_for(*argument));
+  }
+  return accesses;
+}
+
 /// The size by which the copies can be interleaved, or 0. An access of twice that size is
 /// tolerated, because copies and fills are cut up without regard to the elements.
-std::uint64_t element_size(const variable_uses &uses) {
+std::uint64_t element_size(ArrayRef<Instruction *> accesses) {
   std::uint64_t smallest = 8;
-  for (const Instruction *access : uses.accesses)
-    smallest = std::min(smallest, access_size(*access));
-  const bool regular = all_of(uses.accesses, [&](const Instruction *access) {
+  for (const Instruction *access : accesses) smallest = std::min(smallest, access_size(*access));
+  const bool regular = all_of(accesses, [&](const Instruction *access) {
     const Type *type = getLoadStoreType(access);
     const std::uint64_t size = access_size(*access);
     const bool can_halve = size == 2 * smallest && type->getPrimitiveSizeInBits() == 8 * size;
@@ -94,14 +120,39 @@ void halve_access(Instruction &access, std::uint64_t element, unsigned lanes) {
   access.eraseFromParent();
 }
 
-void interleave(const variable_uses &uses, std::uint64_t element, unsigned lanes) {
+void interleave_copies(Value &variable, std::uint64_t element, unsigned lanes);
+
+/// A copy of the parameter's subroutine, in which the parameter is interleaved. A copy's name ends
+/// in the element size of each parameter, so that calls share it in whichever order they ask.
+Function &interleaved_at(Argument &parameter, std::uint64_t element, unsigned lanes) {
+  constexpr StringLiteral infix = ".interleaved.";
+  Function &subroutine = *parameter.getParent();
+  const auto [origin, known] = subroutine.getName().split(infix);
+  std::string sizes = known.str();
+  sizes.resize(subroutine.arg_size(), '0');
+  sizes[parameter.getArgNo()] = hexdigit(element);
+  const std::string name = (origin + infix + sizes).str();
+  if (Function *earlier = subroutine.getParent()->getFunction(name)) return *earlier;
+
+  ValueToValueMapTy values;
+  Function &copy = *CloneFunction(&subroutine, values);
+  copy.setName(name);
+  interleave_copies(*copy.getArg(parameter.getArgNo()), element, lanes);
+  return copy;
+}
+
+void interleave_copies(Value &variable, std::uint64_t element, unsigned lanes) {
+  const variable_uses uses = trace_uses(variable).value();
+  for (const Use *argument : uses.arguments)
+    cast<CallInst>(argument->getUser())
+        ->setCalledFunction(&interleaved_at(parameter_for(*argument), element, lanes));
   for (Instruction *access : uses.accesses) {
     if (access_size(*access) == element)
       setLoadStoreAlignment(access, Align(element));
     else
       halve_access(*access, element, lanes);
   }
-  for (Instruction *pointer : uses.pointers) {
+  for (Value *pointer : uses.pointers) {
     auto *step = dyn_cast<GetElementPtrInst>(pointer);
     if (!step) continue;
     IRBuilder<> b(step);
@@ -116,9 +167,10 @@ void interleave(const variable_uses &uses, std::uint64_t element, unsigned lanes
 
 std::uint64_t private_bytes(const Function &item) {
   std::uint64_t total = 0;
-  for (const Instruction &instruction : item.getEntryBlock())
-    if (const auto *variable = dyn_cast<AllocaInst>(&instruction))
-      total += alignTo(size_of(*variable), variable->getAlign());
+  for (const Function *function : kernel::with_subroutines(item))
+    for (const Instruction &instruction : function->getEntryBlock())
+      if (const auto *variable = dyn_cast<AllocaInst>(&instruction))
+        total += alignTo(size_of(*variable), variable->getAlign());
   return total;
 }
 
@@ -128,8 +180,9 @@ void spread_private_memory(Function &item, unsigned lanes) {
     if (auto *variable = dyn_cast<AllocaInst>(&instruction)) variables.push_back(variable);
 
   for (AllocaInst *variable : variables) {
-    const std::optional<variable_uses> uses = trace_uses(*variable);
-    const std::uint64_t element = uses ? element_size(*uses) : 0;
+    const auto accesses = all_accesses(*variable);
+    const std::uint64_t element = accesses ? element_size(*accesses) : 0;
+    if (element) interleave_copies(*variable, element, lanes);
     const std::uint64_t copy_size =
         alignTo(size_of(*variable), std::max(variable->getAlign().value(), element));
 
@@ -139,7 +192,6 @@ void spread_private_memory(Function &item, unsigned lanes) {
     Value *lane = b.CreateZExt(parameter::find(item, parameter::lane), b.getInt64Ty());
     variable->replaceAllUsesWith(
         b.CreatePtrAdd(all, b.CreateMul(lane, b.getInt64(element ? element : copy_size))));
-    if (uses && element) interleave(*uses, element, lanes);
     variable->eraseFromParent();
   }
 }

@@ -3,6 +3,7 @@
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/spmd/parameters.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
@@ -28,10 +29,15 @@ shape_analysis::shape_analysis(Function &item, unsigned lanes) : m_lanes(lanes),
 shape shape_analysis::operator[](const Value *value) const {
   if (isa<Instruction>(value)) return m_derivations.lookup(value).result;
   const auto *argument = dyn_cast<Argument>(value);
-  if (argument && (parameter::has_role(*argument, parameter::consecutive) ||
-                   parameter::has_role(*argument, parameter::lane)))
+  if (!argument) return shape::uniform();
+  if (parameter::has_role(*argument, parameter::consecutive) ||
+      parameter::has_role(*argument, parameter::lane))
     return shape::consecutive();
-  return shape::uniform();
+  if (parameter::has_role(*argument, parameter::varying)) return shape::varying();
+  shape given = shape::uniform();
+  to_integer(argument->getAttributes().getAttribute(parameter::stride).getValueAsString(),
+             given.stride, 10);
+  return given;
 }
 
 shape shape_analysis::merge(const PHINode &phi) const {

@@ -1,11 +1,15 @@
 #include "compiler/spmd/vectorise.hpp"
 
 #include "compiler/kernel/debug.hpp"
+#include "compiler/kernel/subroutines.hpp"
 #include "compiler/spmd/steps.hpp"
+#include "compiler/spmd/subroutine_forms.hpp"
 #include "compiler/spmd/widen.hpp"
 
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 using namespace llvm;
 
@@ -15,12 +19,28 @@ namespace {
 /// A batch's private memory lives on the stack of whichever thread runs it.
 constexpr std::uint64_t largest_batch_memory = std::uint64_t{512} * 1024;
 constexpr unsigned trial_lanes = 16;
+constexpr std::size_t most_blocks_for_mem2reg = 1000;
+
+/// For each variable, mem2reg walks all the blocks that its stores dominate, and there are
+/// variables for each block. This looks only where a variable is live.
+void promote_variables(Function &widened) {
+  SmallVector<AllocaInst *> variables;
+  for (Instruction &each : widened.getEntryBlock())
+    if (auto *variable = dyn_cast<AllocaInst>(&each); variable && isAllocaPromotable(variable))
+      variables.push_back(variable);
+  for (AllocaInst *variable : variables) {
+    SmallVector<Instruction *> accesses;
+    for (User *user : variable->users()) accesses.push_back(cast<Instruction>(user));
+    SSAUpdater updater;
+    LoadAndStorePromoter(accesses, updater).run(accesses);
+  }
+}
 
 } // namespace
 
 outcome vectorise(Function &item, const request &wanted, const target &processor,
                   pass_runner &passes) {
-  prepare(item, passes);
+  for (Function *each : kernel::with_subroutines(item)) prepare(*each, passes);
   const std::uint64_t bytes = private_bytes(item);
   unsigned lanes = wanted.lanes;
   if (lanes == 0) {
@@ -47,11 +67,15 @@ outcome vectorise(Function &item, const request &wanted, const target &processor
                          "times its speed",
                          speedup)};
 
-  widen_function(item, shapes, processor);
+  subroutine_forms subroutines;
+  widen_function(item, shapes, processor, subroutines);
   // Dead vector forms are removed first, so that the forms that cold paths recompute are not merged
   // with them.
-  passes.run(item, "mem2reg,adce,instsimplify,simplifycfg,early-cse,adce");
-  SHEAF_ASSERT(!verifyFunction(item, &errs()));
+  for (Function *each : kernel::with_subroutines(item)) {
+    if (each->size() > most_blocks_for_mem2reg) promote_variables(*each);
+    passes.run(*each, "mem2reg,adce,instsimplify,simplifycfg,early-cse,adce");
+    SHEAF_ASSERT(!verifyFunction(*each, &errs()));
+  }
   return {lanes, {}};
 }
 

@@ -23,7 +23,8 @@ struct outcome {
 };
 
 /// `item` returns void, has the parameters that parameters.hpp describes, and calls no builtins but
-/// barriers and collectives. If `item` stays scalar, it is left in a state fit only for deletion.
+/// barriers and collectives. Its subroutines get vector forms. If `item` stays scalar, it is left
+/// in a state fit only for deletion.
 outcome vectorise(llvm::Function &item, const request &wanted, const target &processor,
                   pass_runner &passes);
 

@@ -8,7 +8,14 @@
 namespace sheaf::spmd {
 
 /// Replaces the body of `item` by one that runs `shapes.lanes()` work-items.
-void widen_function(llvm::Function &item, const shape_analysis &shapes, const target &processor);
+void widen_function(llvm::Function &item, const shape_analysis &shapes, const target &processor,
+                    subroutine_forms &subroutines);
+
+/// Gives `form` a body that runs `scalar` for a batch. `scalar` ends in a parameter for the lane's
+/// number. In its place `form` has the mask, as negative `i32`s, or nothing if all lanes are
+/// active.
+void widen_subroutine(llvm::Function &scalar, llvm::Function &form, const shape_analysis &shapes,
+                      const target &processor, subroutine_forms &subroutines);
 
 /// Widens everything but the block's phis, allocas and terminator.
 void widen_block(lane_builder &builder, llvm::BasicBlock &block);

@@ -161,7 +161,8 @@ private:
     Instruction *terminator = current.block->getTerminator();
     b.SetCurrentDebugLocation(terminator->getDebugLoc());
     if (current.targets.empty()) {
-      b.CreateRetVoid();
+      Value *result = cast<ReturnInst>(terminator)->getReturnValue();
+      result ? b.CreateRet(b.vector(result)) : b.CreateRetVoid();
       return;
     }
     const auto take_together = [&](BasicBlock *target) {
@@ -344,13 +345,34 @@ private:
   DenseMap<const PHINode *, phi_variables> m_phis;
 };
 
+void copy_variables(lane_builder &b, BasicBlock &start) {
+  for (Instruction &instruction : start)
+    if (isa<AllocaInst>(instruction)) b.define(&instruction, {b.Insert(instruction.clone())});
+}
+
 } // namespace
 
-void widen_function(Function &item, const shape_analysis &shapes, const target &processor) {
+void widen_subroutine(Function &scalar, Function &form, const shape_analysis &shapes,
+                      const target &processor, subroutine_forms &subroutines) {
+  lane_builder b(*BasicBlock::Create(form.getContext(), "batch", &form), shapes, processor,
+                 subroutines);
+  const unsigned last = scalar.arg_size() - 1;
+  for (auto [from, to] : zip(drop_end(scalar.args()), form.args()))
+    b.define(&from, shapes[&from].affine ? lane_value{.base = &to} : lane_value{.vector = &to});
+  b.define(scalar.getArg(last), {.base = b.getInt64(0)});
+  copy_variables(b, scalar.getEntryBlock());
+  Value *mask = b.all_lanes();
+  if (form.arg_size() > last) mask = b.CreateIsNeg(form.getArg(last));
+  control_emitter(b, scalar.getInstructionCount()).emit_function(mask);
+  form.setSubprogram(scalar.getSubprogram());
+}
+
+void widen_function(Function &item, const shape_analysis &shapes, const target &processor,
+                    subroutine_forms &subroutines) {
   const unsigned size = item.getInstructionCount();
   const SmallVector<BasicBlock *> scalar_blocks(make_pointer_range(item));
   BasicBlock *entry = BasicBlock::Create(item.getContext(), "batch", &item);
-  lane_builder b(*entry, shapes, processor);
+  lane_builder b(*entry, shapes, processor, subroutines);
 
   for (Argument &argument : item.args()) {
     if (parameter::has_role(argument, parameter::lane))
@@ -358,8 +380,7 @@ void widen_function(Function &item, const shape_analysis &shapes, const target &
     else if (shapes[&argument].is_strided())
       b.define(&argument, {.base = b.CreateZExt(&argument, b.getInt64Ty())});
   }
-  for (Instruction &instruction : *scalar_blocks.front())
-    if (isa<AllocaInst>(instruction)) b.define(&instruction, {b.Insert(instruction.clone())});
+  copy_variables(b, *scalar_blocks.front());
 
   if (Value *active = parameter::find(item, parameter::active)) {
     BasicBlock *full = b.new_block("full");

@@ -2,6 +2,8 @@
 #include "compiler/spmd/widen.hpp"
 
 #include "compiler/kernel/builtins.hpp"
+#include "compiler/kernel/subroutines.hpp"
+#include "compiler/spmd/subroutine_forms.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -137,6 +139,9 @@ lane_value widen_instruction(lane_builder &b, Instruction &instruction) {
   }
   if (auto *call = dyn_cast<CallInst>(&instruction)) {
     if (kernel::builtin_called_by(*call)) return widen_collective(b, *call);
+    if (kernel::subroutine_called_by(*call))
+      if (const std::optional<Value *> result = b.subroutines.widen(b, *call))
+        return {.vector = *result};
     if (is_batched(*call, b.shapes)) {
       widen_batched(b, *call);
       return {};

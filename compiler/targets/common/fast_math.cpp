@@ -1,6 +1,7 @@
 #include "compiler/targets/common/fast_math.hpp"
 
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/kernel/subroutines.hpp"
 #include "compiler/kernel/verify.hpp"
 #include "compiler/targets/common/rewriting.hpp"
 
@@ -41,18 +42,6 @@ bool has_flags(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
   return flags_of(instruction).any() ||
          (call && call->getAttributes().hasAttrSomewhere(Attribute::NoFPClass));
-}
-
-/// The last place of `sin(x)` depends on what computes it: the compiler if `x` has become a
-/// constant, a scalar or a vector library, or an approximate instruction.
-bool is_inexact_call(const Instruction &instruction) {
-  const auto *call = dyn_cast<CallInst>(&instruction);
-  const Function *callee = call ? call->getCalledFunction() : nullptr;
-  if (!callee || !(isa<FPMathOperator>(call) || kernel::is_math_function(*callee))) return false;
-  StringRef name = callee->getName();
-  if (name.consume_front("llvm.")) name = name.split('.').first;
-  return !is_contained(exact_functions, name) &&
-         !(name.consume_back("f") && is_contained(exact_functions, name));
 }
 
 bool divides_by_quick_root(const Instruction &instruction) {
@@ -99,7 +88,7 @@ bool comes_from_closure(const Value &value, unsigned depth = 0) {
   constexpr unsigned deepest = 6;
   if (const auto *load = dyn_cast<LoadInst>(&value))
     return load->getPointerOperand()->stripInBoundsConstantOffsets() ==
-           load->getFunction()->getArg(0);
+           load->getFunction()->arg_begin();
   if (!isa<BinaryOperator, UnaryOperator, CastInst>(value)) return isa<Constant>(value);
   return depth < deepest &&
          all_of(
@@ -234,30 +223,47 @@ void settle_extreme(IntrinsicInst &call) {
   replace(call, result);
 }
 
+bool holds_any(const Function &kernel, function_ref<bool(const Instruction &)> is_wanted) {
+  return any_of(kernel::with_subroutines(kernel),
+                [&](const Function *each) { return any_of(instructions(each), is_wanted); });
+}
+
 } // namespace
 
+bool is_inexact_call(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  const Function *callee = call ? call->getCalledFunction() : nullptr;
+  if (!callee || !(isa<FPMathOperator>(call) || kernel::is_math_function(*callee))) return false;
+  StringRef name = callee->getName();
+  if (name.consume_front("llvm.")) name = name.split('.').first;
+  return !is_contained(exact_functions, name) &&
+         !(name.consume_back("f") && is_contained(exact_functions, name));
+}
+
 void settle_fast_math(Function &kernel) {
-  if (none_of(instructions(kernel), has_flags) ||
+  if (!holds_any(kernel, has_flags) ||
       kernel::read_properties(kernel).kind == abi::kernel_kind::single_task ||
-      any_of(instructions(kernel), is_inexact_call) ||
-      any_of(instructions(kernel), divides_by_quick_root))
+      holds_any(kernel, is_inexact_call) || holds_any(kernel, divides_by_quick_root))
     return;
-  multiply_by_reciprocals(kernel, LoopInfo(DominatorTree(kernel)));
-  fuse_products(kernel, [](const Instruction &) { return true; });
+  for (Function *each : kernel::with_subroutines(kernel)) {
+    multiply_by_reciprocals(*each, LoopInfo(DominatorTree(*each)));
+    fuse_products(*each, [](const Instruction &) { return true; });
+  }
   kernel.addFnAttr(settled_attribute);
 }
 
 bool rounds_one_way(const Function &kernel, float_unit unit) {
   const bool is_settled = kernel.hasFnAttribute(settled_attribute);
-  return none_of(instructions(kernel), [&](const Instruction &each) {
+  return !holds_any(kernel, [&](const Instruction &each) {
     return is_inexact_call(each) || (!is_settled && has_flags(each)) ||
            (unit == float_unit::gpu && may_be_approximated(each)) ||
            (unit == float_unit::cpu_scalar && accumulates_in_any_order(each));
   });
 }
 
-void drop_fast_math(Function &function) {
-  for (Instruction &instruction : instructions(function)) drop_flags(instruction);
+void drop_fast_math(Function &kernel) {
+  for (Function *each : kernel::with_subroutines(kernel))
+    for (Instruction &instruction : instructions(each)) drop_flags(instruction);
 }
 
 void settle_fusion(Function &function) {

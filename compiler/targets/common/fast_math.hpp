@@ -14,12 +14,19 @@
 
 namespace llvm {
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace sheaf::targets {
 
 /// Where a kernel's arithmetic runs. Each unit has a use for some flags that cannot be written out.
 enum class float_unit { cpu_scalar, cpu_vector, gpu };
+
+/// The last place of `sin(x)` depends on what computes it: the compiler if `x` has become a
+/// constant, a scalar or a vector library, or an approximate instruction.
+bool is_inexact_call(const llvm::Instruction &instruction);
+
+// The next three functions cover a kernel's subroutines too.
 
 /// For extraction. Writes out the choices of a kernel that could then have variants, and marks the
 /// kernel. The flags stay, for the targets that make no variants.
@@ -29,7 +36,7 @@ void settle_fast_math(llvm::Function &kernel);
 /// must drop the flags before it optimises. If not, the kernel must get no variant.
 bool rounds_one_way(const llvm::Function &kernel, float_unit unit);
 
-void drop_fast_math(llvm::Function &function);
+void drop_fast_math(llvm::Function &kernel);
 
 /// Fuses the products that may be fused, and forbids any later compiler to fuse more.
 void settle_fusion(llvm::Function &function);

@@ -3,6 +3,7 @@
 #include "compiler/kernel/debug.hpp"
 
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/kernel/subroutines.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -10,6 +11,8 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Pass.h>
+#include <llvm/PassInfo.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -25,6 +28,28 @@ void keep_first_error(const DiagnosticInfo *info, void *errors) {
   DiagnosticPrinterRawOStream printer(out);
   info->print(printer);
 }
+
+/// Leaves straight-line strength reduction out for a long function, where its time is quadratic.
+/// LLVM offers no switch for that.
+class back_end_passes : public legacy::PassManager {
+public:
+  explicit back_end_passes(const Module &module)
+      : m_is_long(any_of(module, [](const Function &each) {
+          return each.getInstructionCount() > longest_reduced_function;
+        })) {}
+
+  void add(Pass *pass) override {
+    const PassInfo *known = Pass::lookupPassInfo(pass->getPassID());
+    if (m_is_long && known && known->getPassArgument() == "slsr")
+      delete pass;
+    else
+      legacy::PassManager::add(pass);
+  }
+
+private:
+  static constexpr unsigned longest_reduced_function = 3000;
+  bool m_is_long;
+};
 
 } // namespace
 
@@ -59,6 +84,14 @@ void run_pipeline(PassBuilder &&builder, Module &module, StringRef pipeline) {
   passes.run(module, modules);
 }
 
+Error settle_subroutines(Function &kernel) {
+  if (!kernel::inline_unfit_subroutines(kernel, kernel::reports_to_host))
+    return createStringError("its functions that print or assert have to be inlined, which would "
+                             "take it beyond a million instructions");
+  kernel::inline_affordable_subroutines(kernel);
+  return Error::success();
+}
+
 workspace::workspace() { m_context.setDiagnosticHandlerCallBack(keep_first_error, &m_errors); }
 
 Expected<std::unique_ptr<Module>> workspace::copy_of(const Module &kernel) {
@@ -73,7 +106,7 @@ std::string emit(Module &module, TargetMachine &target, CodeGenFileType form,
   SmallString<0> bytes;
   {
     raw_svector_ostream out(bytes);
-    legacy::PassManager passes;
+    back_end_passes passes(module);
     if (target.addPassesToEmitFile(passes, out, nullptr, form, /*DisableVerify=*/true, functions))
       module.getContext().emitError("this LLVM cannot write code for " +
                                     target.getTargetTriple().str());

@@ -32,6 +32,10 @@ void register_steps(llvm::PassBuilder &builder, llvm::ArrayRef<step> steps);
 /// Uses `builder` up. `pipeline` is written as for `opt -passes=`.
 void run_pipeline(llvm::PassBuilder &&builder, llvm::Module &module, llvm::StringRef pipeline);
 
+/// Inlines the subroutines that print or fail, which only a GPU's entry can do. Also inlines all
+/// others that the kernel can afford, since a call costs a GPU more than it does a CPU.
+llvm::Error settle_subroutines(llvm::Function &kernel);
+
 /// Runs the back end. The result is meaningless if the back end reports an error to the module's
 /// context. The back end takes over `functions`, which may hold empty machine functions to fill.
 std::string emit(llvm::Module &module, llvm::TargetMachine &target, llvm::CodeGenFileType form,

@@ -11,6 +11,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <cstddef>
+#include <llvm/IR/AttributeMask.h>
 
 using namespace llvm;
 
@@ -27,12 +28,15 @@ static_assert((local_id_field + 3) * sizeof(std::uint32_t) <= spmd::frame_header
 
 /// A loop for each state spares the dispatch for each batch, but may copy code.
 constexpr double largest_growth = 2.5;
+/// With a loop for each state, the time to compile grows with the square of their number.
+constexpr std::size_t most_inlined_states = 96;
 
 class entry_builder {
 public:
   entry_builder(const item_function &item, unsigned lanes, const spmd::resumable &split,
                 StringRef name)
-      : b(item.function->getContext()), m_item(item), m_lanes(lanes), m_split(split) {
+      : b(item.function->getContext()), m_item(item), m_lanes(lanes), m_split(split),
+        m_inlines(!is_too_large_to_inline(*item.function, split)) {
     declare(name);
     b.SetInsertPoint(BasicBlock::Create(b.getContext(), "start", m_entry));
     for (const Argument &parameter : item.function->args())
@@ -64,7 +68,7 @@ public:
       break;
     }
     b.CreateRetVoid();
-    inline_item();
+    m_inlines ? inline_item() : keep_item();
     return *m_entry;
   }
 
@@ -82,8 +86,6 @@ private:
     m_entry->setUWTableKind(UWTableKind::Default);
     m_entry->addParamAttrs(closure_in,
                            AttrBuilder(b.getContext(), inherited.getParamAttrs(closure)));
-    // Left on the item function, `noalias` would make inlining invent a scope for each batch.
-    m_item.function->removeParamAttr(closure, Attribute::NoAlias);
     for (const unsigned parameter : {launch_in, local_in, frames_in})
       m_entry->addParamAttr(parameter, Attribute::NoAlias);
   }
@@ -203,7 +205,7 @@ private:
     Value *frames = m_entry->getArg(frames_in);
     AllocaInst *states_seen = b.variable(b.getInt32Ty());
     const bool by_sub_group = m_item.linear_batches && m_lanes == 1;
-    const bool by_state = m_lanes > 1 && m_split.growth_if_separated <= largest_growth;
+    const bool by_state = m_inlines && m_lanes > 1 && m_split.growth_if_separated <= largest_growth;
     b.CreateStore(b.getInt32(spmd::state_finished), states_seen);
     for_each_frame(frames, m_frames_end, [&](Value *current) {
       if (by_state) return give_turn(current, b.getInt32(spmd::state_start), states_seen);
@@ -409,6 +411,8 @@ private:
   /// The calls have no location, so the inlined code keeps its own locations, under the same
   /// subprogram.
   void inline_item() {
+    // Left on the item function, `noalias` would make inlining invent a scope for each batch.
+    m_item.function->removeParamAttr(closure, Attribute::NoAlias);
     m_entry->setSubprogram(m_item.function->getSubprogram());
     m_item.function->setSubprogram(nullptr);
     for (CallInst *call : m_calls) {
@@ -419,10 +423,24 @@ private:
     m_item.function->eraseFromParent();
   }
 
+  /// An argument that is poison need not be passed.
+  void keep_item() {
+    Function &item = *m_item.function;
+    item.setName(m_entry->getName() + ".item");
+    item.addFnAttr(Attribute::NoInline);
+    for (Argument &parameter : item.args()) {
+      if (!parameter.use_empty()) continue;
+      item.removeParamAttrs(parameter.getArgNo(), AttributeFuncs::getUBImplyingAttributes());
+      for (CallInst *call : m_calls)
+        call->setArgOperand(parameter.getArgNo(), PoisonValue::get(parameter.getType()));
+    }
+  }
+
   flow_builder b;
   const item_function &m_item;
   unsigned m_lanes;
   const spmd::resumable &m_split;
+  bool m_inlines;
   Function *m_entry = nullptr;
   /// What the next call of the item function will be passed.
   SmallVector<Value *, item_parameter_count> m_arguments;
@@ -431,6 +449,10 @@ private:
 };
 
 } // namespace
+
+bool is_too_large_to_inline(const Function &item, const spmd::resumable &split) {
+  return split.states.size() > most_inlined_states || is_very_long(item);
+}
 
 Function &build_entry(const item_function &item, unsigned lanes, const spmd::resumable &split,
                       StringRef name) {

@@ -1,6 +1,7 @@
 #include "compiler/targets/cpu/lower.hpp"
 
 #include "compiler/kernel/builtins.hpp"
+#include "compiler/kernel/subroutines.hpp"
 #include "compiler/spmd/parameters.hpp"
 #include "compiler/spmd/vectorise.hpp"
 #include "compiler/targets/common/bfloat16.hpp"
@@ -8,6 +9,7 @@
 #include "compiler/targets/common/group_sums.hpp"
 #include "compiler/targets/common/math.hpp"
 #include "compiler/targets/common/odd_accesses.hpp"
+#include "compiler/targets/common/shared_math.hpp"
 #include "compiler/targets/common/tensor_cores.hpp"
 #include "compiler/targets/cpu/processor.hpp"
 #include "compiler/targets/cpu/steps.hpp"
@@ -26,9 +28,9 @@ namespace {
 
 // LLVM's usual pipeline would thread jumps and unswitch loops, which turns one divergent branch
 // into many and copies whole loops under them.
-constexpr StringLiteral simplify_item =
+constexpr const char *simplify_item =
     "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
-    "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm),simplifycfg,"
+    "loop-mssa(loop-instsimplify,loop-simplifycfg,{0}licm),simplifycfg,"
     "instcombine<no-verify-fixpoint>";
 constexpr StringLiteral unroll_item =
     "loop(narrow-indvars,loop-deletion,loop-unroll-full),sroa,gvn,"
@@ -52,6 +54,10 @@ constexpr StringLiteral optimise_scalar_entry =
     "adce,loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,vector-combine,"
     "loop-unroll<O2>,instcombine<no-verify-fixpoint>,loop-mssa(licm),div-rem-pairs,simplifycfg";
 
+/// Each copy of a formula or of a loop over lanes is some forty instructions.
+constexpr unsigned most_math_copies = 96;
+constexpr std::size_t most_rotated_blocks = 600;
+
 /// One attempt at lowering, on a copy of the kernel.
 class lowering {
 public:
@@ -63,18 +69,19 @@ public:
       if (const std::optional<kernel::builtin> which = kernel::builtin_declared_by(function))
         kernel::declare(*m_image.module, *which);
     m_kernel = &kernel::entry_of(*m_image.module);
-    set_processor(*m_kernel, how.level);
-    if (rounds_one_way(*m_kernel, unit)) {
-      drop_fast_math(*m_kernel);
-      settle_extremes(*m_kernel);
-    }
+    const bool is_settled = rounds_one_way(*m_kernel, unit);
+    if (is_settled) drop_fast_math(*m_kernel);
     decline_group_sums(*m_kernel);
     decline_tensor_cores(*m_kernel);
     expand_bfloat16(*m_kernel);
     fold_fixed_queries(*m_kernel);
-    if (how.level >= first_vector_level) settle_contraction(*m_kernel, false);
-    if (how.for_debugger) keep_variables_in_memory(*m_kernel);
-    m_passes.run(*m_kernel, "instsimplify,simplifycfg,adce");
+    for (Function *each : kernel::with_subroutines(*m_kernel)) {
+      set_processor(*each, how.level);
+      if (is_settled) settle_extremes(*each);
+      if (how.level >= first_vector_level) settle_contraction(*each, false);
+      if (how.for_debugger) keep_variables_in_memory(*each);
+      m_passes.run(*each, "instsimplify,simplifycfg,adce");
+    }
   }
 
   image scalar(StringRef reason) {
@@ -89,9 +96,12 @@ public:
   image vector() {
     const bool is_forced = wants_steps(*m_kernel) || m_how.vectorise == vectorise_mode::always;
     item_function item = simplified_item(true);
-    if (split_odd_accesses(*item.function))
-      m_passes.run(*item.function, "instcombine<no-verify-fixpoint>");
-    inline_math(*item.function);
+    share_math(*item.function, most_math_copies);
+    for (Function *each : kernel::with_subroutines(*item.function)) {
+      set_processor(*each, m_how.level);
+      if (split_odd_accesses(*each)) m_passes.run(*each, "instcombine<no-verify-fixpoint>");
+      inline_math(*each);
+    }
     item.merges_groups = ignores_group_bounds(item);
     const spmd::request wanted{item.linear_batches ? item.facts.sub_group_size() : m_how.lanes,
                                is_forced, likely_row_width(item)};
@@ -101,7 +111,8 @@ public:
     const spmd::outcome outcome =
         spmd::vectorise(*item.function, wanted, describe_processor(m_how.level), m_passes);
     if (outcome.lanes == 1) return {.module = nullptr, .remark = outcome.reason_for_scalar};
-    estimate_reciprocal_roots(*item.function, m_how.level);
+    for (Function *each : kernel::with_subroutines(*item.function))
+      estimate_reciprocal_roots(*each, m_how.level);
     m_image.lanes = outcome.lanes;
     m_image.remark =
         formatv("vectorised with {0} lanes for x86-64-v{1}", outcome.lanes, m_how.level);
@@ -118,14 +129,18 @@ private:
   item_function simplified_item(bool may_assume_int_ids) {
     const item_function item = make_item_function(*m_kernel, may_assume_int_ids);
     narrow_scopes(*item.function);
-    if (!m_how.for_debugger) {
-      m_passes.run(*item.function, simplify_item);
-      limit_unrolling(*item.function);
-      m_passes.run(*item.function, unroll_item);
+    for (Function *each : kernel::with_subroutines(*item.function)) {
+      if (!m_how.for_debugger) {
+        // Rotating one loop takes time in proportion to the whole function.
+        const char *rotation = each->size() > most_rotated_blocks ? "" : "loop-rotate,";
+        m_passes.run(*each, formatv(simplify_item, rotation).str());
+        limit_unrolling(*each);
+        m_passes.run(*each, unroll_item);
+      }
+      if (item.facts.kind == abi::kernel_kind::single_task) continue;
+      settle_item(*each, m_unit);
+      if (m_how.level >= first_vector_level) settle_contraction(*each, false);
     }
-    if (item.facts.kind == abi::kernel_kind::single_task) return item;
-    settle_item(*item.function, m_unit);
-    if (m_how.level >= first_vector_level) settle_contraction(*item.function, false);
     return item;
   }
 
@@ -133,27 +148,45 @@ private:
     m_image.flags = item.needs_int_ids ? abi::cpu_needs_int_ids : 0U;
     const spmd::resumable split = spmd::split_at_barriers(*item.function, m_passes);
     m_image.frame_bytes = split.frame_bytes;
+    if (kernel::with_subroutines(*item.function).size() > 1)
+      m_image.remark += "; it is large, so it calls some functions in place of inlining them";
+    if (is_too_large_to_inline(*item.function, split))
+      m_image.remark += "; it is so long, or has so many barriers, that it is compiled in parts";
+    if (m_how.for_debugger) m_image.flags |= abi::cpu_for_debugger;
+
     Function &entry = build_entry(item, m_image.lanes, split, m_how.entry_name);
-    make_private_atomics_plain(entry);
-    if (m_how.for_debugger)
-      m_image.flags |= abi::cpu_for_debugger;
-    else
-      m_passes.run(entry, pipeline);
+    for (Function *each : kernel::with_subroutines(entry))
+      if (each != &entry && !m_how.for_debugger && is_very_long(*each)) cut_into_pieces(*each);
+    for (Function *each : kernel::with_subroutines(entry)) optimise(*each, pipeline);
+    erase_all_but(kernel::with_subroutines(entry));
+    return std::move(m_image);
+  }
+
+  void optimise(Function &function, StringRef pipeline) {
+    make_private_atomics_plain(function);
+    if (!m_how.for_debugger) m_passes.run(function, pipeline);
     if (m_image.lanes > 1) {
       const spmd::target processor = describe_processor(m_how.level);
-      unroll_crowded_loops(entry, processor);
-      m_passes.run(entry, unroll_vector_entry);
-      shape_gathers(entry, processor);
+      unroll_crowded_loops(function, processor);
+      m_passes.run(function, unroll_vector_entry);
+      shape_gathers(function, processor);
       if (!processor.has_mask_registers) {
-        expand_narrow_accesses(entry);
-        widen_masks(entry);
+        expand_narrow_accesses(function);
+        widen_masks(function);
       }
-      m_passes.run(entry, "instsimplify,adce");
+      m_passes.run(function, "instsimplify,adce");
     }
-    flush_before_failures(entry);
+    bound_expressions(function);
+    flush_before_failures(function);
+  }
+
+  /// Declarations stay if the needed functions use them.
+  void erase_all_but(ArrayRef<Function *> needed) {
+    const SmallPtrSet<Function *, 8> kept(from_range, needed);
+    for (Function &function : *m_image.module)
+      if (!kept.contains(&function)) function.deleteBody();
     for (Function &function : make_early_inc_range(*m_image.module))
       if (function.isDeclaration() && function.use_empty()) function.eraseFromParent();
-    return std::move(m_image);
   }
 
   const options &m_how;

@@ -29,7 +29,14 @@ void inline_math(llvm::Function &item);
 /// AVX2, an estimate and one Newton step take the place of two slow instructions.
 void estimate_reciprocal_roots(llvm::Function &item, unsigned level);
 
-/// Consumes the item function.
+bool is_very_long(const llvm::Function &function);
+void cut_into_pieces(llvm::Function &function);
+
+/// Whether the entry should call the item function, whose copies and loops would take too long to
+/// compile as one function.
+bool is_too_large_to_inline(const llvm::Function &item, const spmd::resumable &split);
+
+/// Consumes the item function, unless that is too large to inline.
 llvm::Function &build_entry(const item_function &item, unsigned lanes, const spmd::resumable &split,
                             llvm::StringRef name);
 
@@ -40,6 +47,7 @@ void expand_narrow_accesses(llvm::Function &entry);
 void shape_gathers(llvm::Function &entry, const spmd::target &processor);
 
 void widen_masks(llvm::Function &entry);
+void bound_expressions(llvm::Function &function);
 
 /// Flushes standard output before each failed assertion and each trap. Both end the process at
 /// once, and text that kernels have printed would be lost if it was going to a file or a pipe.

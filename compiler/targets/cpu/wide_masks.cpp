@@ -37,6 +37,9 @@ public:
       for (Instruction &instruction : *block)
         if (is_mask(&instruction)) masks.push_back(&instruction);
 
+    IRBuilder<> at_start(&*entry.getEntryBlock().begin());
+    for (Argument &given : entry.args())
+      if (is_mask(&given)) m_wide[&given] = at_start.CreateSExt(&given, wide_type(&given));
     for (Instruction *mask : masks) m_wide[mask] = define(*mask);
     for (Instruction *mask : masks)
       if (auto *phi = dyn_cast<PHINode>(mask))
@@ -48,7 +51,7 @@ public:
 
 private:
   Value *wide(Value *mask) {
-    if (isa<Instruction>(mask)) return m_wide.at(mask);
+    if (!isa<Constant>(mask)) return m_wide.at(mask);
     return IRBuilder<>(mask->getContext()).CreateSExt(mask, wide_type(mask));
   }
 

@@ -123,6 +123,7 @@ private:
 } // namespace
 
 void mark_closure_pointers(Function &entry) {
+  if (entry.hasLocalLinkage()) return; // A subroutine has no closure.
   for (LoadInst *load : instructions_of<LoadInst>(entry)) {
     if (!load->isSimple() || getUnderlyingObject(load->getPointerOperand()) != entry.getArg(1))
       continue;
@@ -155,6 +156,7 @@ void hide_private_memory(Function &entry) {
 }
 
 void mark_read_only_loads(Function &entry) {
+  if (entry.hasLocalLinkage()) return; // A subroutine does not see what its callers write.
   global_writes writes(entry);
   for (LoadInst *load : instructions_of<LoadInst>(entry))
     if (load->isSimple() && load->getPointerAddressSpace() == global_space &&

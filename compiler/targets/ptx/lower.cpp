@@ -7,6 +7,7 @@
 #include "compiler/targets/common/int128.hpp"
 #include "compiler/targets/common/odd_accesses.hpp"
 #include "compiler/targets/common/pipeline.hpp"
+#include "compiler/targets/common/shared_math.hpp"
 #include "compiler/targets/ptx/loops.hpp"
 #include "compiler/targets/ptx/machine.hpp"
 #include "compiler/targets/ptx/machine_code.hpp"
@@ -25,6 +26,8 @@ using namespace llvm;
 
 namespace sheaf::targets::ptx {
 namespace {
+
+constexpr unsigned most_math_copies = 256;
 
 constexpr step steps[] = {
     {{}, "sheaf-ptx-printing", lower_printing},
@@ -127,6 +130,7 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   if (!copy) return copy.takeError();
   Module &module = **copy;
 
+  if (Error error = settle_subroutines(kernel::entry_of(module))) return error;
   retarget(module, **target, how.line_tables);
   if (Function &entry = kernel::entry_of(module); rounds_one_way(entry, float_unit::gpu))
     drop_fast_math(entry);
@@ -134,6 +138,7 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   lower_tensor_cores(kernel::entry_of(module), how.architecture);
   lower_bfloat16(kernel::entry_of(module), how.architecture);
   run_pipeline(module, **target, on_neutral_kernel);
+  share_math(kernel::entry_of(module), most_math_copies);
   const bool is_coarse = !has_ptx && gains_by_coarsening(kernel::entry_of(module));
   if (is_coarse) split_odd_accesses(kernel::entry_of(module));
   const std::uint64_t reserved_bytes = build_entries(module, is_coarse);

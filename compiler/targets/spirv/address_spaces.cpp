@@ -97,6 +97,8 @@ bool escapes(const Instruction &address) {
 }
 
 inference infer(Function &entry) {
+  // A subroutine's pointers come from its callers, as integers.
+  if (entry.hasLocalLinkage()) return {entry, generic_space};
   inference hopeful(entry, global_space);
   for (const PtrToIntInst *address : instructions_of<PtrToIntInst>(entry))
     if (const Value *pointer = address->getPointerOperand();

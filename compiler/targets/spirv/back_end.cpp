@@ -1,7 +1,5 @@
 #include "compiler/targets/spirv/back_end.hpp"
 
-#include <sheaf/abi/spirv.hpp>
-
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
@@ -61,13 +59,16 @@ std::string emit(Module &module, TargetMachine &target) {
   static std::mutex one_at_a_time;
   const std::lock_guard lock(one_at_a_time);
 
-  Function &entry = *module.getFunction(abi::spirv_entry);
-  const TargetSubtargetInfo &subtarget = *target.getSubtargetImpl(entry);
   auto functions = std::make_unique<MachineModuleInfoWrapperPass>(&target);
-  std::unique_ptr<MachineFunction> code(new (fresh_address()) MachineFunction(
-      entry, target, subtarget, functions->getMMI().getContext(), 0));
-  code->initTargetMachineFunctionInfo(subtarget);
-  functions->getMMI().insertFunction(entry, std::move(code));
+  unsigned number = 0;
+  for (Function &function : module) {
+    if (function.isDeclaration()) continue;
+    const TargetSubtargetInfo &subtarget = *target.getSubtargetImpl(function);
+    std::unique_ptr<MachineFunction> code(new (fresh_address()) MachineFunction(
+        function, target, subtarget, functions->getMMI().getContext(), number++));
+    code->initTargetMachineFunctionInfo(subtarget);
+    functions->getMMI().insertFunction(function, std::move(code));
+  }
   return targets::emit(module, target, CodeGenFileType::ObjectFile, functions.release());
 }
 

@@ -1,5 +1,6 @@
 // The last step before the back end, which ends the process when it meets something that it does
 // not know. Whatever the steps have left that is not known to be safe is reported instead.
+#include "compiler/kernel/subroutines.hpp"
 #include "compiler/targets/spirv/instructions.hpp"
 #include "compiler/targets/spirv/steps.hpp"
 
@@ -27,6 +28,7 @@ bool is_legal(const Instruction &instruction) {
     return false;
   if (const auto *call = dyn_cast<CallInst>(&instruction))
     return is_contained(selectable, call->getIntrinsicID()) ||
+           kernel::subroutine_called_by(*call) ||
            call->getCalledOperand()->getName().contains("__spirv_");
   return !isa<IndirectBrInst, VAArgInst, PtrToAddrInst>(instruction);
 }

@@ -96,7 +96,12 @@ void settle_float_modes(Function &entry) {
     else if (!isa<BinaryOperator>(instruction))
       instruction.copyFastMathFlags(FastMathFlags());
   }
-  if (may_contract) entry.getParent()->getOrInsertNamedMetadata("opencl.enable.FP_CONTRACT");
+  // The entry comes first, and any of its subroutines can take the permission back.
+  constexpr StringLiteral permission = "opencl.enable.FP_CONTRACT";
+  Module &module = *entry.getParent();
+  if (may_contract && !entry.hasLocalLinkage()) module.getOrInsertNamedMetadata(permission);
+  if (NamedMDNode *given = module.getNamedMetadata(permission); given && !may_contract)
+    given->eraseFromParent();
 }
 
 } // namespace sheaf::targets::spirv

@@ -2,6 +2,7 @@
 #include "compiler/targets/spirv/target.hpp"
 
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/kernel/subroutines.hpp"
 #include "compiler/targets/common/bfloat16.hpp"
 #include "compiler/targets/common/group_sums.hpp"
 #include "compiler/targets/common/math.hpp"
@@ -102,6 +103,10 @@ abi::spirv_header make_legal(Module &module, const TargetMachine &target, std::u
   if (model & abi::spirv_emulated_sub_groups) emulate_sub_groups(kernel::entry_of(module));
   if (model & abi::spirv_emulated_float_atomics) emulate_float_atomics(kernel::entry_of(module));
   const abi::spirv_header header = build_entry(module, model & abi::spirv_general);
+  // The back end would have to guess what a parameter points to. The subroutines also come to
+  // stand behind the entry, which has to be the one that lays out the constants.
+  for (Function *each : kernel::with_subroutines(*module.getFunction(abi::spirv_entry)))
+    if (each->hasLocalLinkage()) kernel::pass_only_words(*each, kernel::pointers::as_integers);
   run(module, optimisation);
   if (header.sub_group_size && (model & abi::spirv_general))
     keep_variables_private(*module.getFunction(abi::spirv_entry));
@@ -121,6 +126,7 @@ Expected<std::string> make_image(const Module &kernel, std::uint32_t model) {
   if (!copy) return copy.takeError();
   Module &module = **copy;
 
+  if (Error error = settle_subroutines(kernel::entry_of(module))) return error;
   const abi::spirv_header header = make_legal(module, **target, model);
   if (!own.errors().empty()) return createStringError(own.errors());
   std::string faults;

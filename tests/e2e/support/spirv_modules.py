@@ -6,13 +6,14 @@ from pathlib import Path
 MAGIC = struct.pack("<I", 0x07230203)
 HEADER_BYTES = 20
 FUNCTION_END = 56
+FUNCTION_START = struct.pack("<HH", 54, 5)
 
 
 def module_in(entry):
-    """A kernel's module has one function, which comes last."""
+    """A kernel's module ends with its functions."""
     start = entry.index(MAGIC)
     end, opcode = start + HEADER_BYTES, 0
-    while opcode != FUNCTION_END:
+    while opcode != FUNCTION_END or entry.startswith(FUNCTION_START, end):
         opcode, words = struct.unpack_from("<HH", entry, end)
         end += 4 * max(words, 1)
     return entry[start:end]

@@ -4,11 +4,11 @@
 ; RUN:   | not %opt -passes=sheaf-verify -disable-output 2>&1 | FileCheck %s --check-prefix=ENTRY
 ; ENTRY: the module must define void @sheaf.kernel(ptr)
 
-; CHECK: the format version must be 1
+; CHECK: the format version must be 1 or 2
 !llvm.module.flags = !{!0}
-!0 = !{i32 1, !"sheaf.version", i32 2}
+!0 = !{i32 1, !"sheaf.version", i32 3}
 
-; CHECK-NEXT: only the entry may be defined: @helper
+; CHECK-NEXT: only the entry and its subroutines may be defined: @helper
 define void @helper() {
   ret void
 }
