@@ -42,10 +42,10 @@ struct variable {
 
   bool is(std::string_view word) const { return lower_case(value) == word; }
 
-  bool is_on() const {
+  bool is_on(const char *allowed = "0 or 1") const {
     if (is("1") || is("on") || is("true") || is("yes")) return true;
     if (is("0") || is("off") || is("false") || is("no")) return false;
-    reject("0 or 1");
+    reject(allowed);
   }
 
   unsigned number(unsigned least, unsigned most) const {
@@ -146,7 +146,10 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
   };
 
   if (const auto selector = read(selector_name)) result.device_selector = selector.value;
-  if (const auto posing = read("SHEAF_CPU_AS_GPU")) result.cpu_as_gpu = posing.is_on();
+  if (const auto pose = read("SHEAF_CPU_AS_GPU"))
+    result.cpu_as_gpu = pose.is("only")              ? posing::only
+                        : pose.is_on("0, 1 or only") ? posing::also
+                                                     : posing::off;
   if (const auto single = read("SHEAF_CPU_ONE_SUB_GROUP_SIZE"))
     result.cpu_lists_one_sub_group_size = single.is_on();
   if (const auto level = read("SHEAF_CPU_LEVEL")) result.cpu_level = level.number(1, 4);

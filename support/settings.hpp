@@ -15,8 +15,8 @@ std::string home_folder_of(const std::string &user);
 struct settings {
   /// ONEAPI_DEVICE_SELECTOR, unparsed.
   std::optional<std::string> device_selector;
-  /// SHEAF_CPU_AS_GPU=1.
-  bool cpu_as_gpu = false;
+  /// SHEAF_CPU_AS_GPU: 0, 1 or `only`.
+  enum class posing { off, also, only } cpu_as_gpu = posing::off;
   /// SHEAF_CPU_ONE_SUB_GROUP_SIZE=1.
   bool cpu_lists_one_sub_group_size = false;
   /// SHEAF_CPU_LEVEL: the highest x86-64 level whose kernel images may run.

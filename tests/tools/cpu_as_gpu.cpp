@@ -7,6 +7,8 @@
 // RUN: %{on_cpu} SHEAF_CPU_AS_GPU=1 %t | FileCheck %s
 // CHECK: gpus 1, cpus 1, is a gpu 1, answer 42, 3 sub-group sizes
 // RUN: %{on_cpu} SHEAF_CPU_AS_GPU=1 SHEAF_CPU_ONE_SUB_GROUP_SIZE=1 %t | grep '42, 1 sub-group size'
+// RUN: %{on_cpu} SHEAF_CPU_AS_GPU=1 %t | grep 'admits to being a CPU 1'
+// RUN: %{on_cpu} SHEAF_CPU_AS_GPU=only %t | grep 'admits to being a CPU 0'
 // RUN: %{on_cpu} SHEAF_CPU_AS_GPU=maybe not %t | FileCheck %s --check-prefix=MALFORMED
 // MALFORMED: SHEAF_CPU_AS_GPU is 'maybe'
 #include <sycl/usm.hpp>
@@ -26,6 +28,7 @@ int main() try {
               sycl::device::get_devices(type::cpu).size(),
               queue.get_device().get_info<sycl::info::device::device_type>() == type::gpu, *answer,
               queue.get_device().get_info<sycl::info::device::sub_group_sizes>().size());
+  std::printf("admits to being a CPU %d\n", sycl::device(sycl::cpu_selector_v).is_cpu());
   sycl::free(answer, queue);
 } catch (const sycl::exception &error) {
   std::puts(error.what());

@@ -51,9 +51,10 @@ enum class id_width { narrow, wide };
 /// Emits the answers to one entry's queries. Later passes merge the repeats.
 class geometry {
 public:
-  geometry(Function &entry, const kernel::properties &facts, id_width width)
+  geometry(Function &entry, const kernel::properties &facts, id_width width, bool stacks_groups)
       : m_build(entry.getContext()), m_launch(entry.getArg(0)), m_facts(facts),
-        m_narrow(width == id_width::narrow), m_index_type(m_build.getIntNTy(m_narrow ? 32 : 64)) {}
+        m_narrow(width == id_width::narrow), m_stacks_groups(stacks_groups),
+        m_index_type(m_build.getIntNTy(m_narrow ? 32 : 64)) {}
 
   /// From now on, axis 0's position is this one value, which can be replaced.
   Instruction &pin_position(Instruction &before) {
@@ -142,9 +143,17 @@ private:
     return axis_field(offsetof(abi::ptx_launch, global_offset), axis, 0);
   }
 
+  /// The first value if the block's axis 2 counts groups, and otherwise the second.
+  Value *if_stacked(Value *stacked, Value *plain) {
+    Value *is_flat =
+        m_build.CreateICmpEQ(global_size(2), extent(offsetof(abi::ptx_launch, group_count), 2));
+    return m_build.CreateSelect(is_flat, stacked, plain);
+  }
+
   Value *local_size(unsigned axis) {
     if (const unsigned size = required_size(axis)) return m_build.getInt32(size);
-    return m_build.CreateIntrinsic(block_size[axis], {});
+    Value *size = m_build.CreateIntrinsic(block_size[axis], {});
+    return m_stacks_groups && axis == 2 ? if_stacked(m_build.getInt32(1), size) : size;
   }
 
   Value *local_id(unsigned axis) {
@@ -152,7 +161,7 @@ private:
     if (size == 1) return m_build.getInt32(0);
     CallInst *id = m_build.CreateIntrinsic(thread_index[axis], {});
     id->addRangeRetAttr({APInt(32, 0), APInt(32, size ? size : abi::ptx_max_group_size)});
-    return id;
+    return m_stacks_groups && axis == 2 ? if_stacked(m_build.getInt32(0), id) : id;
   }
 
   Value *local_linear_id() {
@@ -164,6 +173,10 @@ private:
   Value *group_id(unsigned axis) {
     if (is_unused(axis)) return index(0);
     Value *id = widen(m_build.CreateIntrinsic(block_index[axis], {}), m_index_type);
+    if (m_stacks_groups && axis == 0) {
+      Value *first = multiply(id, m_build.CreateIntrinsic(block_size[2], {}));
+      return if_stacked(add(first, m_build.CreateIntrinsic(thread_index[2], {})), id);
+    }
     if (m_narrow && axis == 0) return id;
     return add(id, axis_field(offsetof(abi::ptx_launch, first_group), axis, 0));
   }
@@ -178,7 +191,7 @@ private:
   IRBuilder<> m_build;
   Argument *m_launch;
   const kernel::properties &m_facts;
-  bool m_narrow;
+  bool m_narrow, m_stacks_groups;
   IntegerType *m_index_type;
   Instruction *m_pinned = nullptr;
 };
@@ -284,12 +297,12 @@ Function &clone_as_entry(Function &neutral, const kernel::properties &facts, Str
 }
 
 void build_entry(Function &neutral, const kernel::properties &facts, id_width width,
-                 bool is_coarse) {
+                 unsigned flags) {
   Function &entry = clone_as_entry(
       neutral, facts, width == id_width::narrow ? abi::ptx_narrow_entry : abi::ptx_wide_entry);
-  geometry shape(entry, facts, width);
+  geometry shape(entry, facts, width, (flags & abi::ptx_stacks_groups) != 0);
   Instruction &start = entry.getEntryBlock().front();
-  Instruction *id = is_coarse ? &shape.pin_position(start) : nullptr;
+  Instruction *id = (flags & abi::ptx_is_coarse) != 0 ? &shape.pin_position(start) : nullptr;
   for (CallInst *call : instructions_of<CallInst>(entry))
     if (const auto query = kernel::builtin_called_by(*call); query && query != builtin::is_aligned)
       replace(*call, shape.answer(*call, *query));
@@ -308,13 +321,23 @@ void build_entry(Function &neutral, const kernel::properties &facts, id_width wi
 
 } // namespace
 
-std::uint64_t build_entries(Module &module, bool is_coarse) {
+// Code for Intel's GPUs often has groups of one narrow sub-group. A block of one would fill half a
+// warp, and a multiprocessor holds too few such blocks to hide its waits for memory.
+bool gains_by_stacking(Function &kernel) {
+  const kernel::properties facts = kernel::read_properties(kernel);
+  return facts.kind == abi::kernel_kind::nd_range &&
+         facts.sub_group_size() < abi::ptx_sub_group_size && facts.required_group_size[0] == 0 &&
+         all_of(
+             std::array{builtin::group_barrier, builtin::local_memory, builtin::group_memory},
+             [&](builtin shared) { return kernel::calls_to(kernel, shared).empty(); });
+}
+
+std::uint64_t build_entries(Module &module, unsigned flags) {
   Function &neutral = kernel::entry_of(module);
   const kernel::properties facts = kernel::read_properties(neutral);
   const std::uint64_t reserved = lower_local_memory(neutral);
-  build_entry(neutral, facts, id_width::narrow, is_coarse);
-  if (facts.kind != abi::kernel_kind::single_task)
-    build_entry(neutral, facts, id_width::wide, false);
+  build_entry(neutral, facts, id_width::narrow, flags);
+  if (facts.kind != abi::kernel_kind::single_task) build_entry(neutral, facts, id_width::wide, 0);
   neutral.eraseFromParent();
   return reserved;
 }

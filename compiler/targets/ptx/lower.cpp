@@ -137,12 +137,16 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   decline_group_sums(kernel::entry_of(module));
   lower_tensor_cores(kernel::entry_of(module), how.architecture);
   lower_bfloat16(kernel::entry_of(module), how.architecture);
+  unsigned flags = 0;
+  if (!has_ptx && gains_by_stacking(kernel::entry_of(module))) flags |= abi::ptx_stacks_groups;
   run_pipeline(module, **target, on_neutral_kernel);
   share_math(kernel::entry_of(module), most_math_copies);
-  const bool is_coarse = !has_ptx && gains_by_coarsening(kernel::entry_of(module));
-  if (is_coarse) split_odd_accesses(kernel::entry_of(module));
-  const std::uint64_t reserved_bytes = build_entries(module, is_coarse);
-  const bool prints = connect_printing(module);
+  if (!has_ptx && gains_by_coarsening(kernel::entry_of(module))) {
+    flags |= abi::ptx_is_coarse;
+    split_odd_accesses(kernel::entry_of(module));
+  }
+  const std::uint64_t reserved_bytes = build_entries(module, flags);
+  if (connect_printing(module)) flags |= abi::ptx_prints;
   run_pipeline(module, **target, before_libdevice);
   if (Error error = link_libdevice(module, how)) return error;
   run_pipeline(module, **target, after_libdevice);
@@ -155,7 +159,6 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   if (!own.errors().empty())
     return createStringError("NVIDIA GPUs cannot run this kernel: " + own.errors());
 
-  const unsigned flags = (is_coarse ? abi::ptx_is_coarse : 0) | (prints ? abi::ptx_prints : 0);
   const std::vector<stride> strides = find_strides(narrow);
   std::string image;
   raw_string_ostream out(image);

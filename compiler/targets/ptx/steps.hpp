@@ -43,9 +43,12 @@ bool gains_by_coarsening(llvm::Function &kernel);
 /// `body` is all the rest of the entry, and runs the work-item `id`, which is below `size`.
 void coarsen(llvm::BasicBlock &body, llvm::Instruction &id, llvm::Value *size);
 
-/// Replaces the neutral kernel with the entries. Returns the bytes of dynamic shared memory that
-/// come before the local accessors.
-std::uint64_t build_entries(llvm::Module &module, bool is_coarse);
+/// Whether several of the kernel's work-groups should be able to share a block.
+bool gains_by_stacking(llvm::Function &kernel);
+
+/// Replaces the neutral kernel with the entries, as the `abi::ptx_flags` ask. Returns the bytes of
+/// dynamic shared memory that come before the local accessors.
+std::uint64_t build_entries(llvm::Module &module, unsigned flags);
 
 /// Gives the entries the parameter that `printf` needs. Returns false if the entries do not print.
 bool connect_printing(llvm::Module &module);

@@ -46,7 +46,10 @@ enum ptx_flags : std::uint8_t {
   /// fastest if each thread has `ptx_items_per_thread` work-items.
   ptx_is_coarse = 1,
   /// The entries take a `ptx_printing_launch` in place of the `ptx_launch`.
-  ptx_prints = 2
+  ptx_prints = 2,
+  /// If groups have size 1 on axis 2, a block of the narrow entry may hold several, stacked along
+  /// that axis. They are neighbours on axis 0. Each must be a whole number of sub-groups.
+  ptx_stacks_groups = 4
 };
 inline constexpr std::uint32_t ptx_items_per_thread = 4;
 

@@ -1,4 +1,5 @@
 #include "runtime/api/devices/discovery.hpp"
+#include "support/settings.hpp"
 
 #include <sycl/ext/oneapi/experimental/current_device.hpp>
 
@@ -17,7 +18,10 @@ info::device_type device_impl::type() const {
 bool device_impl::has(aspect wanted) const {
   namespace abi = sheaf::abi;
   switch (wanted) {
-  case aspect::cpu: return type() == info::device_type::cpu;
+  case aspect::cpu:
+    return type() == info::device_type::cpu &&
+           !(poses_as_gpu &&
+             sheaf::settings::current().cpu_as_gpu == sheaf::settings::posing::only);
   case aspect::gpu: return type() == info::device_type::gpu || poses_as_gpu;
   case aspect::accelerator: return type() == info::device_type::accelerator;
   case aspect::host_debuggable: return owner.id == backend::ext_oneapi_native_cpu;
@@ -137,7 +141,8 @@ int default_selector_v(const device &candidate) {
   return candidate.get_backend() == backend::ext_oneapi_native_cpu ? 200 : 100;
 }
 int cpu_selector_v(const device &candidate) {
-  return candidate.is_cpu() ? default_selector_v(candidate) : -1;
+  return detail::impl_of(candidate).type() == info::device_type::cpu ? default_selector_v(candidate)
+                                                                     : -1;
 }
 int gpu_selector_v(const device &candidate) {
   return candidate.is_gpu() ? default_selector_v(candidate) : -1;

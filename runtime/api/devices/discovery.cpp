@@ -76,7 +76,7 @@ private:
     for (device_impl &each : m_devices)
       if (admits(each)) each.owner.devices.push_back(handle_of(each));
     if (device_impl *const cpu = stand_in())
-      cpu->poses_as_gpu = sheaf::settings::current().cpu_as_gpu;
+      cpu->poses_as_gpu = sheaf::settings::current().cpu_as_gpu != sheaf::settings::posing::off;
     for (platform_impl &each : m_platforms) {
       if (each.devices.empty()) continue;
       each.default_context =

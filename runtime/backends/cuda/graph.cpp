@@ -140,15 +140,14 @@ void graph::set_launch(node &subject, const kernel_launch &launch) {
 
 template <class Use>
 void graph::describe_kernel(const node &subject, program &code, const Use &use) {
-  launch_plan plan = plan_launch(code, subject.launch, m_owner.properties().compute_units);
+  launch_plan plan = plan_launch(code, subject.launch, m_owner.properties());
   if (subject.scratch_bytes != 0)
     plan.parameters.launch_scratch = static_cast<std::byte *>(m_scratch) + subject.scratch_offset;
   void *arguments[] = {&plan.parameters, const_cast<void *>(subject.launch.closure)};
   kernel_node_description description{
       .function = plan.code->handle, .shared_bytes = plan.shared_bytes, .arguments = arguments};
   std::ranges::copy(plan.block, description.block);
-  std::ranges::transform(plan.parameters.group_count, description.grid,
-                         [](std::uint64_t count) { return static_cast<unsigned>(count); });
+  std::ranges::copy(plan.only_grid(), description.grid);
   use(&description);
 }
 

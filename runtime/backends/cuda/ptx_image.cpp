@@ -89,6 +89,7 @@ void ptx_image::read_text(std::string_view text, std::size_t closure_size) {
   const std::size_t flags = take_number(text), narrow_length = take_number(text);
   is_coarse = (flags & abi::ptx_is_coarse) != 0;
   prints = (flags & abi::ptx_prints) != 0;
+  stacks_groups = (flags & abi::ptx_stacks_groups) != 0;
   for (std::size_t slots_end = 0; !text.starts_with('\n');) {
     const std::size_t offset = take_number(text), bytes = take_number(text);
     const std::size_t start = take_number(text), length = take_number(text);

@@ -27,7 +27,7 @@ struct ptx_image {
 
   /// The dynamic shared memory that comes before the local accessors.
   std::size_t reserved_bytes = 0;
-  bool is_coarse = false, prints = false;
+  bool is_coarse = false, prints = false, stacks_groups = false;
   /// The module that holds each entry.
   std::string narrow, wide;
   std::vector<abi::kernel_input> strides;

@@ -11,20 +11,6 @@ namespace {
 
 constexpr std::size_t smallest_workspace = 64 * 1024;
 
-launch_plan choose_entry(program &code, abi::kernel_kind kind, const backend::kernel_launch &launch,
-                         unsigned multiprocessors) {
-  const abi::launch_geometry &shape = launch.geometry;
-  if (kind == abi::kernel_kind::single_task) return {&code.function_for(false, 1), {1, 1, 1}};
-  const bool wide = needs_wide_entry(shape);
-  if (kind == abi::kernel_kind::range) {
-    const function &entry = code.function_for(wide, 1);
-    return {&entry, choose_block(shape.global_size, entry.best_threads, multiprocessors)};
-  }
-  dimensions block{};
-  std::copy_n(shape.local_size, block.size(), block.begin());
-  return {&code.function_for(wide, block[0] * block[1] * block[2]), block};
-}
-
 stream_handle create_stream(context &gpu, backend::priority rank) {
   stream_handle made = nullptr;
   if (rank == backend::priority::normal) {
@@ -39,42 +25,6 @@ stream_handle create_stream(context &gpu, backend::priority rank) {
 }
 
 } // namespace
-
-bool is_one_plain_call(const backend::kernel_launch &launch) {
-  const auto &code = static_cast<const kernel &>(*launch.code);
-  const abi::kernel_descriptor &facts = *code.descriptor;
-  const auto &most_groups = facts.kind == abi::kernel_kind::nd_range ? launch.geometry.group_count
-                                                                     : launch.geometry.global_size;
-  return !code.prints() && !launch.is_cooperative &&
-         std::ranges::equal(most_groups, max_grid, std::less_equal<>()) &&
-         !abi::ptx_closure_is_spilled(facts.closure_size, facts.closure_alignment);
-}
-
-launch_plan plan_launch(program &code, const backend::kernel_launch &launch,
-                        unsigned multiprocessors) {
-  const abi::launch_geometry &shape = launch.geometry;
-  const ptx_image &image = code.image();
-  launch_plan plan = choose_entry(code, launch.code->descriptor->kind, launch, multiprocessors);
-
-  const std::size_t shared_bytes = image.reserved_bytes + launch.local_bytes;
-  if (shared_bytes > plan.code->max_dynamic_shared_bytes)
-    throw backend::error(backend::failure::invalid_launch,
-                         "the kernel needs " + std::to_string(shared_bytes) +
-                             " bytes of local memory besides its fixed variables, which leave " +
-                             std::to_string(plan.code->max_dynamic_shared_bytes));
-  plan.shared_bytes = static_cast<unsigned>(shared_bytes);
-
-  abi::ptx_launch &parameters = plan.parameters;
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    parameters.global_size[axis] = shape.global_size[axis];
-    parameters.global_offset[axis] = shape.global_offset[axis];
-    parameters.group_count[axis] = divide_rounding_up(shape.global_size[axis], plan.block[axis]);
-  }
-  if (image.is_coarse && !needs_wide_entry(shape))
-    parameters.group_count[0] =
-        divide_rounding_up(parameters.group_count[0], abi::ptx_items_per_thread);
-  return plan;
-}
 
 stream::stream(device &owner, stream_handle handle, bool owns_handle)
     : m_owner(owner), m_gpu(owner.gpu()), m_progress(m_gpu.streams()),
@@ -152,8 +102,7 @@ bool stream::offer_to_batcher(const backend::kernel_launch &launch, const launch
   }
   return m_batches.offer_launch([&](launch_call &call) {
     call.function = plan.code->handle;
-    std::ranges::transform(plan.parameters.group_count, call.grid.begin(),
-                           [](std::uint64_t count) { return static_cast<unsigned>(count); });
+    call.grid = plan.only_grid();
     call.block = plan.block;
     call.shared_bytes = plan.shared_bytes;
     call.parameters = plan.parameters;
@@ -168,11 +117,11 @@ void stream::launch(const backend::kernel_launch &launch) {
   const abi::kernel_descriptor &facts = *loaded.descriptor;
   program &chosen = loaded.program_for(launch);
   const backend::stream_progress::command in_progress(m_progress);
-  const launch_plan plan = plan_launch(chosen, launch, m_owner.properties().compute_units);
+  const launch_plan plan = plan_launch(chosen, launch, m_owner.properties());
   m_kernels.add(*loaded.name, position() + 1);
   if (offer_to_batcher(launch, plan)) return;
 
-  const auto &[code, block, shared_bytes, planned] = plan;
+  const auto &[code, block, shared_bytes, planned, stacked_groups] = plan;
   abi::ptx_printing_launch first_argument{planned, chosen.image().prints ? start_printing()
                                                                          : abi::print_channel{}};
   abi::ptx_launch &parameters = first_argument.launch;
@@ -186,7 +135,8 @@ void stream::launch(const backend::kernel_launch &launch) {
     arguments[1] = static_cast<void *>(&spilled);
   }
 
-  for_each_grid(parameters, [&](const dimensions &grid) {
+  for_each_grid(parameters, [&](const dimensions &groups) {
+    const dimensions grid = plan.blocks_for(groups);
     if (launch.is_cooperative && grid != dimensions{1, 1, 1})
       return m_gpu.call(m_gpu.api.launch_cooperative, code->handle, grid[0], grid[1], grid[2],
                         block[0], block[1], block[2], shared_bytes, m_handle, arguments);

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "runtime/backends/cuda/batcher.hpp"
-#include "runtime/backends/cuda/kernel.hpp"
-#include "runtime/backends/cuda/launch_shape.hpp"
+#include "runtime/backends/cuda/launch_plan.hpp"
 #include "runtime/backends/interface/device.hpp"
 
 #include <sheaf/abi/print_ring.hpp>
@@ -15,21 +14,6 @@ class device;
 /// Up to this much pageable memory travels with the command itself: the driver reads it during the
 /// call, and does not wait for the stream.
 inline constexpr std::size_t max_inline_upload_bytes = 64 * 1024;
-
-/// How the driver is to launch a kernel. `parameters` still lacks the scratch memory.
-struct launch_plan {
-  const function *code;
-  dimensions block;
-  unsigned shared_bytes = 0;
-  abi::ptx_launch parameters{};
-};
-
-/// Whether the launch is one grid that needs nothing besides its arguments, as a graph's node does.
-bool is_one_plain_call(const backend::kernel_launch &launch);
-
-/// Compiles the entry on first use. Throws if the launch needs too much local memory.
-launch_plan plan_launch(program &code, const backend::kernel_launch &launch,
-                        unsigned multiprocessors);
 
 class stream final : public backend::stream {
 public:

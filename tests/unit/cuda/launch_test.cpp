@@ -48,6 +48,41 @@ TEST_F(cuda_launch, an_image_of_version_1_runs_as_it_is) {
   }
 }
 
+TEST_F(cuda_launch, small_groups_share_a_block_where_the_image_allows_it) {
+  described_kernel source("k", nd_range, ptx_with("[8]", 0, abi::ptx_stacks_groups));
+  source.descriptor.required_sub_group_size = 16;
+  const auto code = gpu().load(source.descriptor);
+  const auto stacked = [&](std::uint64_t groups, size3 local) {
+    stream().launch(launch_of(*code, {groups * local[0], local[1], local[2]}, local));
+    const test_driver::launch &seen = control().launches.back();
+    EXPECT_EQ(seen.parameters.group_count[0], groups);
+    EXPECT_EQ(seen.grid[0] * seen.block[2], groups * local[2]);
+    return seen.block[2] / local[2];
+  };
+  EXPECT_EQ(stacked(4096, {16, 1, 1}), 8U);
+  EXPECT_EQ(stacked(4096, {16, 2, 1}), 4U);
+  EXPECT_EQ(stacked(4098, {16, 1, 1}), 2U);
+  EXPECT_EQ(stacked(256, {16, 1, 1}), 1U);
+  EXPECT_EQ(stacked(4096, {24, 1, 1}), 1U);
+  EXPECT_EQ(stacked(4096, {16, 1, 2}), 1U);
+}
+
+TEST_F(cuda_launch, local_memory_has_slack_unless_fewer_blocks_would_fit) {
+  const described_kernel source("k", nd_range);
+  const auto code = gpu().load(source.descriptor);
+  const auto given_for = [&](std::size_t bytes) {
+    auto launch = launch_of(*code, {256, 1, 1}, {256, 1, 1});
+    launch.local_bytes = bytes;
+    stream().launch(launch);
+    return control().launches.back().shared_bytes;
+  };
+  const auto &unit = gpu().properties().unit;
+  const std::size_t half = unit.local_bytes / 2 - unit.reserved_local_bytes;
+  EXPECT_EQ(given_for(64), 64U + 256U);
+  EXPECT_EQ(given_for(half), half);
+  EXPECT_EQ(given_for(test_driver::shared_bytes_per_block), test_driver::shared_bytes_per_block);
+}
+
 TEST_F(cuda_launch, takes_the_newest_image_that_the_card_runs) {
   described_kernel source("k");
   const std::string newer = ptx_with("[8]", 0, 0, "// for 86\n");
