@@ -36,6 +36,13 @@ bool is_plain_arithmetic(const Instruction &instruction) {
           (!isa<CallInst>(instruction) || isa<IntrinsicInst>(instruction)));
 }
 
+MDNode *never_unrolled(LLVMContext &context) {
+  MDNode *loop = MDNode::getDistinct(
+      context, {nullptr, MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"))});
+  loop->replaceOperandWith(0, loop);
+  return loop;
+}
+
 void copy_body(IRBuilder<> &build, BasicBlock &body, Instruction &id, Value *own_id) {
   ValueToValueMapTy copies;
   copies[&id] = own_id;
@@ -90,7 +97,9 @@ void coarsen(BasicBlock &body, Instruction &id, Value *size) {
     Value *next = build.CreateNUWAdd(index, grid);
     index->addIncoming(first, before);
     index->addIncoming(next, work);
-    build.CreateCondBr(build.CreateICmpULT(next, end), work, after);
+    // The runtime gives each thread one trip.
+    build.CreateCondBr(build.CreateICmpULT(next, end), work, after)
+        ->setMetadata(LLVMContext::MD_loop, never_unrolled(entry.getContext()));
     build.SetInsertPoint(after);
   };
   Value *items = build.getInt32(abi::ptx_items_per_thread);

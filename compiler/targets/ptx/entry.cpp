@@ -253,13 +253,14 @@ void pass_by_value(Argument &parameter, std::uint64_t bytes, Align alignment) {
   parameter.addAttrs(attributes);
 }
 
-void add_launch_bounds(Function &entry, const kernel::properties &facts) {
+void add_launch_bounds(Function &entry, const kernel::properties &facts, bool stacks_groups) {
   if (facts.kind != abi::kernel_kind::nd_range) return;
   const auto [x, y, z] = facts.required_group_size;
   // A size that no card has is refused at submission, and must not spoil the build.
   const std::uint64_t threads = SaturatingMultiply<std::uint64_t>(std::uint64_t{x} * y, z);
   if (threads == 0 || threads > abi::ptx_max_group_size) return;
-  entry.addFnAttr("nvvm.maxntid", utostr(x) + "," + utostr(y) + "," + utostr(z));
+  const std::uint64_t depth = stacks_groups ? abi::ptx_stacked_threads / threads : z;
+  entry.addFnAttr("nvvm.maxntid", utostr(x) + "," + utostr(y) + "," + utostr(depth));
 }
 
 Function &clone_as_entry(Function &neutral, const kernel::properties &facts, StringRef name) {
@@ -292,7 +293,6 @@ Function &clone_as_entry(Function &neutral, const kernel::properties &facts, Str
   } else {
     pass_by_value(*closure, facts.closure_size, Align(facts.closure_alignment));
   }
-  add_launch_bounds(*entry, facts);
   return *entry;
 }
 
@@ -300,7 +300,9 @@ void build_entry(Function &neutral, const kernel::properties &facts, id_width wi
                  unsigned flags) {
   Function &entry = clone_as_entry(
       neutral, facts, width == id_width::narrow ? abi::ptx_narrow_entry : abi::ptx_wide_entry);
-  geometry shape(entry, facts, width, (flags & abi::ptx_stacks_groups) != 0);
+  const bool stacks_groups = (flags & abi::ptx_stacks_groups) != 0;
+  add_launch_bounds(entry, facts, stacks_groups);
+  geometry shape(entry, facts, width, stacks_groups);
   Instruction &start = entry.getEntryBlock().front();
   Instruction *id = (flags & abi::ptx_is_coarse) != 0 ? &shape.pin_position(start) : nullptr;
   for (CallInst *call : instructions_of<CallInst>(entry))
@@ -325,8 +327,10 @@ void build_entry(Function &neutral, const kernel::properties &facts, id_width wi
 // warp, and a multiprocessor holds too few such blocks to hide its waits for memory.
 bool gains_by_stacking(Function &kernel) {
   const kernel::properties facts = kernel::read_properties(kernel);
+  const auto [x, y, z] = facts.required_group_size;
   return facts.kind == abi::kernel_kind::nd_range &&
-         facts.sub_group_size() < abi::ptx_sub_group_size && facts.required_group_size[0] == 0 &&
+         facts.sub_group_size() < abi::ptx_sub_group_size && z <= 1 &&
+         std::uint64_t{x} * y < abi::ptx_stacked_threads &&
          all_of(
              std::array{builtin::group_barrier, builtin::local_memory, builtin::group_memory},
              [&](builtin shared) { return kernel::calls_to(kernel, shared).empty(); });

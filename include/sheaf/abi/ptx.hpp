@@ -52,6 +52,8 @@ enum ptx_flags : std::uint8_t {
   ptx_stacks_groups = 4
 };
 inline constexpr std::uint32_t ptx_items_per_thread = 4;
+/// The most threads that a block of stacked groups has.
+inline constexpr std::uint32_t ptx_stacked_threads = 128;
 
 inline constexpr std::uint32_t ptx_max_group_size = 1024;
 inline constexpr std::uint32_t ptx_sub_group_size = 32;

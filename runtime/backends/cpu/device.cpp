@@ -28,6 +28,16 @@ constexpr std::size_t max_closure_bytes = std::size_t{1} << 20;
 constexpr std::uint64_t most_useful_cache_bytes = std::uint64_t{64} << 20;
 constexpr std::uint64_t least_assumed_cache_bytes = std::uint64_t{4} << 20;
 
+/// A byte for each, numbered as in /proc/cpuinfo.
+std::uint32_t family_and_model() {
+  unsigned signature = 0, unused[3];
+  __cpuid(1, signature, unused[0], unused[1], unused[2]);
+  const auto bits = [&](unsigned first, unsigned count) {
+    return signature >> first & ((1U << count) - 1);
+  };
+  return (bits(8, 4) + bits(20, 8)) << 8 | bits(16, 4) << 4 | bits(4, 4);
+}
+
 std::string brand_string() {
   constexpr unsigned first_leaf = 0x80000002;
   std::array<unsigned, 13> words{};
@@ -60,6 +70,7 @@ device_properties describe(unsigned level, unsigned threads) {
   device_properties facts;
   facts.type = device_type::cpu;
   facts.name = brand_string();
+  facts.device_id = family_and_model();
   __builtin_cpu_init();
   if (__builtin_cpu_is("intel")) {
     facts.vendor = "Intel(R) Corporation";

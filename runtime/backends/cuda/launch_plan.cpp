@@ -6,7 +6,6 @@ namespace {
 /// Intel's drivers round local memory up, so programs that were written there run a little past the
 /// end of theirs unnoticed. Here that would lose the device.
 constexpr unsigned slack_bytes = 256;
-constexpr unsigned most_stacked_threads = 128;
 
 launch_plan choose_entry(program &code, abi::kernel_kind kind, const backend::kernel_launch &launch,
                          unsigned multiprocessors) {
@@ -43,8 +42,9 @@ void stack_groups(launch_plan &plan, unsigned sub_group_size, unsigned multiproc
   if (plan.block[2] != 1 || sub_group_size == 0 || items % sub_group_size != 0) return;
   const auto &[x, y, z] = plan.parameters.group_count;
   // A small launch keeps blocks enough to reach every multiprocessor.
-  for (unsigned more = 2; items * more <= std::min(most_stacked_threads, plan.code->max_threads) &&
-                          x % more == 0 && x / more * y * z >= 2ULL * multiprocessors;
+  for (unsigned more = 2;
+       items * more <= std::min(abi::ptx_stacked_threads, plan.code->max_threads) &&
+       x % more == 0 && x / more * y * z >= 2ULL * multiprocessors;
        more *= 2)
     plan.block[2] = plan.stacked_groups = more;
 }
