@@ -10,6 +10,9 @@
 
 #include <sys/mman.h>
 
+/// Every sanitizer that replaces `malloc` defines this.
+extern "C" [[gnu::weak]] std::size_t __sanitizer_get_allocated_size(const void *block);
+
 namespace sheaf {
 namespace {
 
@@ -46,20 +49,33 @@ void *map_aligned_to_huge_page(std::size_t bytes, std::size_t alignment) {
   return start + stagger;
 }
 
+/// A sanitizer guards only what comes from `malloc`.
+bool gets_own_mapping(std::size_t bytes) {
+  return bytes >= huge_page_bytes && !__sanitizer_get_allocated_size;
+}
+
+/// A sanitizer's `malloc` ends the process where the C library's would return null.
+bool can_be_mapped(std::size_t bytes) {
+  void *const trial =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return trial != MAP_FAILED && munmap(trial, bytes) == 0;
+}
+
 } // namespace
 
 void *allocate_host_memory(std::size_t bytes, std::size_t alignment) noexcept {
   if (bytes >= address_space_bytes || alignment >= address_space_bytes) return nullptr;
   alignment = std::max(alignment, least_alignment);
   if (host_allocator::replacement) return host_allocator::replacement->allocate(bytes, alignment);
-  if (bytes >= huge_page_bytes) return map_aligned_to_huge_page(bytes, alignment);
+  if (gets_own_mapping(bytes)) return map_aligned_to_huge_page(bytes, alignment);
+  if (bytes >= huge_page_bytes && !can_be_mapped(bytes + alignment)) return nullptr;
   void *first = nullptr;
   return posix_memalign(&first, alignment, std::max<std::size_t>(bytes, 1)) == 0 ? first : nullptr;
 }
 
 void free_host_memory(void *first, std::size_t bytes) noexcept {
   if (host_allocator::replacement) return host_allocator::replacement->deallocate(first);
-  if (bytes < huge_page_bytes) return std::free(first);
+  if (!gets_own_mapping(bytes)) return std::free(first);
   const std::size_t stagger = offset_in(huge_page_bytes, first);
   char *const start = static_cast<char *>(first) - stagger;
   forget_huge_pages(start);
