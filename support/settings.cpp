@@ -194,10 +194,15 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
     result.schedule = parse_schedule(order, read("SHEAF_SCHEDULE_PATIENCE"));
   result.scheduler_log = read("SHEAF_SCHEDULER_LOG").path();
   result.trace = read("SHEAF_TRACE").expanded();
+  if (const auto nvtx = read("SHEAF_NVTX"); !nvtx || nvtx.is_on())
+    result.nvtx_tool = read_foreign("NVTX_INJECTION64_PATH").value;
+  result.is_under_perf = bool(read_foreign("PERF_BUILDID_DIR"));
   if (const auto verify = read("SHEAF_VERIFY")) result.verify = verify.is_on();
   if (const auto halt = read("SHEAF_CHECK_HALT")) result.check_halts = halt.is_on();
   result.check_suppressions = read("SHEAF_CHECK_SUPPRESSIONS").path();
   result.check_sarif = read("SHEAF_CHECK_SARIF").path();
+  for (const char *name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"})
+    if (!result.mpi_rank) result.mpi_rank = whole_number<unsigned>(read_foreign(name).value);
   return result;
 }
 

@@ -59,6 +59,10 @@ struct settings {
   std::optional<schedule_choice> schedule;
   /// SHEAF_TRACE: the file to write, or empty.
   std::string trace;
+  /// NVTX_INJECTION64_PATH, which Nsight sets, unless SHEAF_NVTX=0.
+  std::string nvtx_tool;
+  /// `perf record` has started the program, and so set PERF_BUILDID_DIR.
+  bool is_under_perf = false;
   /// SHEAF_SCHEDULER_LOG. Absolute, or empty.
   std::string scheduler_log;
   /// SHEAF_VERIFY=1.
@@ -68,6 +72,8 @@ struct settings {
   /// SHEAF_CHECK_SUPPRESSIONS and SHEAF_CHECK_SARIF. Absolute, or empty.
   std::string check_suppressions;
   std::string check_sarif;
+  /// The rank that an MPI launcher has given this process.
+  std::optional<unsigned> mpi_rank;
 
   /// Throws std::invalid_argument, naming the variable and the values it may have.
   static settings parse(const std::function<const char *(const char *name)> &lookup);
