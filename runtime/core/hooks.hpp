@@ -1,5 +1,5 @@
-// The one way in which debugging tools meet the runtime: the trace, the scheduler's log, the forced
-// order and the checker. A normal run has none, and pays one test for each event.
+// The one way in which debugging tools meet the runtime: the trace, the scheduler's log, NVTX, the
+// forced order and the checker. A normal run has none, and pays one test for each event.
 #pragma once
 
 #include "runtime/backends/interface/witness.hpp"
@@ -30,6 +30,9 @@ public:
   /// `command` is zero for a wait that is not for one command.
   virtual void waited(const char * /*what*/, std::uint64_t /*command*/,
                       std::uint64_t /*start*/) noexcept {}
+  /// This thread submits, issues, runs or waits until `ended`. Such spans nest.
+  virtual void began(const char * /*action*/, const char * /*name*/) noexcept {}
+  virtual void ended() noexcept {}
 
   // What the program did or learnt.
   virtual void saw_complete(const command &) noexcept {}
@@ -88,6 +91,10 @@ public:
 
   static backend::work_label label_of(const command &subject) noexcept {
     static constinit struct : backend::witness {
+      void began(const backend::work_label &label) noexcept override {
+        tell<&hook::began>("run", label.name);
+      }
+      void ended() noexcept override { tell<&hook::ended>(); }
       void ran(const backend::work_label &label, std::uint64_t start,
                std::uint64_t end) noexcept override {
         tell<&hook::ran>(label, start, end);
@@ -97,22 +104,35 @@ public:
   }
 
 private:
-  static inline std::array<hook *, 4> s_tools{};
+  static inline std::array<hook *, 5> s_tools{};
   static inline std::size_t s_count = 0;
   static inline bool s_holds_commands = false;
   static inline core::checker *s_checker = nullptr;
+};
+
+/// Reports its own lifetime as a span.
+class observed_span {
+public:
+  observed_span(const char *action, const char *name) noexcept {
+    hooks::tell<&hook::began>(action, name);
+  }
+  observed_span(const observed_span &) = delete;
+  observed_span &operator=(const observed_span &) = delete;
+  ~observed_span() { hooks::tell<&hook::ended>(); }
 };
 
 /// Reports its own lifetime as a wait.
 class observed_wait {
 public:
   explicit observed_wait(const char *what, std::uint64_t command = 0) noexcept
-      : m_what(what), m_command(command), m_start(hooks::any() ? ticks_now() : 0) {}
+      : m_span("wait in", what), m_what(what), m_command(command),
+        m_start(hooks::any() ? ticks_now() : 0) {}
   observed_wait(const observed_wait &) = delete;
   observed_wait &operator=(const observed_wait &) = delete;
   ~observed_wait() { hooks::tell<&hook::waited>(m_what, m_command, m_start); }
 
 private:
+  observed_span m_span;
   const char *m_what;
   std::uint64_t m_command;
   std::uint64_t m_start;

@@ -152,6 +152,7 @@ void queue::issue(command &subject, operation &work, const dependency_list &depe
 }
 
 void queue::issue_held(command &subject) {
+  const observed_span traced("issue", subject.stamp.name);
   const std::lock_guard lock(m_mutex);
   issue(subject, *subject.pending->work, subject.pending->dependencies);
   hooks::tell<&hook::issued>(subject);
@@ -210,6 +211,7 @@ void queue::record_order(const command_ref &admitted, bool is_issued, barrier ki
 
 command_ref queue::admit(std::unique_ptr<operation> &work, const dependency_list &dependencies,
                          barrier kind) {
+  const observed_span traced("submit", work->name);
   command_ref result = make_command(*work, dependencies);
   const bool is_on_stream = work->runs_on == operation::place::stream;
 

@@ -83,6 +83,7 @@ void inherit_failure(command &subject, fault cause) {
 void run_on_this_thread(command &subject) {
   SHEAF_ASSERT(are_complete(subject.pending->dependencies));
   const acting_for scope(subject);
+  const observed_span traced("run", subject.stamp.name);
   const std::uint64_t start = ticks_now();
   try {
     if (subject.times) subject.times->start_ns = subject.where->driver.now_ns();

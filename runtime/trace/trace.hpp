@@ -12,4 +12,8 @@ void start_trace(std::string path);
 /// Throws std::invalid_argument if the file cannot be opened. A second call does nothing.
 void start_scheduler_log(const std::string &path);
 
+/// Sends ranges to the profiler whose NVTX library is `tool`. As in NVTX itself, a library that
+/// cannot be used is no error. A second call does nothing.
+void start_nvtx(const std::string &tool);
+
 } // namespace sheaf::trace

@@ -17,6 +17,7 @@ const sheaf::settings &apply_settings() {
   try {
     const sheaf::settings &chosen = sheaf::settings::current();
     if (!chosen.trace.empty()) sheaf::trace::start_trace(chosen.trace);
+    if (!chosen.nvtx_tool.empty()) sheaf::trace::start_nvtx(chosen.nvtx_tool);
     if (!chosen.scheduler_log.empty()) sheaf::trace::start_scheduler_log(chosen.scheduler_log);
     if (chosen.schedule && !core::hooks::hold_commands())
       core::hooks::attach(*new core::forced_order(*chosen.schedule));

@@ -6,6 +6,19 @@
 namespace sheaf::backend::cpu {
 namespace {
 
+bool run_witnessed(task &work, work_queue &queue, runner &thread) noexcept {
+  witness &tool = *work.label.seen_by;
+  tool.began(work.label);
+  const std::uint64_t start = ticks_now();
+  const bool is_done = work.run(queue, thread);
+  if (is_done) tool.ran(work.label, start, ticks_now());
+  tool.ended();
+  return is_done;
+}
+
+} // namespace
+namespace {
+
 /// After this many tasks a worker looks round, so that a busy queue cannot starve the others.
 constexpr ticket tasks_per_turn = 64;
 
@@ -44,9 +57,8 @@ bool work_queue::run_next(runner &thread) noexcept {
   thread_sanitizer::take_over();
   SHEAF_ASSERT(owner() == &thread && done() < enqueued());
   task &next = m_tasks.front();
-  const std::uint64_t start = next.label.seen_by ? ticks_now() : 0;
-  if (!next.run(*this, thread)) return false;
-  if (next.label.seen_by) next.label.seen_by->ran(next.label, start, ticks_now());
+  if (!(next.label.seen_by ? run_witnessed(next, *this, thread) : next.run(*this, thread)))
+    return false;
   m_tasks.pop_front();
   thread_sanitizer::hand_over();
   const ticket reached = m_done.load(std::memory_order_relaxed) + 1;

@@ -18,6 +18,9 @@ struct work_label {
 
 class witness {
 public:
+  /// Called round each attempt to run the work.
+  virtual void began(const work_label &) noexcept = 0;
+  virtual void ended() noexcept = 0;
   /// Called on the thread that ran the work. Times are from `ticks_now`.
   virtual void ran(const work_label &, std::uint64_t start, std::uint64_t end) noexcept = 0;
 
