@@ -2,6 +2,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 
 import lit.formats
@@ -28,9 +29,23 @@ config.substitutions += [
     ("%root", config.sheaf_root),
     ("%python", sys.executable),
 ]
-config.available_features.update(filter(shutil.which, [
-    "ccache", "clangd-22", "dpkg-shlibdeps", "file", "g++", "gdb", "git", "make", "mpicxx.openmpi",
-    "pkg-config", "ptxas"]))
+programs = ["ccache", "clangd-14", "clangd-22", "dpkg-shlibdeps", "file", "g++", "gdb", "git",
+            "llvm-cov", "make", "mpicxx.openmpi", "pkg-config", "ptxas"]
+config.available_features.update(
+    name for name in programs if shutil.which(name, path=config.environment["PATH"]))
+
+# A container may forbid profiling.
+record = "perf record --quiet --no-buildid-cache --no-bpf-event --event cpu-clock:u"
+if shutil.which("perf") and subprocess.run([*record.split(), "--output", os.devnull, "true"],
+                                           capture_output=True).returncode == 0:
+    config.available_features.add("perf")
+config.substitutions += [
+    ("%perf_record", record + " --output perf.data"),
+    # Ranks talk over the loopback interface.
+    ("%mpirun", "mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --timeout 600 "
+                "--mca plm isolated --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 "
+                "--mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo"),
+]
 
 # Each installed driver is a feature, and %{its-name} puts a command on it.
 import drivers  # noqa: E402

@@ -28,6 +28,10 @@ struct command_facts {
   bool has_groups = false;
   abi::launch_geometry geometry{};
 
+  /// The "command" is an MPI operation, and `name` is the function that started it.
+  bool is_message = false;
+  bool is_from_host_task = false;
+
   /// The command co-owns its host memory, which the user may therefore drop at any time.
   bool owns_memory = false;
   /// One of the command's work-items has released something.
@@ -39,6 +43,7 @@ struct actor {
   epoch thread;
 
   bool is_host() const { return thread.line != 0; }
+  bool is_message() const { return command && command->is_message; }
   bool is_known_to(const clock &knowledge) const {
     return (is_host() && knowledge.knows(thread)) || (command && knowledge.knows(command->step));
   }

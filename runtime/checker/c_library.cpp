@@ -2,6 +2,8 @@
 // that changes hands, also from code that is not checked.
 #include "runtime/checker/blind_spots.hpp"
 #include "runtime/checker/operations.hpp"
+#include "runtime/checker/process.hpp"
+#include "runtime/checker/report.hpp"
 #include "runtime/checker/threads.hpp"
 
 #include <cerrno>
@@ -11,6 +13,7 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace sheaf::checker {
 namespace {
@@ -135,6 +138,14 @@ int pthread_join(pthread_t thread, void **result) {
   if (status == 0 && joined) host_thread::current().acquire(joined->knows);
   return status;
 }
+
+// Test runners and MPI_Abort end the process from code that is not checked.
+void _exit(int status) {
+  end_checking_from_anywhere();
+  exit_now(status);
+}
+
+void _Exit(int status) noexcept { _exit(status); }
 
 } // extern "C"
 #pragma GCC visibility pop

@@ -47,7 +47,7 @@ std::string id_text(const command_facts &kernel, std::uint64_t item) {
 std::string title_of(const actor &who) {
   if (!who.command) return "the host";
   const std::string_view name = who.command->name;
-  return (name.starts_with("kernel ") ? "" : "the ") + std::string(name);
+  return (name.starts_with("kernel ") || who.is_message() ? "" : "the ") + std::string(name);
 }
 
 std::string subject_of(const touch &use) {
@@ -90,7 +90,8 @@ void add_other_access(finding &found, site_number site, const std::string &text)
 finding with_origins(finding found, std::initializer_list<const touch *> uses,
                      const allocation *owner = nullptr) {
   for (const command_facts *named = nullptr; const touch *use : uses)
-    if (use->by.command && std::exchange(named, use->by.command.get()) != use->by.command.get())
+    if (use->by.command && !use->by.is_message() &&
+        std::exchange(named, use->by.command.get()) != use->by.command.get())
       found.notes.push_back(
           {place_of(use->by.command->submitted), title_of(use->by) + " was submitted here"});
   if (owner && owner->usm_kind)
@@ -117,6 +118,11 @@ std::string fix_for_items(const touch &a, const touch &b, const byte_range &byte
              : "put a sycl::group_barrier between the two, or use sycl::atomic_ref";
 }
 
+std::string fix_for_message(const command_facts &message) {
+  return "let " + std::string(message.name) + " complete first, through MPI_Wait or MPI_Test" +
+         (message.is_from_host_task ? ", and wait for its host task" : "");
+}
+
 } // namespace
 
 void report_race(const touch &one, const touch &other, const byte_range &bytes) {
@@ -127,11 +133,12 @@ void report_race(const touch &one, const touch &other, const byte_range &bytes) 
                       use.how == verb::writes);
   };
   const bool is_within_kernel = one.by.command == other.by.command;
+  const auto is_command = [](const touch &use) { return use.by.command && !use.by.is_message(); };
   const fault_kind kind = one.how == verb::frees || other.how == verb::frees
                               ? fault_kind::free_in_use
-                          : is_within_kernel                   ? fault_kind::item_race
-                          : one.by.command && other.by.command ? fault_kind::command_race
-                                                               : fault_kind::host_race;
+                          : is_within_kernel                     ? fault_kind::item_race
+                          : is_command(one) && is_command(other) ? fault_kind::command_race
+                                                                 : fault_kind::host_race;
   if (!is_new(kind, site_of(one), site_of(other))) return;
   const bool is_swapped = rank(other) < rank(one);
   const touch &earlier = is_swapped ? other : one;
@@ -143,6 +150,8 @@ void report_race(const touch &one, const touch &other, const byte_range &bytes) 
       : kind == fault_kind::command_race
           ? "pass the event of " + first + " to " + title_of(later.by) +
                 ", or submit both to one in-order queue"
+      : earlier.by.is_message()
+          ? fix_for_message(*earlier.by.command)
           : "wait for " + first + " first, through its event, its queue or a host accessor";
   finding found = start(kind, later, sentence_of(later, text_of(bytes)), fix);
   add_other_access(found, site_of(earlier),
@@ -268,6 +277,18 @@ void report_suspects() {
   const std::lock_guard lock(suspects.mutex);
   for (const auto &[site, found] : std::exchange(suspects.waiting, {}))
     if (!suspects.racing.contains(site) && !writes_are_unseen()) report(found);
+}
+
+void before_fork() {
+  suspect_list::get().mutex.lock();
+  lock_reports();
+}
+
+void after_fork(bool is_child) {
+  unlock_reports(is_child);
+  suspect_list &suspects = suspect_list::get();
+  if (is_child) suspects.waiting.clear();
+  suspects.mutex.unlock();
 }
 
 } // namespace sheaf::checker

@@ -50,4 +50,8 @@ void suspect_unwritten_read(const touch &use, const byte_range &bytes);
 /// Call it when no command is under way.
 void report_suspects();
 
+/// A forked child starts with no faults, and with no lock that another thread held.
+void before_fork();
+void after_fork(bool is_child);
+
 } // namespace sheaf::checker

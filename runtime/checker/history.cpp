@@ -15,9 +15,17 @@ bool precedes(const actor &earlier, const standpoint &from) {
          earlier.is_known_to(from.knows);
 }
 
+/// The line of the host's thread that acts, directly or through MPI. Zero for a command.
+std::uint64_t thread_behind(const actor &subject) {
+  if (!subject.command) return subject.thread.line;
+  return subject.is_message() && !subject.command->is_from_host_task ? subject.command->submitter
+                                                                     : 0;
+}
+
 bool can_conflict(const actor &a, const actor &b) {
   // Races among the host's own threads are ThreadSanitizer's business.
-  if (!a.command && !b.command) return false;
+  if (thread_behind(a) != 0 && thread_behind(b) != 0)
+    return thread_behind(a) == thread_behind(b) && a.command != b.command;
   if (a.command == b.command && a.command->dimensions == 0) return false;
   if (!threads_are_unseen()) return true;
   // Only the order within one thread is then certain.

@@ -20,7 +20,6 @@ struct buffer_user {
 
 struct graph : process_wide<graph> {
   std::mutex admission;
-  std::uint64_t submissions = 0;
   spare_lines lines;
 
   /// Guards the members below, and every `command` and `queue_line`.
@@ -112,6 +111,11 @@ void add_user(const std::shared_ptr<command> &added, const core::checked_buffer_
 
 } // namespace
 
+std::uint64_t next_sequence() noexcept {
+  static constinit std::atomic<std::uint64_t> count = 0;
+  return ++count;
+}
+
 void add_command(const std::shared_ptr<command> &added, const core::checked_submission &group,
                  const std::function<void()> &admit) {
   graph &all = graph::get();
@@ -122,7 +126,7 @@ void add_command(const std::shared_ptr<command> &added, const core::checked_subm
   queue->is_in_order = group.is_in_order;
   ++queue->last.serial;
   added->facts->step = queue->last;
-  added->facts->sequence = ++all.submissions;
+  added->facts->sequence = next_sequence();
   added->queue = queue;
   added->waits_for_earlier_commands = group.waits_for_earlier_commands;
   if (queue->gate) added->after.push_back(queue->gate);

@@ -25,6 +25,9 @@ struct command {
   bool has_finished = false;
 };
 
+/// The next `command_facts::sequence`.
+std::uint64_t next_sequence() noexcept;
+
 /// `added` holds what its submitter knows. `admit` is called under a lock that keeps the runtime's
 /// order the same as the checker's.
 void add_command(const std::shared_ptr<command> &added, const core::checked_submission &group,

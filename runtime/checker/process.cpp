@@ -19,17 +19,30 @@ namespace {
 /// A program that has read a stale value may abort before the command that it raced with has run.
 constexpr std::chrono::seconds longest_wait_at_crash{2};
 
+/// A child of `vfork` has another id, and must leave the memory that it shares alone.
 pid_t g_process = 0;
+/// Waiting for commands is in vain: they were under way at a fork, or have had their time.
+constinit std::atomic<bool> g_has_stuck_commands = false;
 
 void on_fatal_signal(int number) {
-  // Inside the checker, this thread may hold any lock.
-  if (!inside_checker::is_set()) {
-    const inside_checker inside;
-    end_checking_abruptly();
-  } else if (has_reported()) {
-    _exit(status_with_faults);
-  }
+  end_checking_from_anywhere();
   std::raise(number);
+}
+
+void prepare_fork() {
+  const bool may_flush = !inside_checker::is_set();
+  const inside_checker inside;
+  // Otherwise the child would find the parent's faults too.
+  if (host_thread *const self = host_thread::current_if_any(); self && may_flush) self->flush();
+  before_fork();
+}
+
+template <bool IsChild> void finish_fork() {
+  const inside_checker inside;
+  after_fork(IsChild);
+  if (!IsChild) return;
+  g_process = getpid();
+  g_has_stuck_commands = are_commands_under_way();
 }
 
 void catch_fatal_signals() {
@@ -57,6 +70,7 @@ bool sees_all_frees() {
   else if (!sees_all_frees())
     lose_sight_of_threads("the program was linked without -fsanitize=sycl, or has its own 'free'");
   catch_fatal_signals();
+  pthread_atfork(prepare_fork, finish_fork<false>, finish_fork<true>);
   sheaf_attach_checker(&runtime_listener());
 }
 
@@ -74,11 +88,24 @@ void end_checking() {
 }
 
 void end_checking_abruptly() {
+  if (getpid() != g_process) return;
   const auto deadline = std::chrono::steady_clock::now() + longest_wait_at_crash;
-  while (getpid() == g_process && are_commands_under_way() &&
+  while (!g_has_stuck_commands && are_commands_under_way() &&
          std::chrono::steady_clock::now() < deadline)
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  g_has_stuck_commands = are_commands_under_way();
   end_checking();
+}
+
+void end_checking_from_anywhere() {
+  if (getpid() != g_process) return;
+  // Inside the checker, this thread may hold any lock.
+  if (!inside_checker::is_set()) {
+    const inside_checker inside;
+    end_checking_abruptly();
+  } else if (has_reported()) {
+    exit_now(status_with_faults);
+  }
 }
 
 } // namespace sheaf::checker

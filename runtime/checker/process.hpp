@@ -11,5 +11,7 @@ core::checker &runtime_listener();
 void end_checking();
 /// As `end_checking`, for when the runtime has had no chance to let its work finish.
 void end_checking_abruptly();
+/// The same, on a thread that may be inside the checker.
+void end_checking_from_anywhere();
 
 } // namespace sheaf::checker

@@ -48,6 +48,16 @@ struct finding {
 /// Reads the settings and the suppressions, and ends the process if they are wrong.
 void start_reporting();
 
+/// Later reports name this MPI rank.
+void set_rank(unsigned rank);
+
+/// For `before_fork` and `after_fork`.
+void lock_reports();
+void unlock_reports(bool is_new_process);
+
+/// Ends the process, without passing through the checker's own `_exit`.
+[[noreturn]] void exit_now(int status) noexcept;
+
 /// False if the finding is suppressed.
 bool report(const finding &found);
 /// Whether this is the first call with these arguments. It spares wording a fault twice.
