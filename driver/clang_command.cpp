@@ -48,6 +48,8 @@ arguments compile_flags(const options &asked, const fs::path &root) {
                    "-D__SYCL_UNNAMED_LAMBDA__=1"});
     if (!asked.chooses_standard && !asked.is_c_driver) flags.emplace_back("-std=c++17");
     if (!asked.chooses_optimisation && !asked.debug_info) flags.emplace_back("-O2");
+    if (asked.reports_vectorising)
+      append(flags, {"-Rpass=sheaf-vectorize", "-Rpass-missed=sheaf-vectorize"});
   }
 
   // -Xpreprocessor reaches only the jobs that read the source.

@@ -60,7 +60,7 @@ constexpr string_view ignored_prefixes[] = {"-fsycl-max-parallel-link-jobs=",
                                             "-diag-disable=",
                                             "-fimf-precision=",
                                             "-fp-speculation=",
-                                            "-qopt-report",
+                                            "-qopt-report-",
                                             "-qopt-zmm-usage=",
                                             "--offload-compression-level="};
 
@@ -77,8 +77,8 @@ constexpr std::pair<string_view, string_view> synonyms[] = {{"-qopenmp", "-fopen
                                                             {"-xCORE-AVX512", "-march=x86-64-v4"}};
 
 // DPC++'s flags that hand the next argument to a tool which Sheaf does not run.
-constexpr string_view ignored_tools[] = {"-Xs", "-Xsycl-target-frontend", "-Xsycl-target-linker",
-                                         "-Xspirv-translator", "-Xcuda-ptxas"};
+constexpr string_view ignored_tools[] = {"-Xs", "-Xsycl-target-linker", "-Xspirv-translator",
+                                         "-Xcuda-ptxas"};
 
 // Clang's flags whose value is the next argument, which must not be read as a flag or an input.
 constexpr string_view takes_next[] = {"-o",
@@ -128,6 +128,9 @@ constexpr string_view header_endings[] = {".h", ".H", ".hh", ".hpp", ".hxx"};
 constexpr string_view sanitizers_with_shadow[] = {"address", "hwaddress", "leak", "memory",
                                                   "thread"};
 
+// The checker does the work of each of DPC++'s sanitizers for kernels.
+constexpr string_view device_sanitizers[] = {"address", "memory", "thread", "sycl"};
+
 constexpr string_view old_standards[] = {"98", "03", "0x", "11", "1y", "14"};
 
 std::string in_quotes(string_view text) { return "'" + std::string(text) + "'"; }
@@ -146,15 +149,15 @@ public:
   options run() && {
     while (next < given.size()) {
       flag = given[next++];
-      if (!take_mode() && !take_sanitizers() && !take_target() && !take_tuning() && !take_math() &&
-          !take_synonym() && !take_ignored())
+      if (!take_mode() && !take_sanitizers() && !take_device_sanitizers() && !take_target() &&
+          !take_tuning() && !take_math() && !take_synonym() && !take_ignored())
         forward();
     }
     if (result.sycl && !old_standard.empty())
       throw error("SYCL 2020 needs C++17 or later, not " + in_quotes(old_standard));
     if (result.checks && !rival_sanitizers.empty())
-      throw error(
-          "'-fsanitize=sycl' cannot be combined with '-fsanitize=" + rival_sanitizers.back() + "'");
+      throw error(in_quotes(checks_flag) +
+                  " cannot be combined with '-fsanitize=" + rival_sanitizers.back() + "'");
     if (const std::string &target = result.devices.taken_as_spirv(); !target.empty() && !silent)
       result.notes.push_back(
           "the target " + in_quotes(target) +
@@ -206,6 +209,7 @@ private:
 
   /// Takes `sycl` out of a list of sanitizers, and leaves the others to clang.
   bool take_sanitizers() {
+    if (flag == "-Xarch_host" && is_next_sanitizer()) flag = next_argument();
     const bool enables = flag.starts_with("-fsanitize=");
     const auto list = after(enables ? "-fsanitize=" : "-fno-sanitize=");
     if (!list) return false;
@@ -220,6 +224,30 @@ private:
     }
     if (*list != "sycl")
       result.forwarded.push_back((enables ? "-fsanitize=" : "-fno-sanitize=") + others);
+    return true;
+  }
+
+  bool is_next_sanitizer() const {
+    return next < given.size() &&
+           (given[next].starts_with("-fsanitize=") || given[next].starts_with("-fno-sanitize="));
+  }
+
+  bool take_device_sanitizers() {
+    const string_view tool = flag.substr(0, flag.find('='));
+    if (tool != "-Xsycl-target-frontend" && (flag != "-Xarch_device" || !is_next_sanitizer()))
+      return false;
+    for (const string_view word : split_words(next_argument())) {
+      const bool enables = word.starts_with("-fsanitize=");
+      if (!enables && !word.starts_with("-fno-sanitize=")) continue;
+      for (const string_view name : split(word.substr(word.find('=') + 1), ','))
+        if (is_one_of(name, device_sanitizers) || (name == "all" && !enables)) {
+          result.checks = enables;
+          checks_flag = std::string(flag) + ' ' + std::string(word);
+        } else if (enables) {
+          throw error("kernels have no " + in_quotes(name) +
+                      " sanitizer; '-fsanitize=sycl' checks their races and memory accesses");
+        }
+    }
     return true;
   }
 
@@ -251,6 +279,10 @@ private:
     return true;
   }
 
+  bool is_numbered_report() const {
+    return whole_number<unsigned>(after("-qopt-report").value_or("")).has_value();
+  }
+
   bool take_tuning() {
     if (const auto levels = after("-fsheaf-cpu-levels=")) {
       std::erase_if(result.lowering,
@@ -261,6 +293,8 @@ private:
       result.lowering.push_back("vectorize=" + choice(*mode, {"never", "cost", "always"}));
     } else if (const auto lanes = after("-fsheaf-lanes=")) {
       result.lowering.push_back("lanes=" + choice(*lanes, {"4", "8", "16", "32"}));
+    } else if (flag == "-qopt-report" || after("-qopt-report=") || is_numbered_report()) {
+      result.reports_vectorising = !flag.ends_with('0');
     } else {
       return false;
     }
@@ -402,6 +436,7 @@ private:
   string_view flag;
   string_view old_standard;
   std::vector<std::string> rival_sanitizers;
+  std::string checks_flag = "-fsanitize=sycl";
   string_view input_language = "none";
   bool silent = false;
   options result;

@@ -14,6 +14,8 @@ struct options {
   bool sycl = false;
   /// -fsanitize=sycl
   bool checks = false;
+  /// -qopt-report
+  bool reports_vectorising = false;
   /// -fsycl-link: the output is an object with the kernels that waited for the device link.
   bool device_link_only = false;
 
