@@ -5,6 +5,7 @@
 #include "compiler/extract/diagnose.hpp"
 #include "compiler/extract/identity.hpp"
 #include "compiler/extract/import.hpp"
+#include "compiler/extract/library_frames.hpp"
 #include "compiler/extract/specialization.hpp"
 #include "compiler/extract/variables.hpp"
 #include "compiler/instrument/kernel.hpp"
@@ -82,13 +83,6 @@ GlobalVariable &add_constant(Module &host, Constant *value, const Twine &name) {
   return *global;
 }
 
-/// The symbol that profilers and debuggers show.
-std::string cpu_symbol(StringRef kernel_name, unsigned level) {
-  std::string symbol = ("sheaf_kernel_" + kernel_name.take_front(100) + "_v" + Twine(level)).str();
-  std::ranges::replace_if(symbol, [](char c) { return !isAlnum(c); }, '_');
-  return symbol;
-}
-
 /// A single task gains only in its loops, and only if the machine code is optimised.
 bool gains_from_higher_levels(const Function &entry, const settings &how) {
   if (kernel::read_properties(entry).kind != abi::kernel_kind::single_task) return true;
@@ -107,20 +101,24 @@ public:
         globals(take_device_globals(kernel)), hints(std::move(hints)) {}
 
   void add_images(Module &kernel, const settings &how, const DISubprogram *place,
-                  cpu_code_table *earlier, unsigned next_edition) {
+                  cpu_code_table *earlier, unsigned next_edition, const twin &for_cpu = {}) {
     if (!kernel::emits_debug_info(kernel) &&
         !context.getDiagHandlerPtr()->isAnyRemarkEnabled(remark_name))
       StripDebugInfo(kernel);
     else
       earlier = nullptr; // Debuggers and remarks tell kernels apart, so share no code.
+    if (!how.check) hide_library_frames(kernel);
     features = kernel::features_used(entry);
     group_memory = std::min<std::uint64_t>(kernel::group_memory_bytes(entry), UINT32_MAX);
     private_memory = std::min<std::uint64_t>(kernel::private_memory_bytes(entry), UINT32_MAX);
+    if (for_cpu.module) {
+      has_twin = true;
+      is_for_debugger = for_cpu.is_for_debugger;
+      earlier = nullptr;
+      const std::uint64_t own = kernel::private_memory_bytes(kernel::entry_of(*for_cpu.module));
+      private_memory = std::clamp<std::uint64_t>(own, private_memory, UINT32_MAX);
+    }
 
-    // Only the CPU images that are compiled here keep variables for debuggers.
-    const std::unique_ptr<Module> for_debugger =
-        has_variables(kernel) ? CloneModule(kernel) : nullptr;
-    if (for_debugger) drop_variables(kernel);
     // Only the shapes of local accessors are worth a guess.
     if (!kernel::calls_to(entry, kernel::builtin::local_memory).empty())
       kernel::write_closure_hints(kernel, hints);
@@ -138,7 +136,7 @@ public:
     const bool is_portable = kernel::architecture_of(kernel) == 0;
     const unsigned sub_group_size = facts.sub_group_size();
     if (is_portable && is_contained({8U, 16U, 32U}, sub_group_size))
-      add_cpu_images(for_debugger ? *for_debugger : kernel, how, bitcode, place, earlier);
+      add_cpu_images(has_twin ? *for_cpu.module : kernel, how, bitcode, place, earlier);
     if (how.check) return;
     for (const auto &each : how.targets.all)
       for (const std::uint32_t model : each->models_to_embed(kernel))
@@ -252,7 +250,7 @@ private:
     cpu_code unshared;
     cpu_code &code = earlier ? earlier->by_kernel[fingerprint_of(kernel)] : unshared;
     if (code.records.empty()) {
-      const unsigned top = gains_from_higher_levels(entry, how) && !has_variables(kernel)
+      const unsigned top = gains_from_higher_levels(entry, how) && !is_for_debugger
                                ? *how.targets.host->levels.rbegin()
                                : 1;
       const bool is_deferred = top > 1 && earlier && earlier->crowd.defers(kernel, how);
@@ -283,18 +281,19 @@ private:
     const errors_only quiet(context);
     targets::cpu::options options = how.targets.host->how;
     options.level = level;
-    options.for_debugger = has_variables(kernel);
-    options.entry_name = cpu_symbol(facts.name, level);
+    options.for_debugger = is_for_debugger;
+    options.entry_name = targets::cpu::symbol_of(facts.name, level);
     // Checking a batch costs little more than checking one work-item.
     if (how.check && options.vectorise == targets::cpu::vectorise_mode::by_cost)
       options.vectorise = targets::cpu::vectorise_mode::always;
     targets::cpu::image image = targets::cpu::lower(kernel, options);
     if (how.check) image.flags |= abi::cpu_checked;
+    if (has_twin) image.flags |= abi::cpu_for_debugger;
     return image;
   }
 
   void add_cpu_record(const targets::cpu::image &image, unsigned level, cpu_code &code) {
-    Function *start = image.module->getFunction(cpu_symbol(facts.name, level));
+    Function *start = image.module->getFunction(targets::cpu::symbol_of(facts.name, level));
     adopt(*image.module, code.parts);
     GlobalVariable &record =
         add_constant(host,
@@ -306,8 +305,8 @@ private:
   }
 
   void remark(const targets::cpu::image &image, const DISubprogram *place) {
-    DebugLoc start;
-    if (place)
+    DebugLoc start = users_place(image.obstacle.get());
+    if (place && (!start || start.getLine() == 0))
       start = DILocation::get(context, place->getLine(), 1, const_cast<DISubprogram *>(place));
     const std::string text = "kernel '" + facts.name + "': " + image.remark;
     const BasicBlock *block = &entry.getEntryBlock();
@@ -377,6 +376,8 @@ private:
   std::uint32_t features = 0;
   std::uint32_t group_memory = 0;
   std::uint32_t private_memory = 0;
+  bool has_twin = false;
+  bool is_for_debugger = false;
   SmallVector<Constant *> images;
 };
 
@@ -392,7 +393,7 @@ GlobalVariable &declare_descriptor(Module &host, const Twine &symbol) {
 }
 
 void embed_images(GlobalVariable &descriptor, const editions &kernel, const settings &how,
-                  const DISubprogram *place, cpu_code_table *earlier) {
+                  const DISubprogram *place, cpu_code_table *earlier, const twin &for_cpu) {
   const auto architecture = [&](std::size_t index) {
     return index < kernel.size() ? kernel::architecture_of(*kernel[index]) : UINT_MAX;
   };
@@ -401,7 +402,7 @@ void embed_images(GlobalVariable &descriptor, const editions &kernel, const sett
   const std::unique_ptr<Module> stand_in = is_portable ? nullptr : CloneModule(*kernel.front());
   const kernel::closure_hints hints = find_stored_constants(descriptor);
   embedder main(descriptor, is_portable ? *kernel.front() : *stand_in, hints);
-  if (is_portable) main.add_images(*kernel.front(), how, place, earlier, architecture(1));
+  if (is_portable) main.add_images(*kernel.front(), how, place, earlier, architecture(1), for_cpu);
 
   for (std::size_t index = is_portable ? 1 : 0; index < kernel.size(); ++index) {
     GlobalVariable &own = declare_descriptor(*descriptor.getParent(), "sheaf.edition");

@@ -7,6 +7,7 @@
 #include "compiler/embed/fingerprint.hpp"
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/IR/Module.h>
 
 #include <map>
 #include <vector>
@@ -36,13 +37,20 @@ struct cpu_code_table {
   crowding crowd;
 };
 
+/// A second form of a kernel, from which its CPU images are made in place of the portable edition.
+struct twin {
+  std::unique_ptr<llvm::Module> module;
+  bool is_for_debugger = false;
+};
+
 /// The descriptor is hidden, so that each shared library runs its own kernels.
 llvm::GlobalVariable &declare_descriptor(llvm::Module &host, const llvm::Twine &symbol);
 
 /// Defines `descriptor`, whose linkage and COMDAT must be final. `kernel` must keep the contract,
 /// and may lose its locations. `place` is where messages point, and may be null.
 void embed_images(llvm::GlobalVariable &descriptor, const editions &kernel, const settings &how,
-                  const llvm::DISubprogram *place, cpu_code_table *earlier = nullptr);
+                  const llvm::DISubprogram *place, cpu_code_table *earlier = nullptr,
+                  const twin &for_cpu = {});
 
 /// Defines `descriptor` with no images. Unless `flags` tells why, the device link is to override
 /// it.

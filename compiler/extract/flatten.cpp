@@ -43,10 +43,11 @@ void refuse(CallInst &call, const Twine &why) {
   call.addFnAttr(Attribute::get(call.getContext(), refused_attribute, why.str()));
 }
 
-flattener::flattener(const Module &model, definition_finder find, variable_typer type_of)
+flattener::flattener(const Module &model, definition_finder find, variable_typer type_of,
+                     copy_editor edit)
     : workshop("workshop", model.getContext()),
       same_type(type_of ? variable_typer(&DILocalVariable::getType) : nullptr),
-      imports(workshop, model, std::move(find), std::move(type_of)) {}
+      imports(workshop, model, std::move(find), std::move(type_of), std::move(edit)) {}
 
 std::unique_ptr<Module> flattener::isolate(ArrayRef<Function *> functions) {
   auto result = std::make_unique<Module>("kernel", workshop.getContext());

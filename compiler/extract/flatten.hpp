@@ -26,7 +26,8 @@ void refuse(llvm::CallInst &call, const llvm::Twine &why);
 
 class flattener {
 public:
-  flattener(const llvm::Module &model, definition_finder find, variable_typer type_of = nullptr);
+  flattener(const llvm::Module &model, definition_finder find, variable_typer type_of = nullptr,
+            copy_editor edit = nullptr);
 
   /// A new module with flat copies of `functions`, under their own names, and with the long
   /// functions that those still call.

@@ -132,6 +132,8 @@ bool is_hierarchy_builtin(const Function &function) {
       function.getName());
 }
 
+bool is_hierarchical(const Module &kernel) { return kernel.getFunction(group_scope_name); }
+
 void lower_hierarchy(Function &entry) {
   if (none_of(*entry.getParent(), is_hierarchy_builtin)) return;
   hoist_item_state(entry);

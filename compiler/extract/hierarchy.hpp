@@ -17,6 +17,7 @@ namespace llvm {
 class CallInst;
 class Function;
 class Instruction;
+class Module;
 class Value;
 struct Align;
 } // namespace llvm
@@ -26,6 +27,8 @@ namespace sheaf::extract {
 void lower_hierarchy(llvm::Function &entry);
 
 bool is_hierarchy_builtin(const llvm::Function &function);
+/// For a kernel that has not been finished.
+bool is_hierarchical(const llvm::Module &kernel);
 
 namespace hierarchy {
 

@@ -60,8 +60,9 @@ bool can_be_copied(const Function &function) {
 } // namespace
 
 importer::importer(Module &destination, const Module &model, definition_finder find,
-                   variable_typer type_of)
-    : destination(destination), find(std::move(find)), type_of(std::move(type_of)) {
+                   variable_typer type_of, copy_editor edit)
+    : destination(destination), find(std::move(find)), type_of(std::move(type_of)),
+      edit(std::move(edit)) {
   destination.setDataLayout(model.getDataLayout());
   destination.setTargetTriple(model.getTargetTriple());
   destination.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
@@ -262,6 +263,7 @@ bool importer::define(Function &copy) {
     for (Instruction &instruction : block) values.erase(&instruction);
   }
   hoist_group_statics(copy, *source);
+  if (edit) edit(copy);
   return true;
 }
 

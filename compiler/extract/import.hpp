@@ -31,11 +31,14 @@ using definition_finder = std::function<llvm::Function *(const llvm::Function &d
 /// The type that a variable has in the copy. Null leaves the variable out.
 using variable_typer = std::function<llvm::DIType *(const llvm::DILocalVariable &)>;
 
+/// Changes each function as soon as it has been copied.
+using copy_editor = std::function<void(llvm::Function &)>;
+
 class importer final : private llvm::ValueMaterializer {
 public:
   /// `model` supplies the target, and says whether debug information is to be emitted.
   importer(llvm::Module &destination, const llvm::Module &model, definition_finder find = nullptr,
-           variable_typer type_of = nullptr);
+           variable_typer type_of = nullptr, copy_editor edit = nullptr);
 
   llvm::Function &declare(llvm::Function &source);
 
@@ -56,6 +59,7 @@ private:
   llvm::Module &destination;
   definition_finder find;
   variable_typer type_of;
+  copy_editor edit;
   llvm::DICompileUnit *unit;
   llvm::ValueToValueMapTy values;
   llvm::DenseMap<llvm::Function *, llvm::Function *> bodies_to_copy;

@@ -19,11 +19,19 @@ bool belongs_to_a_library(const DIScope *scope) {
   return is_contained({"sycl", "syclcompat", "sheaf", "std", "__gnu_cxx"}, outermost);
 }
 
+/// The gdb script learns a range kernel's work-item from this variable. In a reduction, only that
+/// tells it, since the runtime sees another shape of launch.
+bool is_item_of_range_kernel(const DILocalVariable &variable) {
+  return variable.getName() == "own" &&
+         variable.getScope()->getSubprogram()->getName().starts_with("call_with_item<");
+}
+
 } // namespace
 
 DIType *stand_in_type(Module &host, const DILocalVariable &variable) {
   const std::optional<std::uint64_t> bits = variable.getSizeInBits();
-  if (!bits || belongs_to_a_library(variable.getScope())) return nullptr;
+  if (!bits || (belongs_to_a_library(variable.getScope()) && !is_item_of_range_kernel(variable)))
+    return nullptr;
   NamedMDNode &list = *host.getOrInsertNamedMetadata(list_name);
   list.addOperand(variable.getType());
   return DIBasicType::get(host.getContext(), dwarf::DW_TAG_base_type,
@@ -37,24 +45,13 @@ DILocalVariable *copy_of(const DILocalVariable &variable, DILocalScope *scope, D
                               nullptr);
 }
 
-bool has_variables(const Module &kernel) {
-  return any_of(kernel, [](const Function &function) {
-    return any_of(instructions(function), std::mem_fn(&Instruction::hasDbgRecords));
-  });
-}
-
-void drop_variables(Module &kernel) {
-  for (Function &function : kernel)
-    for (Instruction &instruction : instructions(function)) instruction.dropDbgRecords();
-}
-
 void restore_variable_types(Function &function, const Module &host) {
   const NamedMDNode *list = host.getNamedMetadata(list_name);
   for (Instruction &instruction : instructions(function))
     for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange())) {
       const DILocalVariable &variable = *record.getVariable();
       unsigned place = 0;
-      to_integer(variable.getType()->getName(), place, 10);
+      if (!to_integer(variable.getType()->getName(), place, 10)) continue;
       record.setVariable(
           copy_of(variable, variable.getScope(), cast<DIType>(list->getOperand(place))));
     }

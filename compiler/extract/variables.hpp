@@ -15,9 +15,6 @@ llvm::DIType *stand_in_type(llvm::Module &host, const llvm::DILocalVariable &var
 llvm::DILocalVariable *copy_of(const llvm::DILocalVariable &variable, llvm::DILocalScope *scope,
                                llvm::DIType *type);
 
-bool has_variables(const llvm::Module &kernel);
-void drop_variables(llvm::Module &kernel);
-
 /// Replaces the stand-ins by the real types, in a function that has moved into `host`.
 void restore_variable_types(llvm::Function &function, const llvm::Module &host);
 void drop_stand_in_list(llvm::Module &host);

@@ -1,4 +1,4 @@
-add_library(sheaf_passes MODULE extractor.cpp kernel_passes.cpp plugin.cpp)
+add_library(sheaf_passes MODULE extractor.cpp kernel_passes.cpp plugin.cpp twins.cpp)
 target_link_libraries(sheaf_passes PRIVATE sheaf_embed sheaf_specialise)
 sheaf_use_precompiled(llvm_headers sheaf_passes)
 target_compile_definitions(sheaf_passes PRIVATE SHEAF_VERSION="${PROJECT_VERSION}")

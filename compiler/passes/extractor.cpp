@@ -1,8 +1,8 @@
 #include "compiler/passes/extractor.hpp"
 
+#include "compiler/extract/counters.hpp"
 #include "compiler/extract/device_globals.hpp"
 #include "compiler/extract/host_builtins.hpp"
-#include "compiler/extract/variables.hpp"
 #include "compiler/kernel/verify.hpp"
 
 #include <sheaf/abi/annotations.hpp>
@@ -10,7 +10,6 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 using namespace llvm;
@@ -26,19 +25,8 @@ StringRef number_of(Function &function, const annotation_map &annotations) {
   return "";
 }
 
-/// Kernels keep their variables for debuggers only if the host code is unoptimised too.
-variable_typer variables_for(Module &host, Module &source, const embed::settings &how) {
-  const bool is_wanted = !how.optimises && !how.check && kernel::emits_debug_info(host) &&
-                         how.targets.host->how.vectorise != targets::cpu::vectorise_mode::always;
-  if (!is_wanted) return nullptr;
-  if (&source != &host) {
-    // The variables' types go to the host, and a local type brings its function along.
-    DebugInfoFinder finder;
-    finder.processModule(source);
-    for (DISubprogram *function : finder.subprograms())
-      if (function->isDefinition()) function->replaceUnit(*host.debug_compile_units_begin());
-  }
-  return [&host](const DILocalVariable &variable) { return stand_in_type(host, variable); };
+definition_finder library_of(host_file &host) {
+  return [&host](const Function &wanted) { return host.library.find(wanted); };
 }
 
 } // namespace
@@ -91,9 +79,9 @@ Function *device_library::find(const Function &wanted) {
 extractor::extractor(host_file &host, Module &source, unsigned architecture)
     : host(host), source(source), architecture(architecture),
       annotations(&source == &host.module ? host.annotations : take_annotations(source)),
-      flat(
-          source, [&host](const Function &wanted) { return host.library.find(wanted); },
-          variables_for(host.module, source, host.how)) {
+      flat(source, library_of(host), nullptr,
+           measures_coverage(host.module) ? drop_counters : nullptr) {
+  if (architecture == 0) twins.emplace(host.module, source, host.how, library_of(host));
   host.identify.replace_calls(source);
   const auto is_external = [](const annotation &each) { return each.name == "external"; };
   for (Function &function : source) {
@@ -131,6 +119,12 @@ std::unique_ptr<Module> extractor::copy_kernel(Function &entry, kernel::properti
   return kernel;
 }
 
+embed::twin extractor::make_twin(Function &host_entry, const kernel::properties &facts,
+                                 const Module &finished) {
+  Function *own = counterpart_of(host_entry);
+  return twins && own ? twins->make(*own, facts, finished) : embed::twin();
+}
+
 void extractor::check_functions(const kernel_source &attributes) {
   for (Function *function : attributes.functions_with_aspects)
     if (checked_functions.insert(function).second)
@@ -140,7 +134,6 @@ void extractor::check_functions(const kernel_source &attributes) {
 std::unique_ptr<Module> extractor::copy_external_functions() {
   if (external_functions.empty()) return nullptr;
   std::unique_ptr<Module> functions = copy(external_functions);
-  drop_variables(*functions);
   export_variables(*functions, host.module, host.identify);
   // Callers ask for a constructor or destructor by a name that is only an alias here.
   for (const GlobalAlias &alias : source.aliases()) {

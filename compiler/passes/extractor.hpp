@@ -7,6 +7,7 @@
 #include "compiler/extract/flatten.hpp"
 #include "compiler/extract/identity.hpp"
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/passes/twins.hpp"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -57,6 +58,10 @@ public:
   std::unique_ptr<llvm::Module> copy_kernel(llvm::Function &entry, kernel::properties facts,
                                             extract::kernel_source &attributes);
 
+  /// As `twin_maker::make`.
+  embed::twin make_twin(llvm::Function &host_entry, const kernel::properties &facts,
+                        const llvm::Module &finished);
+
   /// Warns about each function that uses a feature which its `device_has` attribute leaves out.
   void check_functions(const extract::kernel_source &attributes);
 
@@ -75,6 +80,7 @@ private:
   llvm::SmallVector<llvm::Function *> external_functions;
   llvm::SmallPtrSet<llvm::Function *, 4> checked_functions;
   extract::flattener flat;
+  std::optional<twin_maker> twins;
 };
 
 } // namespace sheaf::passes

@@ -2,6 +2,7 @@
 
 #include "compiler/embed/embed.hpp"
 #include "compiler/embed/link_record.hpp"
+#include "compiler/extract/counters.hpp"
 #include "compiler/extract/device_globals.hpp"
 #include "compiler/extract/diagnose.hpp"
 #include "compiler/extract/host_builtins.hpp"
@@ -28,6 +29,8 @@ namespace sheaf::passes {
 namespace {
 
 constexpr StringLiteral describe_name = "__sheaf_describe_kernel";
+/// Marks a function that is `optnone` only until the deferred extraction.
+constexpr StringLiteral deferred_attribute = "sheaf-deferred";
 /// The position of the last argument, the kernel's name. A kernel that is described without it has
 /// no identity.
 constexpr unsigned name_argument = 5;
@@ -157,6 +160,8 @@ private:
     editions unfinished;
     if (calls_external_function(result.editions))
       for (const auto &edition : result.editions) unfinished.push_back(CloneModule(*edition));
+    const kernel::properties as_given =
+        kernel::read_properties(kernel::entry_of(*result.editions.front()));
     const bool is_sound = finish_editions(result.editions, state.how, stage::compile);
     if (is_sound) check_allowed_features(*result.editions.front(), first);
 
@@ -166,13 +171,14 @@ private:
       result.editions = std::move(unfinished);
       std::string contents;
       for (const auto &edition : result.editions) {
-        drop_variables(*edition);
         export_variables(*edition, host.module, host.identify);
         contents += to_bitcode(*edition);
       }
       // The link must be able to name the descriptor, even if two files use one name for it.
       if (result.is_local)
         symbol += "." + utohexstr(xxh3_64bits(contents + join(state.how.words, " ")));
+    } else if (is_sound && kernel::architecture_of(*result.editions.front()) == 0) {
+      result.twin = passes.front().make_twin(entry, as_given, *result.editions.front());
     }
     GlobalVariable &descriptor = declare_descriptor(host.module, symbol);
     result.descriptor_symbol = descriptor.getName();
@@ -216,12 +222,37 @@ void embed_kernel(GlobalVariable &descriptor, extracted_kernel &kernel, const se
   descriptor.setLinkage(kernel.is_local ? GlobalValue::InternalLinkage
                                         : GlobalValue::LinkOnceODRLinkage);
   if (!kernel.is_local) descriptor.setComdat(host.getOrInsertComdat(descriptor.getName()));
-  embed_images(descriptor, kernel.editions, how, kernel.place, earlier);
+  embed_images(descriptor, kernel.editions, how, kernel.place, earlier, kernel.twin);
+}
+
+void hold_optimiser_back(Module &host) {
+  for (Function &function : host)
+    if (!function.isDeclaration() && !function.hasOptNone()) {
+      function.addFnAttr(Attribute::OptimizeNone);
+      function.addFnAttr(deferred_attribute);
+    }
+}
+
+void release_optimiser(Module &host) {
+  for (Function &function : host)
+    if (function.hasFnAttribute(deferred_attribute)) {
+      function.removeFnAttr(Attribute::OptimizeNone);
+      function.removeFnAttr(deferred_attribute);
+    }
 }
 
 } // namespace
 
 PreservedAnalyses extract_pass::run(Module &host, ModuleAnalysisManager &analyses) {
+  if (now == turn::after_counters) {
+    if (!std::exchange(state->is_deferred, false)) return PreservedAnalyses::all();
+    release_optimiser(host);
+  } else if (measures_coverage(host)) {
+    state->is_deferred = true;
+    hold_optimiser_back(host);
+    return PreservedAnalyses::none();
+  }
+
   Expected<settings> how = parse_settings(state->setting_words);
   if (!how) {
     host.getContext().emitError(toString(how.takeError()));

@@ -9,7 +9,7 @@
 // lowered.
 #pragma once
 
-#include "compiler/embed/editions.hpp"
+#include "compiler/embed/embed.hpp"
 
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PassManager.h>
@@ -18,6 +18,7 @@ namespace sheaf::passes {
 
 struct extracted_kernel {
   embed::editions editions;
+  embed::twin twin;
   std::string descriptor_symbol;
   bool is_local = false;
   bool waits_for_link = false;
@@ -29,16 +30,22 @@ struct extracted_kernel {
 struct extraction {
   std::vector<std::string> setting_words;
   embed::settings how;
+  bool is_deferred = false;
   std::vector<extracted_kernel> kernels;
   /// One module for each pass that defines SYCL_EXTERNAL functions.
   embed::editions external_functions;
 };
 
+/// The pass runs twice, before and after clang adds the counters for coverage. In a file that gets
+/// them, the first run only holds the optimiser back. In any other, the second does nothing.
 struct extract_pass : llvm::PassInfoMixin<extract_pass> {
-  explicit extract_pass(std::shared_ptr<extraction> state) : state(std::move(state)) {}
+  enum class turn { before_counters, after_counters };
+
+  extract_pass(std::shared_ptr<extraction> state, turn now) : state(std::move(state)), now(now) {}
   llvm::PreservedAnalyses run(llvm::Module &host, llvm::ModuleAnalysisManager &analyses);
   static bool isRequired() { return true; }
   std::shared_ptr<extraction> state;
+  turn now;
 };
 
 struct embed_pass : llvm::PassInfoMixin<embed_pass> {

@@ -46,13 +46,17 @@ void register_passes(PassBuilder &builder) {
   const auto state = std::make_shared<extraction>();
   const auto add_extraction = [state](ModulePassManager &passes) {
     state->setting_words = setting_words;
-    passes.addPass(extract_pass(state));
+    passes.addPass(extract_pass(state, extract_pass::turn::before_counters));
   };
 
   builder.registerPipelineStartEPCallback([=](ModulePassManager &passes, OptimizationLevel level) {
     add_extraction(passes);
     if (level == OptimizationLevel::O0) state->setting_words.emplace_back("optimize=no");
   });
+  builder.registerPipelineEarlySimplificationEPCallback(
+      [=](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        passes.addPass(extract_pass(state, extract_pass::turn::after_counters));
+      });
   builder.registerOptimizerLastEPCallback(
       [=](ModulePassManager &passes, OptimizationLevel, ThinOrFullLTOPhase) {
         passes.addPass(embed_pass(state));

@@ -60,7 +60,38 @@ public:
     return total;
   }
 
+  /// Calls `note` for each access, operation and loop that gains nothing from lanes, with its cost.
+  template <class Note> void list_waste(const region &area, double repeats, Note &note) const {
+    for (const node &current : area.nodes) {
+      if (const region *inner = current.inner.get()) {
+        const double times = repeats * assumed_trip_count;
+        if (inner->divergent)
+          note("this loop, which work-items leave at different times,", inner->loop->getStartLoc(),
+               times * of_region(*inner).batch * (1 - 1 / divergent_loop_waste));
+        list_waste(*inner, times * (inner->divergent ? divergent_loop_waste : 1), note);
+        continue;
+      }
+      for (const access_group &group : plan_accesses(*current.block, m_shapes, m_processor))
+        if (const Instruction *access = group.leader().access;
+            group.pattern == access_pattern::scattered)
+          note(isa<LoadInst>(access) ? "this scattered load" : "this scattered store",
+               access->getDebugLoc(), repeats * of_access(group));
+      for (const Instruction &each : *current.block)
+        if (runs_lane_by_lane(each))
+          note("this operation, which runs once for each work-item,", each.getDebugLoc(),
+               repeats * m_shapes.lanes() * replication_per_lane);
+    }
+  }
+
 private:
+  bool runs_lane_by_lane(const Instruction &instruction) const {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    return (call || instruction.isAtomic() || instruction.isIntDivRem()) &&
+           !m_shapes[&instruction].affine && !kernel::builtin_called_by(instruction) &&
+           !(call && m_processor.vector_math(*call, m_shapes.lanes())) &&
+           !is_combinable(instruction, m_shapes) && !is_lanewise(instruction, m_shapes);
+  }
+
   costs of_block(BasicBlock &block) const {
     costs total;
     SmallPtrSet<const Instruction *, 16> grouped;
@@ -172,6 +203,18 @@ unsigned choose_lanes(const shape_analysis &shapes, const target &processor) {
 double estimate_speedup(const shape_analysis &shapes, const target &processor) {
   const estimator::costs total = estimator(shapes, processor).of_region(shapes.plan().body());
   return shapes.lanes() * (total.item + item_overhead) / (total.batch + item_overhead);
+}
+
+obstacle find_bottleneck(const shape_analysis &shapes, const target &processor) {
+  obstacle worst{"scattered accesses or divergence", {}};
+  double most = 0;
+  auto note = [&](const char *subject, const DebugLoc &place, double cost) {
+    if (cost <= most || !place || place.getLine() == 0) return;
+    most = cost;
+    worst = {subject, place};
+  };
+  estimator(shapes, processor).list_waste(shapes.plan().body(), 1, note);
+  return worst;
 }
 
 } // namespace sheaf::spmd

@@ -2,6 +2,7 @@
 #include "compiler/spmd/steps.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -36,20 +37,21 @@ bool runs_first_lane_only(const BasicBlock *block, const shape_analysis &shapes)
 }
 
 /// A lane that spins holds back the lanes beside it, and may be waiting for one of those lanes.
-bool may_deadlock(const region &area, bool lanes_held_back, const shape_analysis &shapes) {
-  return any_of(area.nodes, [&](const node &current) {
-    if (!current.inner) return false;
+const Loop *find_deadlock(const region &area, bool lanes_held_back, const shape_analysis &shapes) {
+  for (const node &current : area.nodes) {
+    if (!current.inner) continue;
     const bool held_back = lanes_held_back || current.waiting.any() || current.inner->divergent;
     if (held_back && may_wait(*current.inner->loop, shapes.plan().dominators()) &&
         !runs_first_lane_only(current.block, shapes))
-      return true;
-    return may_deadlock(*current.inner, held_back, shapes);
-  });
+      return current.inner->loop;
+    if (const Loop *inner = find_deadlock(*current.inner, held_back, shapes)) return inner;
+  }
+  return nullptr;
 }
 
 } // namespace
 
-std::optional<std::string> find_obstacle(const shape_analysis &shapes) {
+std::optional<obstacle> find_obstacle(const shape_analysis &shapes) {
   for (const BasicBlock *block : shapes.plan().blocks())
     for (const Instruction &instruction : *block) {
       if (instruction.isTerminator() || shapes[&instruction].is_uniform()) continue;
@@ -60,12 +62,29 @@ std::optional<std::string> find_obstacle(const shape_analysis &shapes) {
         if (!has_vector_form(type)) {
           std::string reason;
           raw_string_ostream(reason) << "a value of type '" << *type << "' has no vector form";
-          return reason;
+          return obstacle{reason, instruction.getDebugLoc()};
         }
     }
-  if (may_deadlock(shapes.plan().body(), false, shapes))
-    return "a loop waits on an atomic, which could deadlock work-items that run in step";
+  if (const Loop *loop = find_deadlock(shapes.plan().body(), false, shapes))
+    return obstacle{"a loop waits on an atomic, which could deadlock work-items that run in step",
+                    loop->getStartLoc()};
   return std::nullopt;
+}
+
+DebugLoc place_of_private_memory(const Function &item) {
+  DebugLoc place;
+  std::uint64_t most = 0;
+  for (const Instruction &instruction : instructions(item)) {
+    const Value *address = getLoadStorePointerOperand(&instruction);
+    const auto *variable = address ? dyn_cast<AllocaInst>(getUnderlyingObject(address)) : nullptr;
+    if (!variable || !instruction.getDebugLoc()) continue;
+    const std::uint64_t bytes =
+        variable->getAllocationSize(item.getDataLayout()).value_or(TypeSize::getZero());
+    if (bytes <= most) continue;
+    most = bytes;
+    place = instruction.getDebugLoc();
+  }
+  return place;
 }
 
 } // namespace sheaf::spmd

@@ -23,13 +23,25 @@ void spread_private_memory(llvm::Function &item, unsigned lanes);
 /// The loop must be in simplified form.
 bool may_wait(const llvm::Loop &loop, const llvm::DominatorTree &dominators);
 
-/// Completes "the kernel stays scalar because ...". Empty if nothing stands in the way.
-std::optional<std::string> find_obstacle(const shape_analysis &shapes);
+struct obstacle {
+  /// Completes "the kernel stays scalar because ...".
+  std::string reason;
+  llvm::DebugLoc place;
+};
+
+/// Empty if nothing stands in the way.
+std::optional<obstacle> find_obstacle(const shape_analysis &shapes);
+
+/// Where the largest private variable is first used.
+llvm::DebugLoc place_of_private_memory(const llvm::Function &item);
 
 /// Several registers for each value hide latency, until the values no longer fit in registers.
 unsigned choose_lanes(const shape_analysis &shapes, const target &processor);
 
 /// How many times faster than scalar code a work-item is expected to run.
 double estimate_speedup(const shape_analysis &shapes, const target &processor);
+
+/// What costs vector code the most. Its reason is only the subject of a sentence.
+obstacle find_bottleneck(const shape_analysis &shapes, const target &processor);
 
 } // namespace sheaf::spmd

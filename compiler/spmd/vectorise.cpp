@@ -49,12 +49,14 @@ outcome vectorise(Function &item, const request &wanted, const target &processor
     if (bytes != 0) lanes = std::min(lanes, trial_lanes);
   }
   if (bytes * lanes > largest_batch_memory)
-    return {1, formatv("each work-item needs {0} bytes of private memory", bytes)};
+    return {1, formatv("each work-item needs {0} bytes of private memory", bytes),
+            place_of_private_memory(item)};
   SHEAF_ASSERT(isPowerOf2_32(lanes) && lanes <= 32);
   spread_private_memory(item, lanes);
 
   const shape_analysis shapes(item, lanes);
-  if (const std::optional<std::string> obstacle = find_obstacle(shapes)) return {1, *obstacle};
+  if (const std::optional<obstacle> found = find_obstacle(shapes))
+    return {1, found->reason, found->place};
   if (raw_ostream *const out = kernel::debug_output(kernel::debug_topic::vectorise)) {
     *out << formatv("vectorising for {0} lanes, at an estimated {1:F2} times the scalar speed\n",
                     lanes, estimate_speedup(shapes, processor))
@@ -62,10 +64,13 @@ outcome vectorise(Function &item, const request &wanted, const target &processor
     shapes.print(*out);
   }
   if (!wanted.even_if_slower)
-    if (const double speedup = estimate_speedup(shapes, processor); speedup < 1)
-      return {1, formatv("scattered accesses or divergence would leave vector code at about {0:F2} "
-                         "times its speed",
-                         speedup)};
+    if (const double speedup = estimate_speedup(shapes, processor); speedup < 1) {
+      const auto [subject, place] = find_bottleneck(shapes, processor);
+      return {
+          1,
+          formatv("{0} would leave vector code at about {1:F2} times its speed", subject, speedup),
+          place};
+    }
 
   subroutine_forms subroutines;
   widen_function(item, shapes, processor, subroutines);

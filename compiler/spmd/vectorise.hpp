@@ -5,6 +5,8 @@
 #include "compiler/spmd/pass_runner.hpp"
 #include "compiler/spmd/target.hpp"
 
+#include <llvm/IR/DebugLoc.h>
+
 namespace sheaf::spmd {
 
 struct request {
@@ -20,6 +22,8 @@ struct outcome {
   /// 1 if the function stayed scalar.
   unsigned lanes = 1;
   std::string reason_for_scalar;
+  /// The access or loop that the reason is about. May be null.
+  llvm::DebugLoc place = {};
 };
 
 /// `item` returns void, has the parameters that parameters.hpp describes, and calls no builtins but

@@ -26,4 +26,10 @@ void load_or_build(const cache_key &key, const entry_loader &load, const entry_b
   if (!load(*meanwhile)) build_and_keep();
 }
 
+file file_with(std::string_view kind, std::string_view bytes, const settings &chosen) {
+  if (chosen.cache_bytes == 0) return {};
+  const cache_folder folder(chosen, cache_folder::if_absent::create);
+  return folder.is_open() ? folder.file_with(kind, bytes) : file();
+}
+
 } // namespace sheaf::cache

@@ -3,6 +3,7 @@
 
 #include "support/cache/digest.hpp"
 #include "support/settings.hpp"
+#include "support/system/file.hpp"
 
 #include <functional>
 #include <string>
@@ -44,5 +45,10 @@ using entry_builder = std::function<std::string()>;
 /// `build` may use the cache for another key, as in lowering an image that it then compiles.
 void load_or_build(const cache_key &key, const entry_loader &load, const entry_builder &build,
                    const settings &chosen = settings::current());
+
+/// A file of the cache that holds just `bytes`, and so outlives the process. It is open for
+/// reading, or closed if there is no cache or no room.
+file file_with(std::string_view kind, std::string_view bytes,
+               const settings &chosen = settings::current());
 
 } // namespace sheaf::cache

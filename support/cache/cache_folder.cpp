@@ -47,6 +47,10 @@ std::string header_of(const cache_key &key, const digest &checksum) {
   return std::string(entry_format) + bytes_of(checksum) + bytes_of(key.text().size()) + key.text();
 }
 
+void note_use(const file &stored, const struct stat &facts) {
+  if (std::time(nullptr) - facts.st_mtime > use_granule_seconds) futimens(stored.number(), nullptr);
+}
+
 /// The ledger holds a number and its complement.
 std::optional<std::uint64_t> read_ledger(const file &ledger) {
   std::uint64_t words[2]{};
@@ -162,13 +166,32 @@ std::optional<std::string> cache_folder::read(const cache_key &key) const {
   if (bytes.size() <= header_bytes ||
       !bytes.starts_with(header_of(key, digest_of(std::string_view(bytes).substr(header_bytes)))))
     return std::nullopt;
-  if (std::time(nullptr) - facts.st_mtime > use_granule_seconds) futimens(stored.number(), nullptr);
+  note_use(stored, facts);
   bytes.erase(0, header_bytes);
   return bytes;
 }
 
 void cache_folder::write(const cache_key &key, std::string_view bytes) const {
-  const std::string content = header_of(key, digest_of(bytes)).append(bytes);
+  write_file(name_of(key), header_of(key, digest_of(bytes)).append(bytes));
+}
+
+file cache_folder::file_with(std::string_view kind, std::string_view bytes) const {
+  const std::string name = name_of(cache_key(kind).add(digest_of(bytes)));
+  const auto open_if_whole = [&] {
+    file stored = open_file(name, O_RDONLY);
+    if (!stored || stored.read(bytes.size() + 1) != bytes) return file();
+    note_use(stored, stored.status());
+    return stored;
+  };
+  if (file stored = open_if_whole()) return stored;
+  // A profiler loses the file that one process has mapped if another replaces it.
+  const cache_lock lock = lock_for_building(cache_key(kind).add(name));
+  if (file stored = open_if_whole()) return stored;
+  write_file(name, bytes);
+  return open_if_whole();
+}
+
+void cache_folder::write_file(const std::string &name, std::string_view content) const {
   const std::uint64_t room = round_up(content.size(), block_bytes);
   if (room > m_limit) return;
 
@@ -184,8 +207,8 @@ void cache_folder::write(const cache_key &key, std::string_view bytes) const {
   const int folder = m_folder.number();
   unlinkat(folder, incoming_name, 0);
   if (const file incoming = open_file(incoming_name, O_WRONLY | O_CREAT | O_EXCL);
-      incoming && (!incoming.write(content) ||
-                   renameat(folder, incoming_name, folder, name_of(key).c_str()) != 0))
+      incoming &&
+      (!incoming.write(content) || renameat(folder, incoming_name, folder, name.c_str()) != 0))
     unlinkat(folder, incoming_name, 0);
 }
 

@@ -2,6 +2,7 @@
 //
 //   v1-UID/             Only its owner may write here, since entries are code that will run.
 //     KIND-DIGEST       An entry: its format, a checksum, its whole key, and its bytes.
+//     code-DIGEST       Bare bytes, which a program maps and a profiler reads.
 //     incoming          The entry being written, until it is renamed.
 //     ledger            At least the room that the entries take. Writers add to it, and list the
 //                       folder only when it passes the limit. Locks are on single bytes of this
@@ -63,6 +64,8 @@ public:
   std::optional<std::string> read(const cache_key &key) const;
   /// Makes room first. A failure leaves the folder as it was, or emptier.
   void write(const cache_key &key, std::string_view bytes) const;
+  /// A file that holds just `bytes`, open for reading. Closed if it cannot be had.
+  file file_with(std::string_view kind, std::string_view bytes) const;
   cache_lock lock_for_building(const cache_key &key) const;
 
   /// The least recently used entry comes first.
@@ -73,6 +76,7 @@ public:
 private:
   file open_file(const std::string &name, int flags) const;
   cache_lock lock_for_writing() const;
+  void write_file(const std::string &name, std::string_view content) const;
   /// Returns the room that is still taken.
   std::uint64_t evict(std::uint64_t if_above, std::uint64_t down_to) const;
 

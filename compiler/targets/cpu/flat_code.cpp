@@ -1,5 +1,7 @@
 // Makes a CPU image that the runtime can load without a linker.
+#include "compiler/kernel/kernel.hpp"
 #include "compiler/targets/common/pipeline.hpp"
+#include "compiler/targets/cpu/elf_file.hpp"
 #include "compiler/targets/cpu/lower.hpp"
 #include "compiler/targets/cpu/processor.hpp"
 
@@ -22,54 +24,100 @@ namespace wire = abi::lowering;
 
 constexpr std::uint64_t page_bytes = 4096;
 
-struct flat_code {
-  std::string bytes;
-  wire::fields fixups;
-};
+/// Lays an object's blocks into a file, and resolves the references among them. What is left for
+/// the runtime is whole addresses: the file's own, and those of library functions.
+class flat_linker {
+public:
+  flat_linker(LinkGraph &graph, Symbol &entry) : m_graph(graph), m_entry(entry) {}
 
-/// Lays what `entry` reaches end to end from address zero, and resolves the references within it.
-/// What is left for the runtime is whole addresses: its own, in tables, and those of library
-/// functions.
-Expected<flat_code> link_flat(LinkGraph &graph, Symbol &entry) {
-  x86_64::GOTTableManager addresses(graph);
-  x86_64::PLTTableManager stubs(graph, addresses);
-  SetVector<Block *> blocks;
-  blocks.insert(&entry.getBlock());
-  flat_code code;
-  for (std::size_t next = 0; next < blocks.size(); ++next) {
-    Block &block = *blocks[next];
-    if (block.getAlignment() > page_bytes)
-      return createStringError("a constant is aligned to more than a page");
-    block.setAddress(orc::ExecutorAddr(alignToBlock(code.bytes.size(), block)));
-    code.bytes.resize(block.getAddress().getValue() + block.getSize());
-    for (Edge &edge : block.edges()) {
-      visitEdge(graph, &block, edge, addresses, stubs);
-      if (edge.getTarget().isDefined()) blocks.insert(&edge.getTarget().getBlock());
+  Error run() {
+    if (Error error = place_code()) return error;
+    place_descriptions();
+    for (const auto &[block, offset] : m_placed)
+      if (Error error = resolve(*block, offset)) return error;
+    for (const std::uint64_t offset : m_file.finish())
+      append_values(fixups, utostr(offset), std::string());
+    return Error::success();
+  }
+
+  std::string take_bytes() { return std::move(m_file.bytes); }
+
+  wire::fields fixups;
+
+private:
+  std::uint64_t place(Block &block) {
+    const std::uint64_t offset = alignToBlock(m_file.bytes.size(), block);
+    m_file.bytes.resize(offset + block.getSize());
+    block.setAddress(orc::ExecutorAddr(offset));
+    m_placed.emplace_back(&block, offset);
+    return offset;
+  }
+
+  /// Takes what the entry reaches.
+  Error place_code() {
+    x86_64::GOTTableManager addresses(m_graph);
+    x86_64::PLTTableManager stubs(m_graph, addresses);
+    SetVector<Block *> blocks;
+    blocks.insert(&m_entry.getBlock());
+    for (std::size_t next = 0; next < blocks.size(); ++next) {
+      Block &block = *blocks[next];
+      if (block.getAlignment() > page_bytes)
+        return createStringError("a constant is aligned to more than a page");
+      const std::uint64_t offset = place(block);
+      if (block.getSection().getName() == stubs.getSectionName())
+        m_file.add_function("sheaf_library_call", offset, block.getSize());
+      for (Edge &edge : block.edges()) {
+        visitEdge(m_graph, &block, edge, addresses, stubs);
+        if (edge.getTarget().isDefined()) blocks.insert(&edge.getTarget().getBlock());
+      }
+    }
+    for (Symbol *each : m_graph.defined_symbols())
+      if (each->hasName() && each->isCallable() && blocks.contains(&each->getBlock()))
+        m_file.add_function(*each->getName(), each->getAddress().getValue(), each->getSize());
+    m_file.end_code();
+    return Error::success();
+  }
+
+  /// The object has one block for each of these sections.
+  void place_descriptions() {
+    for (Section &section : m_graph.sections()) {
+      const bool unwinds = section.getName() == ".eh_frame";
+      if (section.blocks_size() != 1 || (!unwinds && !section.getName().starts_with(".debug_")))
+        continue;
+      Block &block = **section.blocks().begin();
+      m_file.end_section(section.getName(), place(block), unwinds);
+      // DWARF refers to its own sections by offsets from their starts.
+      if (!unwinds) block.setAddress({});
     }
   }
 
-  for (Block *block : blocks) {
-    if (block->isZeroFill()) continue;
-    const MutableArrayRef<char> content = block->getMutableContent(graph);
-    for (const Edge &edge : block->edges()) {
+  Error resolve(Block &block, std::uint64_t offset) {
+    if (block.isZeroFill()) return Error::success();
+    const MutableArrayRef<char> content = block.getMutableContent(m_graph);
+    for (const Edge &edge : block.edges()) {
       const StringRef imported = edge.getTarget().isDefined() ? "" : *edge.getTarget().getName();
       if (edge.getKind() == x86_64::Pointer64)
-        append_values(code.fixups, utostr(block->getFixupAddress(edge).getValue()), imported.str());
+        append_values(fixups, utostr(offset + edge.getOffset()), imported.str());
       else if (!imported.empty())
         return createStringError("cannot load a direct reference to '" + imported + "'");
-      if (Error error = x86_64::applyFixup(graph, *block, edge, nullptr)) return error;
+      if (Error error = x86_64::applyFixup(m_graph, block, edge, nullptr)) return error;
     }
-    copy(content, &code.bytes[block->getAddress().getValue()]);
+    copy(content, &m_file.bytes[offset]);
+    return Error::success();
   }
-  return code;
-}
+
+  LinkGraph &m_graph;
+  Symbol &m_entry;
+  elf_file m_file;
+  std::vector<std::pair<Block *, std::uint64_t>> m_placed;
+};
 
 } // namespace
 
 Expected<std::string> make_flat_code(Module &kernel, const options &how) {
   if (how.level < 1 || how.level > 4)
     return createStringError("there is no x86-64 level " + Twine(how.level));
-  StripDebugInfo(kernel);
+  if (!kernel::emits_debug_info(kernel)) StripDebugInfo(kernel);
   const image image = lower(kernel, how);
   const std::unique_ptr<TargetMachine> machine = make_target_machine(how.level);
   image.module->setDataLayout(machine->createDataLayout());
@@ -80,11 +128,11 @@ Expected<std::string> make_flat_code(Module &kernel, const options &how) {
       createLinkGraphFromObject({object, "kernel"}, std::make_shared<orc::SymbolStringPool>());
   if (!graph) return graph.takeError();
   Symbol &entry = *(*graph)->findDefinedSymbolByName((*graph)->intern(how.entry_name));
-  Expected<flat_code> code = link_flat(**graph, entry);
-  if (!code) return code.takeError();
-  wire::fields parts{std::move(code->bytes), utostr(entry.getAddress().getValue()),
+  flat_linker linker(**graph, entry);
+  if (Error error = linker.run()) return error;
+  wire::fields parts{linker.take_bytes(), utostr(entry.getAddress().getValue()),
                      utostr(image.lanes), utostr(image.flags), utostr(image.frame_bytes)};
-  append_range(parts, code->fixups);
+  append_range(parts, linker.fixups);
   return wire::pack(parts);
 }
 

@@ -16,6 +16,7 @@
 
 #include <sheaf/abi/cpu.hpp>
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Target/TargetMachine.h>
@@ -87,6 +88,7 @@ public:
   image scalar(StringRef reason) {
     add_reconvergence(*m_kernel);
     expand_collectives(*m_kernel);
+    if (m_how.for_debugger) describe_work_item(*m_kernel);
     const item_function item = simplified_item(false);
     m_image.remark = ("stays scalar because " + reason).str();
     return finish(item, m_how.level == 1 ? tidy_entry : optimise_scalar_entry);
@@ -110,7 +112,8 @@ public:
           active_lanes, Attribute::get(item.function->getContext(), spmd::parameter::active));
     const spmd::outcome outcome =
         spmd::vectorise(*item.function, wanted, describe_processor(m_how.level), m_passes);
-    if (outcome.lanes == 1) return {.module = nullptr, .remark = outcome.reason_for_scalar};
+    if (outcome.lanes == 1)
+      return {.module = nullptr, .remark = outcome.reason_for_scalar, .obstacle = outcome.place};
     for (Function *each : kernel::with_subroutines(*item.function))
       estimate_reciprocal_roots(*each, m_how.level);
     m_image.lanes = outcome.lanes;
@@ -152,7 +155,7 @@ private:
       m_image.remark += "; it is large, so it calls some functions in place of inlining them";
     if (is_too_large_to_inline(*item.function, split))
       m_image.remark += "; it is so long, or has so many barriers, that it is compiled in parts";
-    if (m_how.for_debugger) m_image.flags |= abi::cpu_for_debugger;
+    if (m_how.for_debugger) mark_ends_of_turns(*item.function);
 
     Function &entry = build_entry(item, m_image.lanes, split, m_how.entry_name);
     for (Function *each : kernel::with_subroutines(entry))
@@ -164,7 +167,12 @@ private:
 
   void optimise(Function &function, StringRef pipeline) {
     make_private_atomics_plain(function);
-    if (!m_how.for_debugger) m_passes.run(function, pipeline);
+    if (m_how.for_debugger) {
+      function.addFnAttr(Attribute::NoInline);
+      function.addFnAttr(Attribute::OptimizeNone); // Even under link-time optimisation.
+    } else {
+      m_passes.run(function, pipeline);
+    }
     if (m_image.lanes > 1) {
       const spmd::target processor = describe_processor(m_how.level);
       unroll_crowded_loops(function, processor);
@@ -202,10 +210,17 @@ bool wants_steps(Function &kernel) {
   return !kernel::calls_to(kernel, kernel::builtin::sub_group_barrier).empty();
 }
 
+std::string symbol_of(StringRef kernel_name, unsigned level) {
+  std::string symbol = ("sheaf_kernel_" + kernel_name.take_front(100) + "_v" + Twine(level)).str();
+  std::ranges::replace_if(symbol, [](char c) { return !isAlnum(c); }, '_');
+  return symbol;
+}
+
 image lower(const Module &kernel, const options &how) {
   const std::unique_ptr<TargetMachine> machine = make_target_machine(how.level);
   const kernel::properties facts = kernel::read_properties(kernel::entry_of(kernel));
   std::string reason;
+  DebugLoc obstacle;
   if (facts.kind == abi::kernel_kind::single_task) {
     reason = "it has a single work-item";
   } else if (how.for_debugger) {
@@ -220,8 +235,11 @@ image lower(const Module &kernel, const options &how) {
     image vectorised = lowering(kernel, how, *machine, float_unit::cpu_vector).vector();
     if (vectorised.module) return vectorised;
     reason = vectorised.remark;
+    obstacle = vectorised.obstacle;
   }
-  return lowering(kernel, how, *machine, float_unit::cpu_scalar).scalar(reason);
+  image result = lowering(kernel, how, *machine, float_unit::cpu_scalar).scalar(reason);
+  result.obstacle = obstacle;
+  return result;
 }
 
 } // namespace sheaf::targets::cpu

@@ -1,6 +1,7 @@
 // Lowers a neutral kernel to optimised x86-64 IR with the entry that <sheaf/abi/cpu.hpp> describes.
 #pragma once
 
+#include <llvm/IR/DebugLoc.h>
 #include <llvm/Support/Error.h>
 
 #include <cstdint>
@@ -37,6 +38,8 @@ struct image {
   std::uint64_t frame_bytes = 0;
   /// One sentence for the user: how the kernel was vectorised, or why it stayed scalar.
   std::string remark;
+  /// What kept the kernel scalar, if that has a place.
+  llvm::DebugLoc obstacle = {};
 };
 
 /// Whether the kernel may be right only as vector code. Code with sub-group barriers, such as
@@ -44,13 +47,16 @@ struct image {
 /// step there.
 bool wants_steps(llvm::Function &kernel);
 
+/// The symbol that profilers and debuggers show.
+std::string symbol_of(llvm::StringRef kernel_name, unsigned level);
+
 /// Any kernel that keeps the contract can be lowered. `kernel` is left as it was.
 image lower(const llvm::Module &kernel, const options &how);
 
 /// Lets `opt` run each step alone, for tests.
 void register_passes(llvm::PassBuilder &builder);
 
-/// The packed fields that `abi::lowering::cpu_field` lists. `kernel` loses its locations.
+/// The packed fields that `abi::lowering::cpu_field` lists. `kernel` may lose its locations.
 llvm::Expected<std::string> make_flat_code(llvm::Module &kernel, const options &how);
 
 } // namespace sheaf::targets::cpu

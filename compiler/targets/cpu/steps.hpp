@@ -12,6 +12,13 @@ namespace sheaf::targets::cpu {
 /// variable that cannot be followed in this way is shown as optimised out.
 void keep_variables_in_memory(llvm::Function &kernel);
 
+/// For a debugger, once collectives have become barriers. Gives each statement an instruction, and
+/// the kernel a variable from which the gdb script learns about the work-item.
+void describe_work_item(llvm::Function &kernel);
+
+/// For a debugger, once barriers are returns. Stepping out of a work-item stops there.
+void mark_ends_of_turns(llvm::Function &item);
+
 void add_reconvergence(llvm::Function &kernel);
 void expand_collectives(llvm::Function &kernel);
 

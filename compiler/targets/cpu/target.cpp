@@ -1,5 +1,7 @@
 #include "compiler/targets/cpu/target.hpp"
 
+#include "compiler/kernel/kernel.hpp"
+
 using namespace llvm;
 
 namespace sheaf::targets::cpu {
@@ -24,6 +26,7 @@ bool target::apply(const setting &given) {
 Expected<std::string> target::lower(Module &kernel, std::uint32_t level, outside_needs &) const {
   options chosen = how;
   chosen.level = level;
+  chosen.entry_name = symbol_of(kernel::read_properties(kernel::entry_of(kernel)).name, level);
   return make_flat_code(kernel, chosen);
 }
 

@@ -28,7 +28,7 @@ enum cpu_image_flag : std::uint32_t {
   cpu_needs_int_ids = 1U << 0,
   /// The image calls what <sheaf/abi/check.hpp> declares, so only the checker can run it.
   cpu_checked = 1U << 1,
-  /// No other code may run in place of this image, or breakpoints would be missed.
+  /// No other code may run in place of this image, or breakpoints and counts would be missed.
   cpu_for_debugger = 1U << 2,
   /// The kernel may count on its sub-groups running in step, and its vector code was left to the
   /// launch. So this image must not run for want of that code.

@@ -52,7 +52,8 @@ inline constexpr std::string_view refused = "refused";
 
 /// An image for the CPU is itself a list of fields.
 enum cpu_field {
-  /// Code and constants, to be placed at the start of a page.
+  /// Code and constants, to be placed at the start of a page. They may be an ELF file, which
+  /// describes the code to profilers as it is, and to debuggers once it has had its fixups.
   cpu_bytes,
   /// The members of `cpu_image`. The entry is an offset in the bytes.
   cpu_entry_offset,

@@ -287,7 +287,7 @@ cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level,
       m_best_for_any_size(best_image(source, level, abi::cpu_needs_int_ids)) {
   if (!m_best_for_any_size)
     throw error(failure::kernel_not_supported, "the program holds no code for this processor");
-  // Code that is lowered at run time has no debug information.
+  // Code that is lowered at run time has neither variables nor counters for coverage.
   const bool is_debugged = (m_best->flags & abi::cpu_for_debugger) != 0;
   const abi::cpu_image *const lowered =
       is_debugged || has_image_for(source, level) ? nullptr : better_than(*m_best, source, level);
@@ -302,8 +302,8 @@ cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level,
         jit::image_request{abi::image_format::cpu,
                            level,
                            {m_best->lanes > 1 ? "vectorize=always" : "vectorize=never"}},
-        [](const jit::image &made) {
-          return std::make_shared<abi::cpu_image>(load_image(made.bytes));
+        [name = std::string(source.name)](const jit::image &made) {
+          return std::make_shared<abi::cpu_image>(load_image(made.bytes, name));
         });
   descriptor = &source;
   max_group_size = abi::cpu_max_group_size;

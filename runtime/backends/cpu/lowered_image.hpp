@@ -8,7 +8,7 @@
 namespace sheaf::backend::cpu {
 
 /// Places an image from the lowering program in memory, for ever. Throws a `backend::error`.
-abi::cpu_image load_image(std::string_view lowered);
+abi::cpu_image load_image(std::string_view lowered, std::string_view kernel_name);
 
 /// Lowers the kernel for an x86-64 level and loads the result, which stays for ever. Throws a
 /// `backend::error` if that cannot be done. Thread-safe.
