@@ -5,3 +5,5 @@ install(TARGETS sycl-ls RUNTIME DESTINATION bin COMPONENT runtime)
 add_executable(sheaf-cache sheaf-cache/main.cpp)
 target_link_libraries(sheaf-cache PRIVATE sheaf_support)
 install(TARGETS sheaf-cache RUNTIME DESTINATION bin COMPONENT runtime)
+
+add_subdirectory(gdb)
