@@ -17,6 +17,20 @@ set_target_properties(Sheaf::SYCL PROPERTIES
   SHEAF_LAUNCHER "${CMAKE_CURRENT_LIST_DIR}/launch"
   SHEAF_COMPILER "${Sheaf_COMPILER}")
 
+# CMAKE_CXX_FLAGS cannot hold -fsanitize=sycl where the project's compiler is not sheaf++.
+set(SHEAF_CHECK OFF CACHE STRING "Build with Sheaf's checker: OFF, ON for SYCL files, or ALL C++ files")
+set_property(CACHE SHEAF_CHECK PROPERTY STRINGS OFF ON ALL)
+string(TOUPPER "${SHEAF_CHECK}" _sheaf_check)
+if(SHEAF_CHECK AND NOT _sheaf_check MATCHES "^(ON|ALL|1|YES|Y|TRUE)$")
+  message(FATAL_ERROR "SHEAF_CHECK is '${SHEAF_CHECK}', but must be OFF, ON or ALL")
+elseif(SHEAF_CHECK)
+  set_property(TARGET Sheaf::SYCL APPEND PROPERTY INTERFACE_COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=sycl>")
+  set_property(TARGET Sheaf::SYCL APPEND PROPERTY INTERFACE_LINK_OPTIONS "$<$<LINK_LANGUAGE:CXX>:-fsanitize=sycl>")
+  if(_sheaf_check STREQUAL ALL)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _sheaf_for_each_target _sheaf_check "${CMAKE_SOURCE_DIR}")
+  endif()
+endif()
+
 # add_sycl_to_target(TARGET name [SOURCES file...]). Without SOURCES, all its C++ files are SYCL.
 function(add_sycl_to_target)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" TARGET SOURCES)
@@ -46,21 +60,31 @@ function(add_sycl_to_target)
   add_dependencies(${target} Sheaf::SYCL)
 endfunction()
 
-# CMake has one C++ compiler for a whole project. Where that is not sheaf++, a launcher puts sheaf++
-# in its place in each command that has -fsycl. Launchers such as ccache stay, behind ours.
-function(_sheaf_launch_in directory)
-  get_target_property(launcher Sheaf::SYCL SHEAF_LAUNCHER)
-  get_target_property(compiler Sheaf::SYCL SHEAF_COMPILER)
+function(_sheaf_for_each_target action directory)
   get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
-    foreach(property CXX_COMPILER_LAUNCHER CXX_LINKER_LAUNCHER)
-      get_property(others TARGET ${target} PROPERTY ${property})
-      set_property(TARGET ${target} PROPERTY ${property} "${launcher}" "${compiler}" ${others} --)
-    endforeach()
+    cmake_language(CALL ${action} ${target})
   endforeach()
   get_property(subdirectories DIRECTORY "${directory}" PROPERTY SUBDIRECTORIES)
   foreach(subdirectory IN LISTS subdirectories)
-    _sheaf_launch_in("${subdirectory}")
+    _sheaf_for_each_target(${action} "${subdirectory}")
+  endforeach()
+endfunction()
+
+function(_sheaf_check target)
+  set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=sycl>")
+  set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "$<$<LINK_LANGUAGE:CXX>:-fsanitize=sycl>")
+  set_property(TARGET ${target} PROPERTY DISABLE_PRECOMPILE_HEADERS ON)
+endfunction()
+
+# CMake has one C++ compiler for a whole project. Where that is not sheaf++, a launcher puts sheaf++
+# in its place in each command that needs it. Launchers such as ccache stay, behind ours.
+function(_sheaf_launch target)
+  get_target_property(launcher Sheaf::SYCL SHEAF_LAUNCHER)
+  get_target_property(compiler Sheaf::SYCL SHEAF_COMPILER)
+  foreach(property CXX_COMPILER_LAUNCHER CXX_LINKER_LAUNCHER)
+    get_property(others TARGET ${target} PROPERTY ${property})
+    set_property(TARGET ${target} PROPERTY ${property} "${launcher}" "${compiler}" ${others} --)
   endforeach()
 endfunction()
 
@@ -69,7 +93,7 @@ function(_sheaf_choose_compiler)
   separate_arguments(more UNIX_COMMAND "${CMAKE_CXX_COMPILER_ARG1}")
   execute_process(COMMAND "${CMAKE_CXX_COMPILER}" ${more} --version OUTPUT_VARIABLE banner ERROR_QUIET)
   if(NOT banner MATCHES "^Sheaf ")
-    _sheaf_launch_in("${CMAKE_SOURCE_DIR}")
+    _sheaf_for_each_target(_sheaf_launch "${CMAKE_SOURCE_DIR}")
   endif()
 endfunction()
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _sheaf_choose_compiler)
