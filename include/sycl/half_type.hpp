@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/bit_cast.hpp>
+#include <sycl/detail/old_clang.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -31,11 +32,11 @@ class detail::binary16::half {
 
 public:
   half() = default;
-  constexpr half(float value) noexcept : m_value(static_cast<_Float16>(value)) {}
+  constexpr half(float value) noexcept : m_value(static_cast<detail::float16>(value)) {}
   /// Rounds once, where going through float would round twice.
-  template <class T,
-            std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, _Float16>, int> = 0>
-  constexpr half(T value) noexcept : m_value(static_cast<_Float16>(value)) {}
+  template <class T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, detail::float16>,
+                                      int> = 0>
+  constexpr half(T value) noexcept : m_value(static_cast<detail::float16>(value)) {}
   template <class T,
             std::enable_if_t<detail::is_narrow_float_v<T> && !std::is_same_v<T, half>, int> = 0>
   constexpr half(const T &value) noexcept : half(static_cast<float>(value)) {}
@@ -44,7 +45,7 @@ public:
 
 #define SHEAF_HALF_OPERATOR(op)                                                                    \
   friend constexpr half operator op(half a, half b) noexcept {                                     \
-    return static_cast<_Float16>(a.m_value op b.m_value);                                          \
+    return static_cast<detail::float16>(a.m_value op b.m_value);                                   \
   }                                                                                                \
   template <class T, if_arithmetic<T> = 0>                                                         \
   friend constexpr mixed<T> operator op(half a, T b) noexcept {                                    \
@@ -66,7 +67,7 @@ public:
 
   // Comparisons need no operators: the conversion to float is exact.
   constexpr half operator+() const noexcept { return *this; }
-  constexpr half operator-() const noexcept { return static_cast<_Float16>(-m_value); }
+  constexpr half operator-() const noexcept { return static_cast<detail::float16>(-m_value); }
   constexpr half &operator++() noexcept { return *this += 1; }
   constexpr half &operator--() noexcept { return *this -= 1; }
   constexpr half operator++(int) noexcept {
@@ -95,7 +96,7 @@ public:
   }
 
 private:
-  _Float16 m_value;
+  detail::float16 m_value;
 };
 
 } // namespace sycl

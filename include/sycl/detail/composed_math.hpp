@@ -138,7 +138,7 @@ template <class T> T nextafter(T x, T y) {
 
 template <class T> T fma(T a, T b, T c) { return libm::fma(a, b, c); }
 inline half fma(half a, half b, half c) {
-#ifdef __clang__
+#if defined(__clang__) && defined(__FLT16_MAX__)
   return __builtin_fmaf16(sycl::bit_cast<_Float16>(a), sycl::bit_cast<_Float16>(b),
                           sycl::bit_cast<_Float16>(c));
 #else

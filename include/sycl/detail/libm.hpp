@@ -2,6 +2,8 @@
 // become libmvec or libdevice calls in kernels and need no <cmath>.
 #pragma once
 
+#include <sycl/detail/old_clang.hpp>
+
 namespace sycl::detail::libm {
 
 // clang-format off

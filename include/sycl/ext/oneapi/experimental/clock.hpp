@@ -23,9 +23,11 @@ template <clock_scope Scope = clock_scope::sub_group>
                        ? aspect::ext_oneapi_clock_work_group
                        : aspect::ext_oneapi_clock_sub_group)]] std::uint64_t
 clock() {
+#if __has_builtin(__builtin_readsteadycounter)
   // Each of a GPU's multiprocessors counts its own cycles.
   if (Scope == clock_scope::device && !__sheaf_items_run_in_order())
     return __builtin_readsteadycounter();
+#endif
   return __builtin_readcyclecounter();
 }
 
