@@ -130,8 +130,8 @@ private:
       hand_over(m_host, pass, action.result.bitcode);
       return action.result.tested;
     });
-    // The host's version of the kernels would only take time.
-    if (tested.device)
+    // The host's version of the kernels would only take time, unless coverage needs its lines.
+    if (tested.device && !m_host.getCodeGenOpts().CoverageMapping)
       for (FunctionDecl *entry : entries)
         entry->setBody(CompoundStmt::CreateEmpty(context, 0, false));
   }

@@ -56,8 +56,9 @@ void drop_outputs(CompilerInvocation &nested) {
   messages.DiagnosticSerializationFile.clear();
 
   CodeGenOptions &code = nested.getCodeGenOpts();
-  code.setProfileInstr(llvm::driver::ProfileInstrKind::ProfileNone);
-  code.CoverageMapping = false;
+  // Under coverage the counters stay, and extraction joins them to the host's.
+  if (!code.CoverageMapping) code.setProfileInstr(llvm::driver::ProfileInstrKind::ProfileNone);
+  code.CoverageMapping = code.MCDCCoverage = false;
   code.TimePasses = false;
 }
 

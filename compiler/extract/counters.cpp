@@ -2,6 +2,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 
@@ -22,6 +23,27 @@ bool accesses_counter(const Instruction &instruction) {
   const Value *address =
       update ? update->getPointerOperand() : getLoadStorePointerOperand(&instruction);
   return address && leads_to_counter(address);
+}
+
+/// No pass has lowered a device pass's increments. They are left for `drop_host_habits`.
+void count_as_host(InstrProfIncrementInst &increment, const Module &host) {
+  constexpr unsigned hash_field = 1;
+  StringRef name = increment.getName()->getName();
+  name.consume_front("__profn_");
+  const GlobalVariable *counters = host.getNamedGlobal(("__profc_" + name).str());
+  const GlobalVariable *record = host.getNamedGlobal(("__profd_" + name).str());
+  if (!counters || !record || !counters->getValueType()->getArrayElementType()->isIntegerTy(64) ||
+      counters->getValueType()->getArrayNumElements() !=
+          increment.getNumCounters()->getZExtValue() ||
+      record->getInitializer()->getAggregateElement(hash_field) != increment.getHash())
+    return;
+  IRBuilder<> b(&increment);
+  Value *first =
+      increment.getModule()->getOrInsertGlobal(counters->getName(), counters->getValueType());
+  b.CreateAtomicRMW(
+      AtomicRMWInst::Add,
+      b.CreateConstGEP1_64(b.getInt64Ty(), first, increment.getIndex()->getZExtValue()),
+      increment.getStep(), {}, AtomicOrdering::Monotonic);
 }
 
 } // namespace
@@ -46,8 +68,10 @@ void drop_counters(Function &function) {
   }
 }
 
-void make_counters_atomic(Function &function) {
+void keep_counters(Function &function, const Module &host) {
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    if (auto *increment = dyn_cast<InstrProfIncrementInst>(&instruction))
+      count_as_host(*increment, host);
     auto *store = dyn_cast<StoreInst>(&instruction);
     if (!store || !accesses_counter(*store)) continue;
     // Counts are added to, and the bitmaps of MC/DC get bits.

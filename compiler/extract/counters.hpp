@@ -17,7 +17,8 @@ bool is_counter(const llvm::Value &variable);
 
 // These two are for a function that has just been copied, and has not been simplified.
 void drop_counters(llvm::Function &function);
-/// Many threads run a kernel, and none may lose another's counts.
-void make_counters_atomic(llvm::Function &function);
+/// Many threads run a kernel, so the updates become atomic. A function of a device pass gets the
+/// counters of its namesake in `host`, if both have the same branches.
+void keep_counters(llvm::Function &function, const llvm::Module &host);
 
 } // namespace sheaf::extract

@@ -72,8 +72,9 @@ twin_maker::twin_maker(Module &host, Module &source, const embed::settings &how,
                        const definition_finder &find)
     : m_host(host), m_is_for_debugger(is_for_debugger(host, how)) {
   if (how.check || !how.lowers) return;
+  const auto count = [&host](Function &copy) { keep_counters(copy, host); };
   if (!m_is_for_debugger) {
-    if (measures_coverage(host)) m_ways.emplace_back(source, find, nullptr, make_counters_atomic);
+    if (measures_coverage(host)) m_ways.emplace_back(source, find, nullptr, count);
     return;
   }
   if (&source != &host) {
@@ -85,8 +86,8 @@ twin_maker::twin_maker(Module &host, Module &source, const embed::settings &how,
   }
   const auto type_of = [&host](const DILocalVariable &each) { return stand_in_type(host, each); };
   for (auto *keep : {keep_statements_and_variables, keep_statements})
-    m_ways.emplace_back(source, find, type_of, [keep](Function &copy) {
-      make_counters_atomic(copy);
+    m_ways.emplace_back(source, find, type_of, [count, keep](Function &copy) {
+      count(copy);
       keep(copy);
     });
 }

@@ -8,11 +8,16 @@
 // DEFINE:   && llvm-cov show app -instr-profile=data %s | FileCheck %s
 // REDEFINE: %{flags} = -O2 -fsheaf-vectorize=always -fsycl-targets=nvptx64-nvidia-cuda,spir64
 // RUN: %{check}
-// REDEFINE: %{flags} = -O0 -g -fcoverage-mcdc
+// REDEFINE: %{flags} = -O0 -g -fcoverage-mcdc -DDEVICE_PASS
 // RUN: %{check}
 // RUN: sheaf++ -fsycl --coverage -c %s -o a.o && sheaf++ --coverage a.o -o app && ./app
 // RUN: llvm-cov gcov -t a.gcda | sed -E 's/^ *#####:/0:/; s/^ *([0-9]+): *([0-9]+):/\2| \1|/' | FileCheck %s
 #include <sycl/sycl.hpp>
+
+#ifdef DEVICE_PASS
+#ifdef __SYCL_DEVICE_ONLY__
+#endif
+#endif
 
 /// Both sides call this.
 inline int halve(int value) {
