@@ -36,16 +36,19 @@ config.available_features.update(
 
 # A container may forbid profiling.
 record = "perf record --quiet --no-buildid-cache --no-bpf-event --event cpu-clock:u"
-if shutil.which("perf") and subprocess.run([*record.split(), "--output", os.devnull, "true"],
-                                           capture_output=True).returncode == 0:
-    config.available_features.add("perf")
-config.substitutions += [
-    ("%perf_record", record + " --output perf.data"),
-    # Ranks talk over the loopback interface.
-    ("%mpirun", "mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --timeout 600 "
-                "--mca plm isolated --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 "
-                "--mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo"),
-]
+config.forbidden_programs = set()
+if shutil.which("perf"):
+    trial = subprocess.run([*record.split(), "--output", "-", "true"], capture_output=True)
+    (config.forbidden_programs if trial.returncode else config.available_features).add("perf")
+config.substitutions += [("%perf_record", record + " --output perf.data"),
+                         ("%mpirun", "mpirun.openmpi --timeout 600")]
+
+# Any number of ranks may run, and they talk over the loopback interface.
+config.environment.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
+config.environment.update({f"OMPI_MCA_{name}": value for name, value in {
+    "rmaps_base_oversubscribe": "1", "hwloc_base_binding_policy": "none", "plm": "isolated",
+    "mpi_yield_when_idle": "1", "oob_tcp_if_include": "lo", "pml": "ob1", "btl": "self,tcp",
+    "btl_tcp_if_include": "lo"}.items()})
 
 # Each installed driver is a feature, and %{its-name} puts a command on it.
 import drivers  # noqa: E402

@@ -65,7 +65,7 @@ def session_of(page, folder):
         if "test" in words:
             commands += commands_of(text)
             script += "".join(map(as_shell, commands_of(text)))
-        elif name := re.match(r"(?://|#) ([\w.-]+\.\w+|Makefile)\n", text):
+        elif name := re.match(r"(?://|#|!) ([\w.-]+\.\w+|Makefile)\n", text):
             script += f"printf %s {shlex.quote(text)} > {name[1]}\n"
     for name in ("examples", "scripts"):
         (folder / name).symlink_to(ROOT / name)
@@ -116,6 +116,8 @@ class ManualTest(lit.formats.TestFormat):
         environment = {**test.config.environment, "PREFIX": test.suite.exec_root + "/.."}
         for words, _ in blocks_of(page) if page else []:
             for program in values_of("needs", words):
+                if program in test.config.forbidden_programs:
+                    return lit.Test.Result(lit.Test.UNSUPPORTED, f"{program} may not run here")
                 if not shutil.which(program, path=environment["PATH"]):
                     return lit.Test.Result(lit.Test.UNSUPPORTED, f"{program} is not installed")
         done = subprocess.run(["bash", "-o", "pipefail", "-c", script], cwd=folder, env=environment,

@@ -1,0 +1,3 @@
+int *start_kernel();
+
+int main() { return *start_kernel() == 1 ? 1 : 0; }
