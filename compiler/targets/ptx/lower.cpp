@@ -16,6 +16,7 @@
 #include <sheaf/abi/nvidia.hpp>
 #include <sheaf/abi/ptx.hpp>
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -81,13 +82,20 @@ void run_pipeline(Module &module, TargetMachine &target, StringRef pipeline) {
   sheaf::targets::run_pipeline(std::move(builder), module, pipeline);
 }
 
+std::string suffix_of_entries(const Module &kernel) {
+  std::string suffix = '_' + kernel::read_properties(kernel::entry_of(kernel)).name.substr(0, 100);
+  std::ranges::replace_if(suffix, [](char c) { return !isAlnum(c); }, '_');
+  return suffix;
+}
+
 /// Moves the wide entry to a module of its own, and returns that module's PTX.
-std::string split_off_wide_entry(Module &module, TargetMachine &target) {
+std::string split_off_wide_entry(Module &module, TargetMachine &target, StringRef suffix) {
   Function *wide = module.getFunction(abi::ptx_wide_entry);
   if (!wide) return "";
   const std::unique_ptr<Module> copy = CloneModule(module);
   wide->eraseFromParent();
   copy->getFunction(abi::ptx_narrow_entry)->eraseFromParent();
+  copy->getFunction(abi::ptx_wide_entry)->setName(abi::ptx_wide_entry + suffix);
   return emit(*copy, target, CodeGenFileType::AssemblyFile);
 }
 
@@ -154,7 +162,9 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   std::string faults;
   if (raw_string_ostream out(faults); verifyModule(module, &out))
     return createStringError("a bug in Sheaf broke this kernel's code for NVIDIA GPUs: " + faults);
-  const std::string wide = split_off_wide_entry(module, **target);
+  const std::string suffix = how.names_entries ? suffix_of_entries(kernel) : "";
+  const std::string wide = split_off_wide_entry(module, **target, suffix);
+  module.getFunction(abi::ptx_narrow_entry)->setName(abi::ptx_narrow_entry + suffix);
   const std::string narrow = emit(module, **target, CodeGenFileType::AssemblyFile);
   if (!own.errors().empty())
     return createStringError("NVIDIA GPUs cannot run this kernel: " + own.errors());
@@ -162,8 +172,8 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   const std::vector<stride> strides = find_strides(narrow);
   std::string image;
   raw_string_ostream out(image);
-  out << abi::ptx_header << abi::ptx_format_version << ' ' << reserved_bytes << ' ' << flags << ' '
-      << narrow.size();
+  out << abi::ptx_header << (suffix.empty() ? abi::ptx_nameless_version : abi::ptx_format_version)
+      << ' ' << reserved_bytes << ' ' << flags << ' ' << narrow.size();
   for (const auto &[offset, bytes, start, length] : strides)
     out << ' ' << offset << ' ' << bytes << ' ' << start << ' ' << length;
   out << '\n' << narrow << wide << '\0' << make_appendix(kernel, narrow, strides, how);

@@ -28,6 +28,8 @@ struct options {
   std::vector<unsigned> cards = {};
   /// Receives why a card has no machine code. It is needed if there are `cards`.
   std::vector<std::string> *remarks = nullptr;
+  /// Whether the entries' names end in the kernel's.
+  bool names_entries = false;
 };
 
 /// Returns an image. An error is a sentence for the user. `kernel` is left as it was.

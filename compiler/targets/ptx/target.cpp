@@ -66,7 +66,7 @@ class ptx_target final : public target {
                               outside_needs &needs) const override {
     Expected<std::string> image =
         ptx::lower(kernel, {architecture, toolkit, kernel::emits_debug_info(kernel), &needs.files,
-                            cards_served_by(architecture, kernel), &needs.remarks});
+                            cards_served_by(architecture, kernel), &needs.remarks, true});
     if (image) return image;
     needs.lacks_file =
         !toolkit.empty() && !needs.files.empty() && !sys::fs::exists(needs.files.back());

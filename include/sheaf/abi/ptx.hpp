@@ -35,8 +35,10 @@ namespace sheaf::abi {
 
 inline constexpr char ptx_header[] = "// sheaf-ptx ";
 /// Version 1 has only the first two numbers, and one module for both entries. Its `printf` goes
-/// through the driver's buffer.
-inline constexpr std::uint32_t ptx_format_version = 2;
+/// through the driver's buffer. Version 3 adds the kernel's name to each entry's, for NVIDIA's
+/// tools to show. An image whose entries have only the names below is still written as version 2.
+inline constexpr std::uint32_t ptx_format_version = 3;
+inline constexpr std::uint32_t ptx_nameless_version = 2;
 
 inline constexpr char ptx_narrow_entry[] = "sheaf_kernel";
 inline constexpr char ptx_wide_entry[] = "sheaf_kernel_wide";

@@ -107,7 +107,7 @@ void program::compile_ahead() {
   if (library_handle library = nullptr;
       api.library_load(&library, m_image.narrow.c_str(), nullptr, nullptr, 0U, nullptr, nullptr,
                        0U) == status::success)
-    api.library_kernel(&m_compiled_ahead, library, abi::ptx_narrow_entry);
+    api.library_kernel(&m_compiled_ahead, library, m_image.narrow_entry.c_str());
 }
 
 // While a kernel waits for the program, loading a module would stop all launches for good.
@@ -130,11 +130,11 @@ function_handle program::load(bool wide, unsigned steps) {
     const unsigned registers = steps ? m_limits.registers_per_block / (steps * threads_step) : 0;
     return compile(
         m_gpu, wide ? m_image.wide : m_image.narrow,
-        wide ? abi::ptx_wide_entry : abi::ptx_narrow_entry,
+        (wide ? m_image.wide_entry : m_image.narrow_entry).c_str(),
         std::min(registers / register_granule * register_granule, max_registers_per_thread));
   }
   if (m_image.has_machine_code()) try {
-      return compile(m_gpu, m_image.cubin, abi::ptx_narrow_entry, 0);
+      return compile(m_gpu, m_image.cubin, m_image.narrow_entry.c_str(), 0);
     } catch (const backend::error &problem) {
       // A driver that is older than the toolkit may refuse its machine code, and still read the
       // PTX.
@@ -145,7 +145,7 @@ function_handle program::load(bool wide, unsigned steps) {
       m_compiled_ahead &&
       m_gpu.attempt(m_gpu.api.kernel_function, &handle, m_compiled_ahead) == status::success)
     return handle;
-  return compile(m_gpu, m_image.narrow, abi::ptx_narrow_entry, 0);
+  return compile(m_gpu, m_image.narrow, m_image.narrow_entry.c_str(), 0);
 }
 
 void program::build(bool wide, unsigned steps) {

@@ -41,6 +41,14 @@ std::uint64_t take_word(std::string_view &appendix) {
   return word;
 }
 
+std::string_view entry_in(std::string_view module) {
+  constexpr std::string_view keyword = ".entry ";
+  const std::size_t start = module.find(std::string(keyword) + abi::ptx_narrow_entry);
+  if (start == std::string_view::npos) refuse_damaged();
+  module.remove_prefix(start + keyword.size());
+  return module.substr(0, module.find('('));
+}
+
 } // namespace
 
 const abi::kernel_image *source_image(const abi::kernel_descriptor &kernel, unsigned capability) {
@@ -103,6 +111,9 @@ void ptx_image::read_text(std::string_view text, std::size_t closure_size) {
   if (strides.size() > abi::most_inputs || narrow_length >= text.size()) refuse_damaged();
   narrow = text.substr(1, narrow_length);
   wide = text.substr(1 + narrow_length);
+  if (version == abi::ptx_nameless_version) return;
+  narrow_entry = entry_in(narrow);
+  if (!wide.empty()) wide_entry = entry_in(wide);
 }
 
 ptx_image ptx_image::with_strides(std::span<const std::uint64_t> values) const {

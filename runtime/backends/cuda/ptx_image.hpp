@@ -30,6 +30,7 @@ struct ptx_image {
   bool is_coarse = false, prints = false, stacks_groups = false;
   /// The module that holds each entry.
   std::string narrow, wide;
+  std::string narrow_entry = abi::ptx_narrow_entry, wide_entry = abi::ptx_wide_entry;
   std::vector<abi::kernel_input> strides;
   /// The start and length of each stride's slot in `narrow`.
   std::vector<std::pair<std::size_t, std::size_t>> slots;

@@ -30,6 +30,21 @@ TEST_F(cuda_launch, a_module_is_loaded_once_and_holds_only_the_entry_in_use) {
   EXPECT_EQ(control().modules.at(1), ptx_preamble + entry_with(abi::ptx_wide_entry));
 }
 
+TEST_F(cuda_launch, an_image_of_version_3_names_its_entries) {
+  const std::string narrow = ptx_preamble + entry_with("sheaf_kernel_blur");
+  const described_kernel source("blur", nd_range,
+                                "// sheaf-ptx 3 0 0 " + std::to_string(narrow.size()) + '\n' +
+                                    narrow + ptx_preamble + entry_with("sheaf_kernel_wide_blur"));
+  const auto code = gpu().load(source.descriptor);
+  auto launch = launch_of(*code, {1, 1, 1});
+  stream().launch(launch);
+  launch.geometry.global_offset[0] = 3;
+  stream().launch(launch);
+  stream().synchronize();
+  EXPECT_EQ(control().launches.at(0).entry, "sheaf_kernel_blur");
+  EXPECT_EQ(control().launches.at(1).entry, "sheaf_kernel_wide_blur");
+}
+
 TEST_F(cuda_launch, an_image_of_version_1_runs_as_it_is) {
   const std::string module = ptx_preamble + entry_with(abi::ptx_narrow_entry) +
                              "mov.b32 %r2, %r1; // sheaf-stride 4 4\n" +
@@ -103,8 +118,8 @@ TEST_F(cuda_launch, says_why_a_kernel_cannot_be_loaded) {
   EXPECT_TRUE(refuses(source, failure::kernel_not_supported, "-fsycl-targets=nvidia_gpu_sm_90"));
   source.images[0].format = abi::image_format::cpu;
   EXPECT_TRUE(refuses(source, failure::kernel_not_supported, "=nvptx64-nvidia-cuda"));
-  EXPECT_TRUE(refuses(described_kernel("k", nd_range, "// sheaf-ptx 3 0\n"),
-                      failure::kernel_not_supported, "format 3, and this is libsheaf 0."));
+  EXPECT_TRUE(refuses(described_kernel("k", nd_range, "// sheaf-ptx 4 0\n"),
+                      failure::kernel_not_supported, "format 4, and this is libsheaf 0."));
   EXPECT_TRUE(
       refuses(described_kernel("k", nd_range, "// sheaf-ptx 1"), failure::build, "damaged"));
   EXPECT_TRUE(refuses(described_kernel("k", nd_range, "// sheaf-ptx 1 0\n"), failure::build,
