@@ -2,16 +2,19 @@
 
 #include "compiler/extract/counters.hpp"
 #include "compiler/extract/device_globals.hpp"
+#include "compiler/extract/diagnose.hpp"
 #include "compiler/extract/finish.hpp"
 #include "compiler/extract/hierarchy.hpp"
 #include "compiler/extract/library_frames.hpp"
 #include "compiler/extract/observation.hpp"
 #include "compiler/extract/specialization.hpp"
 #include "compiler/extract/variables.hpp"
+#include "compiler/kernel/subroutines.hpp"
 #include "compiler/kernel/verify.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -20,8 +23,21 @@ using namespace sheaf::extract;
 namespace sheaf::passes {
 namespace {
 
-/// With its variables in memory, a larger kernel would take minutes to compile.
-constexpr unsigned largest_with_variables_in_memory = 20'000;
+/// A function whose variables stay in memory is always inlined, and a larger kernel would then take
+/// minutes to compile.
+constexpr double largest_with_variables_in_memory = 20'000;
+
+double size_when_inlined(const Module &finished) {
+  DenseMap<const Function *, double> sizes;
+  const Function &entry = kernel::entry_of(finished);
+  for (const Function *each : kernel::with_subroutines(entry)) {
+    double size = 0;
+    for (const Instruction &instruction : instructions(*each))
+      size += 1 + sizes.lookup(kernel::subroutine_called_by(instruction));
+    sizes[each] = size;
+  }
+  return sizes[&entry];
+}
 
 /// Kernels keep their variables for debuggers only if the host code is unoptimised too.
 bool is_for_debugger(const Module &host, const embed::settings &how) {
@@ -96,7 +112,7 @@ embed::twin twin_maker::make(Function &entry, const kernel::properties &facts,
                              const Module &finished) {
   for (flattener &way : m_ways) {
     const bool keeps_memory = &way != &m_ways.back();
-    if (keeps_memory && finished.getInstructionCount() > largest_with_variables_in_memory) continue;
+    if (keeps_memory && size_when_inlined(finished) > largest_with_variables_in_memory) continue;
     std::unique_ptr<Module> twin = way.isolate(&entry);
     // Which variables a hierarchical kernel's group shares is read from how they are used.
     if (keeps_memory && is_hierarchical(*twin)) continue;
@@ -110,6 +126,12 @@ embed::twin twin_maker::make(Function &entry, const kernel::properties &facts,
     retain_variables(*twin, m_host);
     return {std::move(twin), m_is_for_debugger};
   }
+  if (!m_ways.empty())
+    report(entry, nullptr,
+           "the kernel '" + facts.name + "' is compiled without " +
+               (m_is_for_debugger ? "its variables" : "counters for coverage") +
+               ", since it would be too large or not valid with them",
+           DS_Warning);
   return {};
 }
 

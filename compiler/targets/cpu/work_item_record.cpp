@@ -4,6 +4,7 @@
 // At a barrier the work-item leaves its code, and others take their turns. It first notes the
 // address at which it will go on, so that a debugger can wait for it there.
 #include "compiler/kernel/builtins.hpp"
+#include "compiler/kernel/subroutines.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -97,17 +98,18 @@ void note_resumption(CallInst &barrier, AllocaInst &record, unsigned label) {
 void describe_work_item(Function &kernel) {
   AllocaInst &record = add_record(kernel);
   unsigned label = 10;
-  for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
-    const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
-    const std::optional<builtin> called = kernel::builtin_called_by(instruction);
-    if (called == builtin::group_barrier || called == builtin::sub_group_barrier) {
-      note_resumption(cast<CallInst>(instruction), record, label++);
-    } else if (intrinsic && intrinsic->getIntrinsicID() == Intrinsic::sideeffect) {
-      IRBuilder<> b(&instruction);
-      add_assembly(b, "nop");
-      instruction.eraseFromParent();
+  for (Function *each : kernel::with_subroutines(kernel))
+    for (Instruction &instruction : make_early_inc_range(instructions(*each))) {
+      const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+      const std::optional<builtin> called = kernel::builtin_called_by(instruction);
+      if (called == builtin::group_barrier || called == builtin::sub_group_barrier) {
+        note_resumption(cast<CallInst>(instruction), record, label++);
+      } else if (intrinsic && intrinsic->getIntrinsicID() == Intrinsic::sideeffect) {
+        IRBuilder<> b(&instruction);
+        add_assembly(b, "nop");
+        instruction.eraseFromParent();
+      }
     }
-  }
 }
 
 void mark_ends_of_turns(Function &item) {
