@@ -3,6 +3,7 @@
 #include "driver/elf.hpp"
 #include "driver/link_inputs.hpp"
 #include "driver/process.hpp"
+#include "support/text.hpp"
 
 #include <sheaf/abi/check.hpp>
 
@@ -16,18 +17,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view mpi_libraries[] = {"libmpi",      "libmpi_cxx",  "libmpicxx",
+                                              "libmpich",    "libmpichcxx", "libmpifort",
+                                              "libopen-pal", "libopen-rte"};
+
 bool holds_code(const fs::path &file) {
   return file.extension() == ".o" || file.extension() == ".a" ||
          file.filename().string().find(".so") != std::string::npos;
 }
 
 /// The system's libraries do not synchronise the user's threads behind the checker's back, and the
-/// checker notices if they start any threads.
+/// checker notices if they start any threads. It knows what MPI does, wherever that is installed.
 bool is_users(const fs::path &file) {
   std::error_code ignored;
   const std::string path = fs::weakly_canonical(file, ignored);
+  const std::string name = file.filename();
+  const bool is_mpi = is_one_of(name.substr(0, name.find(".so")), mpi_libraries);
   return !path.starts_with("/usr/lib") && !path.starts_with("/lib") &&
-         !file.filename().string().starts_with("libsheaf");
+         !name.starts_with("libsheaf") && !is_mpi;
 }
 
 /// Searches for the section's name, which appears in bitcode too.
