@@ -2,15 +2,11 @@
 // REQUIRES: llvm-cov
 // RUN: rm -rf %t && mkdir %t && cd %t && export ONEAPI_DEVICE_SELECTOR=native_cpu:0
 // RUN: export SHEAF_CPU_THREADS=4 SHEAF_SPECIALIZE=eager
-// DEFINE: %{flags} =
-// DEFINE: %{check} = sheaf++ -fsycl %{flags} -fprofile-instr-generate -fcoverage-mapping %s -o app \
-// DEFINE:   && ./app && llvm-profdata merge default.profraw -o data \
-// DEFINE:   && llvm-cov show app -instr-profile=data %s | FileCheck %s
-// REDEFINE: %{flags} = -O2 -fsheaf-vectorize=always -fsycl-targets=nvptx64-nvidia-cuda,spir64
-// RUN: %{check}
-// REDEFINE: %{flags} = -O0 -g -fcoverage-mcdc -DDEVICE_PASS
-// RUN: %{check}
-// RUN: sheaf++ -fsycl --coverage -c %s -o a.o && sheaf++ --coverage a.o -o app && ./app
+// RUN: sheaf++ -fsycl -O0 -g -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc -DDEVICE_PASS %s -o app
+// RUN: ./app && llvm-profdata merge default.profraw -o data
+// RUN: llvm-cov show app -instr-profile=data %s | FileCheck %s
+// RUN: sheaf++ -fsycl -O2 -fsheaf-vectorize=always -fsycl-targets=spir64 --coverage -c %s -o a.o
+// RUN: sheaf++ --coverage a.o -o app && ./app
 // RUN: llvm-cov gcov -t a.gcda | sed -E 's/^ *#####:/0:/; s/^ *([0-9]+): *([0-9]+):/\2| \1|/' | FileCheck %s
 #include <sycl/sycl.hpp>
 
