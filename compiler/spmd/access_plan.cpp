@@ -13,6 +13,8 @@ constexpr std::int64_t largest_factor = 16;
 /// An access may span this many elements for each one that it uses.
 constexpr unsigned largest_waste = 4;
 constexpr std::int64_t widest_gathered_bytes = 8;
+/// In instructions. Without a limit, the time for a block would grow with the square of its length.
+constexpr unsigned longest_search = 1000;
 
 struct located_access {
   const Value *object;
@@ -55,7 +57,9 @@ access_group collect_fields(Instruction &first, std::int64_t span,
   std::int64_t lowest = origin.offset;
   std::int64_t highest = origin.offset;
 
-  for (Instruction *next = first.getNextNode(); next; next = next->getNextNode()) {
+  unsigned searched = 0;
+  for (Instruction *next = first.getNextNode(); next && ++searched <= longest_search;
+       next = next->getNextNode()) {
     if (!is_plain_access(*next)) {
       if (loads ? next->mayWriteToMemory() : next->mayReadOrWriteMemory()) break;
       continue;
@@ -86,8 +90,8 @@ access_group collect_fields(Instruction &first, std::int64_t span,
   return group;
 }
 
-access_group plan_access(Instruction &access, const shape &address, const target &processor,
-                         const SmallPtrSetImpl<Instruction *> &grouped) {
+access_group plan_access(Instruction &access, const shape &address, unsigned lanes,
+                         const target &processor, const SmallPtrSetImpl<Instruction *> &grouped) {
   const auto alone = [&](access_pattern pattern) {
     return access_group{pattern, 1, {{&access, 0}}};
   };
@@ -106,6 +110,11 @@ access_group plan_access(Instruction &access, const shape &address, const target
     const unsigned allowed = loads || processor.has_mask_registers ? largest_waste : 1;
     if (group.factor <= group.members.size() * allowed) return group;
   }
+  if (size >= 4 && lanes >= least_lanes_for_blocks) {
+    access_group group = collect_fields(access, block_bytes, grouped);
+    const std::size_t least_members = loads ? group.factor / 2 + 1 : group.factor;
+    if (group.moves_blocks() && group.members.size() >= least_members) return group;
+  }
   access_group group = collect_fields(access, widest_gathered_bytes, grouped);
   if (isPowerOf2_32(group.factor) && (loads || group.factor == group.members.size())) return group;
   return alone(access_pattern::scattered);
@@ -117,6 +126,11 @@ const access_group::member &access_group::leader() const {
   return isa<LoadInst>(members.front().access) ? members.front() : members.back();
 }
 
+bool access_group::moves_blocks() const {
+  return pattern == access_pattern::scattered &&
+         factor * locate(*leader().access).size == block_bytes;
+}
+
 std::vector<access_group> plan_accesses(BasicBlock &block, const shape_analysis &shapes,
                                         const target &processor) {
   std::vector<access_group> groups;
@@ -124,8 +138,8 @@ std::vector<access_group> plan_accesses(BasicBlock &block, const shape_analysis 
   for (Instruction &access : block) {
     if (!is_plain_access(access) || shapes[&access].is_uniform() || grouped.contains(&access))
       continue;
-    groups.push_back(
-        plan_access(access, shapes[getLoadStorePointerOperand(&access)], processor, grouped));
+    groups.push_back(plan_access(access, shapes[getLoadStorePointerOperand(&access)],
+                                 shapes.lanes(), processor, grouped));
     for (const access_group::member &member : groups.back().members) grouped.insert(member.access);
   }
   return groups;

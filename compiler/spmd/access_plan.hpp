@@ -9,6 +9,10 @@ namespace sheaf::spmd {
 
 enum class access_pattern { same_address, contiguous, reversed, interleaved, scattered };
 
+/// A scattered group of this size moves as one block for each lane, if there are enough lanes to
+/// transpose.
+inline constexpr unsigned block_bytes = 16, least_lanes_for_blocks = 8;
+
 struct access_group {
   struct member {
     llvm::Instruction *access;
@@ -26,6 +30,7 @@ struct access_group {
 
   /// The member at which the whole group is emitted: the first load, or the last store.
   const member &leader() const;
+  bool moves_blocks() const;
 };
 
 /// Groups the plain loads and stores whose address or value is not uniform. Each access is in

@@ -5,6 +5,7 @@
 #include "compiler/spmd/steps.hpp"
 #include "compiler/spmd/widen.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
@@ -120,7 +121,7 @@ private:
     if (kernel::builtin_called_by(instruction) || is_combinable(instruction, m_shapes))
       return 2 * once;
     // Its vector form is taken to compute with 64 bits.
-    if (kernel::subroutine_called_by(instruction))
+    if (kernel::subroutine_called_by(instruction) && !runs_lane_by_lane(instruction))
       return once * registers(Type::getInt64Ty(instruction.getContext()));
     Type *type = instruction.getType();
     if (!is_lanewise(instruction, m_shapes))
@@ -183,7 +184,40 @@ bool is_bound_by_latency(const Loop &loop, const shape_analysis &shapes, const t
          any_of(loop.getHeader()->phis(), [&](const PHINode &phi) { return !shapes[&phi].affine; });
 }
 
+bool follows_from_ids(const Value *address, const shape_analysis &shapes) {
+  constexpr std::size_t longest_formula = 32;
+  SmallSetVector<const Value *, 8> parts;
+  parts.insert(address);
+  for (std::size_t next = 0; next < parts.size(); ++next) {
+    if (shapes[parts[next]].affine) continue;
+    if (next == longest_formula || !isa<BinaryOperator, CastInst, GetElementPtrInst>(parts[next]))
+      return false;
+    parts.insert_range(cast<User>(parts[next])->operand_values());
+  }
+  return true;
+}
+
 } // namespace
+
+bool walks_down_columns(const shape_analysis &shapes, const target &processor) {
+  const auto is_column = [&](const access_group &group) {
+    const Value *address = getLoadStorePointerOperand(group.leader().access);
+    return group.pattern == access_pattern::scattered && !shapes[address].affine &&
+           follows_from_ids(address, shapes);
+  };
+  const auto is_far = [&](const access_group &group) {
+    constexpr std::int64_t far_bytes = 1024;
+    return std::abs(shapes[getLoadStorePointerOperand(group.leader().access)].stride) >= far_bytes;
+  };
+  // In a longer kernel, arithmetic matters more than the cache does.
+  constexpr unsigned longest_kernel = 100;
+  return shapes.plan().loops().empty() &&
+         shapes.plan().blocks().front()->getParent()->getInstructionCount() <= longest_kernel &&
+         any_of(shapes.plan().blocks(), [&](BasicBlock *block) {
+           return any_of(plan_accesses(*block, shapes, processor),
+                         [&](const access_group &each) { return is_column(each) || is_far(each); });
+         });
+}
 
 unsigned choose_lanes(const shape_analysis &shapes, const target &processor) {
   constexpr unsigned usual = 16;

@@ -3,6 +3,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Transforms/Scalar/IndVarSimplify.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
 
 using namespace llvm;
 
@@ -20,6 +21,12 @@ struct pass_runner::managers {
         [](StringRef name, LoopPassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
           if (name != "narrow-indvars") return false;
           passes.addPass(IndVarSimplifyPass(/*WidenIndVars=*/false));
+          return true;
+        });
+    builder.registerPipelineParsingCallback(
+        [](StringRef name, FunctionPassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+          if (name != "requested-unroll") return false;
+          passes.addPass(LoopUnrollPass(LoopUnrollOptions(2, /*OnlyWhenForced=*/true)));
           return true;
         });
   }

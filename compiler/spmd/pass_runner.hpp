@@ -1,5 +1,6 @@
 // Runs LLVM's own passes, named as `opt -passes=` names them. `narrow-indvars` is `indvars`
 // without its widening of counters, which would double their registers in vector code.
+// `requested-unroll` unrolls only the loops whose metadata asks for it.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>

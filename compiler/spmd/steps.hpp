@@ -15,6 +15,14 @@ void prepare(llvm::Function &item, pass_runner &passes);
 /// Removes the markers that tell the optimiser about one work-item's private view of memory.
 void drop_item_markers(llvm::Function &item);
 
+void separate_retry_loops(llvm::Function &item, pass_runner &passes);
+/// Whether the instruction calls what `separate_retry_loops` has made.
+bool runs_lane_by_lane(const llvm::Instruction &instruction);
+
+/// `shapes` is out of date afterwards.
+void unroll_row_loops(llvm::Function &item, const shape_analysis &shapes, const target &processor,
+                      pass_runner &passes);
+
 /// The bytes of private memory that one work-item needs.
 std::uint64_t private_bytes(const llvm::Function &item);
 
@@ -37,6 +45,10 @@ llvm::DebugLoc place_of_private_memory(const llvm::Function &item);
 
 /// Several registers for each value hide latency, until the values no longer fit in registers.
 unsigned choose_lanes(const shape_analysis &shapes, const target &processor);
+
+/// Whether a short kernel without loops has an access whose lanes lie far apart because of their
+/// ids alone, as in a transposition.
+bool walks_down_columns(const shape_analysis &shapes, const target &processor);
 
 /// How many times faster than scalar code a work-item is expected to run.
 double estimate_speedup(const shape_analysis &shapes, const target &processor);

@@ -40,6 +40,7 @@ std::optional<std::int64_t> stride_to_keep(const Value &argument, const shape &f
 } // namespace
 
 std::optional<Value *> subroutine_forms::widen(lane_builder &b, CallInst &call) {
+  if (runs_lane_by_lane(call)) return std::nullopt;
   Function &subroutine = *call.getCalledFunction();
   auto &forms = m_forms[&subroutine];
   signature known{{}, !b.is_full(b.mask)};

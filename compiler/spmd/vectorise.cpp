@@ -19,6 +19,8 @@ namespace {
 /// A batch's private memory lives on the stack of whichever thread runs it.
 constexpr std::uint64_t largest_batch_memory = std::uint64_t{512} * 1024;
 constexpr unsigned trial_lanes = 16;
+/// If a row's bytes are a power of two, a whole column competes for this many places in a cache.
+constexpr unsigned cache_ways = 8;
 constexpr std::size_t most_blocks_for_mem2reg = 1000;
 
 /// For each variable, mem2reg walks all the blocks that its stores dominate, and there are
@@ -42,9 +44,14 @@ outcome vectorise(Function &item, const request &wanted, const target &processor
                   pass_runner &passes) {
   for (Function *each : kernel::with_subroutines(item)) prepare(*each, passes);
   const std::uint64_t bytes = private_bytes(item);
+  separate_retry_loops(item, passes);
   unsigned lanes = wanted.lanes;
+  bool walks_columns = false;
   if (lanes == 0) {
-    lanes = std::min(choose_lanes(shape_analysis(item, trial_lanes), processor), wanted.most_lanes);
+    const shape_analysis trial(item, trial_lanes);
+    lanes = std::min(choose_lanes(trial, processor), wanted.most_lanes);
+    walks_columns = wanted.may_walk_columns && walks_down_columns(trial, processor);
+    if (walks_columns) lanes = std::min(lanes, cache_ways);
     // Before they are spread, private arrays look uniform, and so cheaper than they are.
     if (bytes != 0) lanes = std::min(lanes, trial_lanes);
   }
@@ -54,6 +61,8 @@ outcome vectorise(Function &item, const request &wanted, const target &processor
   SHEAF_ASSERT(isPowerOf2_32(lanes) && lanes <= 32);
   spread_private_memory(item, lanes);
 
+  if (lanes >= least_lanes_for_blocks)
+    unroll_row_loops(item, shape_analysis(item, lanes), processor, passes);
   const shape_analysis shapes(item, lanes);
   if (const std::optional<obstacle> found = find_obstacle(shapes))
     return {1, found->reason, found->place};
@@ -81,7 +90,7 @@ outcome vectorise(Function &item, const request &wanted, const target &processor
     passes.run(*each, "mem2reg,adce,instsimplify,simplifycfg,early-cse,adce");
     SHEAF_ASSERT(!verifyFunction(*each, &errs()));
   }
-  return {lanes, {}};
+  return {.lanes = lanes, .reason_for_scalar = {}, .walks_columns = walks_columns};
 }
 
 } // namespace sheaf::spmd

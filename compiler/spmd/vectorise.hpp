@@ -16,6 +16,8 @@ struct request {
   bool even_if_slower = false;
   /// Limits the cost model's choice: a wider batch would probably have idle lanes.
   unsigned most_lanes = 16;
+  /// The caller is free to run a work-group's batches column by column.
+  bool may_walk_columns = false;
 };
 
 struct outcome {
@@ -24,6 +26,8 @@ struct outcome {
   std::string reason_for_scalar;
   /// The access or loop that the reason is about. May be null.
   llvm::DebugLoc place = {};
+  /// The batch of the next row uses the same cache lines, and should run next.
+  bool walks_columns = false;
 };
 
 /// `item` returns void, has the parameters that parameters.hpp describes, and calls no builtins but

@@ -158,6 +158,7 @@ bool runs_out_of_tickets(const Loop &loop, const BasicBlock &exit,
       return false;
     const int wanted = left_must_rise == (side == 0) ? 1 : -1;
     return all_of(instructions_in(loop), [&](const Instruction *each) {
+      if (runs_lane_by_lane(*each)) return false;
       return !may_meet(written_address(*each), ticket->getPointerOperand(),
                        each->getDataLayout()) ||
              direction_of(*each) == wanted;

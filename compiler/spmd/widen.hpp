@@ -31,6 +31,9 @@ llvm::Value *widen_operation(lane_builder &builder, llvm::Instruction &operation
                              operand_widener vector_of);
 
 void widen_access(lane_builder &builder, const access_group &group);
+/// For a group that `moves_blocks`. Returns what its members load.
+llvm::SmallVector<llvm::Value *, 4> widen_block_access(lane_builder &builder,
+                                                       const access_group &group);
 
 /// Whether the lanes' updates can be folded into one before they touch memory.
 bool is_combinable(const llvm::Instruction &atomic, const shape_analysis &shapes);

@@ -265,7 +265,7 @@ private:
       masks_memory |=
           any_of(plan_accesses(*block, b.shapes, b.processor), [](const access_group &group) {
             return group.pattern != access_pattern::same_address &&
-                   (group.pattern != access_pattern::scattered ||
+                   (group.pattern != access_pattern::scattered || group.moves_blocks() ||
                     isa<StoreInst>(group.leader().access));
           });
     };

@@ -217,7 +217,9 @@ loaded_values access_guarded(lane_builder &b, const access_group &group) {
 void widen_access(lane_builder &builder, const access_group &group) {
   Instruction &leader = *group.leader().access;
   loaded_values values;
-  if (group.pattern == access_pattern::scattered && group.factor > 1)
+  if (group.moves_blocks())
+    values = widen_block_access(builder, group);
+  else if (group.pattern == access_pattern::scattered && group.factor > 1)
     values = access_scattered_words(builder, group);
   else if (group.pattern == access_pattern::scattered)
     values = {access_scattered(builder, leader, builder.vector(address_of(leader)))};

@@ -127,7 +127,7 @@ private:
                     function_ref<void(Value *, Value *)> body) {
     Value *first = m_entry->getArg(first_in);
     Value *last = m_entry->getArg(last_in);
-    if (m_item.facts.dimensions == 1) return body(first, last);
+    if (m_item.facts.dimensions == 1 || m_item.flat_range) return body(first, last);
 
     Value *width = m_arguments[counts];
     Value *last_row = b.CreateUDiv(b.CreateSub(last, b.getInt64(1)), width);
@@ -179,6 +179,11 @@ private:
   /// fill the lanes.
   void run_merged_groups(Value *from, Value *to) {
     Value *width = m_arguments[local_size];
+    if (m_item.walks_columns)
+      return for_each_batch(b.CreateNUWMul(from, width), b.CreateNUWMul(to, width), [&](Value *x) {
+        set_position(0, x);
+        for_each_local_row([&](Value *) { call_item(); });
+      });
     const auto run_strip = [&](Value *first, Value *last) {
       for_each_local_row([&](Value *) {
         for_each_batch(b.CreateNUWMul(first, width), b.CreateNUWMul(last, width), [&](Value *x) {

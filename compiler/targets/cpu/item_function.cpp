@@ -34,12 +34,24 @@ bool uses_any(const Function &item, std::initializer_list<unsigned> parameters) 
   return any_of(parameters, [&](unsigned position) { return !item.getArg(position)->use_empty(); });
 }
 
+/// Whether the work-items of a group have anything in common but their ids.
+bool shares_within_groups(Function &kernel) {
+  const builtin signs[] = {builtin::group_barrier, builtin::local_memory, builtin::group_memory};
+  return any_of(signs, [&](builtin sign) { return !kernel::calls_to(kernel, sign).empty(); });
+}
+
 class item_builder {
 public:
-  item_builder(Function &kernel, bool may_assume_int_ids) : b(kernel.getContext()) {
+  item_builder(Function &kernel, bool may_assume_int_ids, narrow_rows rows)
+      : b(kernel.getContext()), m_rows(rows) {
     m_item.facts = kernel::read_properties(kernel);
-    m_item.linear_batches = uses_sub_groups(kernel);
-    m_item.needs_int_ids = may_assume_int_ids && narrows_ids(kernel);
+    const bool has_groups = m_item.facts.kind == abi::kernel_kind::nd_range;
+    m_item.has_sub_groups = uses_sub_groups(kernel);
+    m_item.linear_batches = m_item.has_sub_groups || (rows.items && has_groups && !rows.is_single);
+    m_item.flat_range = rows.items && !has_groups;
+    m_spans_groups =
+        rows.items && has_groups && !m_item.linear_batches && !shares_within_groups(kernel);
+    m_item.needs_int_ids = rows.items || (may_assume_int_ids && narrows_ids(kernel));
     declare(kernel);
     m_item.function->splice(m_item.function->end(), &kernel);
     m_item.function->setSubprogram(kernel.getSubprogram());
@@ -146,10 +158,14 @@ private:
     case builtin::global_size: return along(global_size, axis(), 1);
     case builtin::global_offset: return along(global_offset, axis(), 0);
     case builtin::local_size: return local_size_along(axis());
-    case builtin::group_id: return along(group_id, axis(), 0);
+    case builtin::group_id:
+      return m_spans_groups && axis() == 0
+                 ? divide_by_row(Instruction::UDiv, argument(unshifted_id))
+                 : along(group_id, axis(), 0);
     case builtin::group_count: return along(group_count, axis(), 1);
     case builtin::launch_scratch: return argument(launch_scratch);
-    case builtin::local_linear_id: return argument(local_linear_id);
+    case builtin::local_linear_id:
+      return m_spans_groups ? id_along(local_id, 0) : argument(local_linear_id);
     case builtin::sub_group_id: return argument(sub_group_id);
     case builtin::sub_group_local_id: return argument(lane);
     case builtin::local_memory: return argument(local_memory);
@@ -168,13 +184,36 @@ private:
   }
 
   Value *local_size_along(unsigned axis) {
-    const unsigned required = m_item.facts.required_group_size[axis];
+    const unsigned required =
+        axis == 0 && m_rows.items ? m_rows.items : m_item.facts.required_group_size[axis];
     return required ? b.getInt64(required) : along(local_size, axis, 1);
   }
 
+  Value *narrow(Value *value) { return b.CreateTrunc(value, b.getInt32Ty()); }
+
+  Value *divide_by_row(Instruction::BinaryOps operation, Value *id) {
+    return b.CreateZExt(b.CreateBinOp(operation, narrow(id), b.getInt32(m_rows.items)),
+                        id->getType());
+  }
+
+  Value *id_in_flat_range(unsigned axis) {
+    Value *position = narrow(
+        divide_by_row(axis == 0 ? Instruction::URem : Instruction::UDiv, argument(unshifted_id)));
+    if (axis != 0 && m_item.facts.dimensions == 3) {
+      Value *rows = m_rows.is_single ? b.getInt32(1) : narrow(argument(global_size + 1));
+      position = axis == 1 ? b.CreateURem(position, rows) : b.CreateUDiv(position, rows);
+    }
+    // The ids fit in an int, and so the offset does.
+    Value *offset = b.CreateTrunc(argument(global_offset + axis), b.getInt32Ty(), "", true, true);
+    return b.CreateZExt(b.CreateAdd(position, offset, "", true, true), b.getInt64Ty(), "", true);
+  }
+
   Value *id_along(unsigned first, unsigned axis) {
-    if (!spans_rows() || axis >= m_item.facts.dimensions) return along(first, axis, 0);
-    const auto narrow = [&](Value *value) { return b.CreateTrunc(value, b.getInt32Ty()); };
+    if (axis >= m_item.facts.dimensions) return b.getInt64(0);
+    if (m_item.flat_range) return id_in_flat_range(axis);
+    if (m_spans_groups && first == local_id)
+      return axis == 0 ? divide_by_row(Instruction::URem, argument(unshifted_id)) : b.getInt64(0);
+    if (!spans_rows()) return argument(first + axis);
     Value *position = narrow(argument(local_linear_id));
     for (unsigned faster = 0; faster < axis; ++faster)
       position = b.CreateUDiv(position, narrow(local_size_along(faster)));
@@ -200,6 +239,9 @@ private:
 
   IRBuilder<> b;
   item_function m_item;
+  narrow_rows m_rows;
+  /// The ids of groups follow from the global id, so that narrow groups can be merged.
+  bool m_spans_groups = false;
   DenseMap<std::uint64_t, std::uint64_t> m_site_offsets;
 };
 
@@ -234,7 +276,8 @@ bool ignores_group_bounds(const item_function &item) {
 
 unsigned likely_row_width(const item_function &item) {
   if (item.facts.kind != abi::kernel_kind::nd_range || item.merges_groups) return 32;
-  if (const unsigned required = item.facts.required_group_size[0])
+  const auto [x, y, z] = item.facts.required_group_size;
+  if (const unsigned required = item.linear_batches ? x * y * z : x)
     return required % 32 == 0 ? 32 : required > 8 ? 16 : 8;
   // Code from CUDA has three dimensions even where it uses only one. Square groups are 16 wide or
   // less.
@@ -242,8 +285,8 @@ unsigned likely_row_width(const item_function &item) {
   return has_rows ? 16 : 32;
 }
 
-item_function make_item_function(Function &kernel, bool may_assume_int_ids) {
-  return item_builder(kernel, may_assume_int_ids).run();
+item_function make_item_function(Function &kernel, bool may_assume_int_ids, narrow_rows rows) {
+  return item_builder(kernel, may_assume_int_ids, rows).run();
 }
 
 } // namespace sheaf::targets::cpu

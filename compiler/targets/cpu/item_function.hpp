@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/targets/cpu/lower.hpp"
 
 #include <llvm/Support/Alignment.h>
 
@@ -39,9 +40,15 @@ struct item_function {
   /// those of the group's first work-item, apart from `local_linear_id`.
   /// Otherwise a batch lies within one row, and the ids are those of its lane 0.
   bool linear_batches = false;
+  /// A batch has to be one sub-group.
+  bool has_sub_groups = false;
+  /// The range runs as if it had one dimension. The entry passes the linear id as `unshifted_id`.
+  bool flat_range = false;
   /// The kernel cannot tell where one group ends and the next begins along axis 0, so a batch may
   /// take its work-items from several.
   bool merges_groups = false;
+  /// Merged groups run column by column.
+  bool walks_columns = false;
   bool needs_int_ids = false;
   std::uint64_t group_memory_bytes = 0;
   llvm::Align group_memory_alignment;
@@ -60,6 +67,6 @@ unsigned likely_row_width(const item_function &item);
 
 /// Consumes `kernel`. If `may_assume_int_ids`, a kernel that narrows its ids is told that the ids
 /// fit.
-item_function make_item_function(llvm::Function &kernel, bool may_assume_int_ids);
+item_function make_item_function(llvm::Function &kernel, bool may_assume_int_ids, narrow_rows rows);
 
 } // namespace sheaf::targets::cpu

@@ -90,6 +90,7 @@ public:
     expand_collectives(*m_kernel);
     if (m_how.for_debugger) describe_work_item(*m_kernel);
     const item_function item = simplified_item(false);
+    m_shares_code = kernel::with_subroutines(*item.function).size() > 1;
     m_image.remark = ("stays scalar because " + reason).str();
     return finish(item, m_how.level == 1 ? tidy_entry : optimise_scalar_entry);
   }
@@ -105,8 +106,11 @@ public:
       inline_math(*each);
     }
     item.merges_groups = ignores_group_bounds(item);
-    const spmd::request wanted{item.linear_batches ? item.facts.sub_group_size() : m_how.lanes,
-                               is_forced, likely_row_width(item)};
+    const unsigned lanes = required_lanes(item);
+    if (lanes == 1) return {.module = nullptr, .remark = "each work-group has one work-item"};
+    m_shares_code = kernel::with_subroutines(*item.function).size() > 1;
+    const spmd::request wanted{lanes, is_forced, likely_row_width(item),
+                               item.merges_groups && item.facts.dimensions > 1};
     if (may_have_tail(item, wanted.lanes ? wanted.lanes : wanted.most_lanes))
       item.function->addParamAttr(
           active_lanes, Attribute::get(item.function->getContext(), spmd::parameter::active));
@@ -117,20 +121,37 @@ public:
     for (Function *each : kernel::with_subroutines(*item.function))
       estimate_reciprocal_roots(*each, m_how.level);
     m_image.lanes = outcome.lanes;
+    m_image.flags = row_flag(item);
+    item.walks_columns = outcome.walks_columns;
     m_image.remark =
         formatv("vectorised with {0} lanes for x86-64-v{1}", outcome.lanes, m_how.level);
     return finish(item, optimise_vector_entry);
   }
 
 private:
+  /// Zero leaves the choice to the cost model.
+  unsigned required_lanes(const item_function &item) const {
+    if (item.has_sub_groups) return item.facts.sub_group_size();
+    if (m_how.rows.items == 0 || row_flag(item) != abi::cpu_follows_group_rows) return m_how.lanes;
+    return m_how.rows.items == 1 ? 1 : abi::cpu_longest_narrow_row;
+  }
+
+  static std::uint32_t row_flag(const item_function &item) {
+    if (item.linear_batches || item.flat_range) return 0;
+    return item.facts.kind == abi::kernel_kind::nd_range && !item.merges_groups
+               ? abi::cpu_follows_group_rows
+               : abi::cpu_follows_range_rows;
+  }
+
   static bool may_have_tail(const item_function &item, unsigned most_lanes) {
     const auto [x, y, z] = item.facts.required_group_size;
     if (item.facts.kind != abi::kernel_kind::nd_range || x == 0) return true;
     return (item.linear_batches ? x * y * z : x) % most_lanes != 0;
   }
 
-  item_function simplified_item(bool may_assume_int_ids) {
-    const item_function item = make_item_function(*m_kernel, may_assume_int_ids);
+  item_function simplified_item(bool is_for_lanes) {
+    const item_function item =
+        make_item_function(*m_kernel, is_for_lanes, is_for_lanes ? m_how.rows : narrow_rows());
     narrow_scopes(*item.function);
     for (Function *each : kernel::with_subroutines(*item.function)) {
       if (!m_how.for_debugger) {
@@ -148,10 +169,10 @@ private:
   }
 
   image finish(const item_function &item, StringRef pipeline) {
-    m_image.flags = item.needs_int_ids ? abi::cpu_needs_int_ids : 0U;
+    m_image.flags |= item.needs_int_ids ? abi::cpu_needs_int_ids : 0U;
     const spmd::resumable split = spmd::split_at_barriers(*item.function, m_passes);
     m_image.frame_bytes = split.frame_bytes;
-    if (kernel::with_subroutines(*item.function).size() > 1)
+    if (m_shares_code)
       m_image.remark += "; it is large, so it calls some functions in place of inlining them";
     if (is_too_large_to_inline(*item.function, split))
       m_image.remark += "; it is so long, or has so many barriers, that it is compiled in parts";
@@ -202,6 +223,7 @@ private:
   image m_image;
   spmd::pass_runner m_passes;
   Function *m_kernel = nullptr;
+  bool m_shares_code = false;
 };
 
 } // namespace

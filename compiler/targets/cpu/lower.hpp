@@ -17,6 +17,13 @@ namespace sheaf::targets::cpu {
 
 enum class vectorise_mode { never, by_cost, always };
 
+/// What <sheaf/abi/cpu.hpp> lets the runtime promise about a launch's rows.
+struct narrow_rows {
+  /// Zero if nothing is promised.
+  unsigned items = 0;
+  bool is_single = false;
+};
+
 struct options {
   /// The x86-64 level, 1 to 4. Below level 3 the code is scalar.
   unsigned level = 1;
@@ -24,6 +31,7 @@ struct options {
   /// Work-items that run at once: 4, 8, 16 or 32. Zero lets the cost model choose. A kernel that
   /// uses sub-groups always runs one sub-group at once.
   unsigned lanes = 0;
+  narrow_rows rows = {};
   /// Scalar code that is not optimised, and whose variables a debugger can read.
   bool for_debugger = false;
   std::string entry_name = "kernel";

@@ -32,8 +32,9 @@ struct step_pass : PassInfoMixin<step_pass> {
 step_pass for_each_function(const std::function<void(Function &, spmd::pass_runner &)> &step) {
   return {{}, [step](Module &module) {
             spmd::pass_runner passes(nullptr);
-            for (Function &function : module)
-              if (!function.isDeclaration()) step(function, passes);
+            // A step may add functions.
+            for (Function *function : to_vector(make_pointer_range(module)))
+              if (!function->isDeclaration()) step(*function, passes);
           }};
 }
 

@@ -2,6 +2,8 @@
 
 #include "compiler/kernel/kernel.hpp"
 
+#include <sheaf/abi/cpu.hpp>
+
 using namespace llvm;
 
 namespace sheaf::targets::cpu {
@@ -18,6 +20,10 @@ bool target::apply(const setting &given) {
     how.vectorise = vectorise_mode::always;
   else if (key == "lanes" && is_contained({4U, 8U, 16U, 32U}, number))
     how.lanes = number;
+  else if (key == abi::cpu_row_option && number >= 1 && number <= abi::cpu_longest_narrow_row)
+    how.rows.items = number;
+  else if (key == abi::cpu_single_row_option && number == 1)
+    how.rows.is_single = true;
   else
     return false;
   return true;

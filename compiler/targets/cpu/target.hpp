@@ -23,7 +23,7 @@ public:
 
   /// `cpu-level=N`, repeated.
   std::set<unsigned> levels{1};
-  /// `vectorize=never|cost|always` and `lanes=N`.
+  /// `vectorize=never|cost|always`, `lanes=N`, and the runtime's options about rows.
   options how;
 };
 

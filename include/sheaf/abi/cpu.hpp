@@ -32,8 +32,20 @@ enum cpu_image_flag : std::uint32_t {
   cpu_for_debugger = 1U << 2,
   /// The kernel may count on its sub-groups running in step, and its vector code was left to the
   /// launch. So this image must not run for want of that code.
-  cpu_awaits_vector_code = 1U << 3
+  cpu_awaits_vector_code = 1U << 3,
+  /// A batch stays within a row of the work-group, or of the whole range. Narrow rows then leave
+  /// lanes idle.
+  cpu_follows_group_rows = 1U << 4,
+  cpu_follows_range_rows = 1U << 5
 };
+
+/// These options ask the lowering program for an image whose batches span rows. The image is valid
+/// only for launches of under 2^31 work-items whose rows have the given length: those of the
+/// work-group in an nd_range kernel, and otherwise those of the range.
+inline constexpr char cpu_row_option[] = "row";
+inline constexpr std::uint32_t cpu_longest_narrow_row = 4;
+/// If 1, the work-group has one row; or each plane of a three-dimensional range has.
+inline constexpr char cpu_single_row_option[] = "single-row";
 
 struct cpu_image {
   cpu_entry *entry;

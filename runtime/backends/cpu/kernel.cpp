@@ -18,6 +18,8 @@ constexpr std::uint64_t items_per_granule = 64;
 /// Below either of these limits, a variant's guard would cost what the variant gains.
 constexpr std::uint64_t least_specialised_items = 64;
 constexpr std::uint64_t least_specialised_ticks = ticks_in_us(2);
+/// A smaller launch is not worth lowering its kernel again.
+constexpr std::uint64_t least_items_for_narrow_form = 1024;
 /// The first level where `llvm.fmuladd` is fused, and so rounds alike in every variant.
 constexpr unsigned first_specialised_level = 3;
 
@@ -103,6 +105,12 @@ std::uint64_t groups_of(const abi::launch_geometry &shape) {
   return shape.group_count[0] * shape.group_count[1] * shape.group_count[2];
 }
 
+/// How many neighbouring groups it takes to fill the lanes, if the image merges groups.
+std::uint32_t groups_in_batch(const abi::cpu_image &image, const abi::launch_geometry &shape) {
+  if ((image.flags & abi::cpu_follows_range_rows) == 0 || shape.local_size[0] == 0) return 1;
+  return std::max<std::uint64_t>(image.lanes / shape.local_size[0], 1);
+}
+
 launch_memory reserve_for(work_queue &queue, const kernel_launch &launch,
                           const abi::cpu_image &image) {
   const auto &code = static_cast<const cpu_kernel &>(*launch.code);
@@ -122,7 +130,8 @@ public:
       : m_kernel(static_cast<const cpu_kernel &>(*launch.code)), m_entry(image.entry),
         m_closure(closure), m_launch{launch.geometry, memory.scratch}, m_memory(memory),
         m_lanes(image.lanes), m_float_control(float_environment::for_kernels(launch.denormals)),
-        m_has_groups(launch.code->descriptor->kind == abi::kernel_kind::nd_range) {}
+        m_has_groups(launch.code->descriptor->kind == abi::kernel_kind::nd_range),
+        m_groups_in_batch(groups_in_batch(image, launch.geometry)) {}
 
   /// The variant is chosen only now: a program may submit all its launches before the first runs.
   bool run(work_queue &queue, runner &thread) noexcept override {
@@ -193,10 +202,10 @@ private:
 
   /// Chunks are whole rows if there are plenty, so that no batch of lanes is cut in two.
   std::uint64_t granule(std::uint64_t units, unsigned threads) const {
-    if (m_has_groups) return 1;
     const std::uint64_t plenty = std::uint64_t{16} * threads;
+    if (m_has_groups) return units >= plenty * m_groups_in_batch ? m_groups_in_batch : 1;
     const std::uint64_t row = m_launch.geometry.global_size[0];
-    if (row * plenty <= units && row < units) return row;
+    if (row * plenty <= units && row < units && row > abi::cpu_longest_narrow_row) return row;
     return units >= items_per_granule * plenty ? std::max<std::uint64_t>(items_per_granule, m_lanes)
                                                : m_lanes;
   }
@@ -218,6 +227,7 @@ private:
   std::uint32_t m_lanes;
   unsigned m_float_control;
   bool m_has_groups;
+  std::uint32_t m_groups_in_batch;
   /// A block for every thread would take too much memory. So only some threads run, and none keeps
   /// its pages.
   bool m_is_short_of_memory = false;
@@ -283,7 +293,7 @@ const abi::cpu_image *better_than(const abi::cpu_image &own, const abi::kernel_d
 cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level,
                        std::uint64_t memory_bytes)
     : memory_bytes(memory_bytes), own_stack_bytes(stack_for_private_memory(source.private_bytes)),
-      m_best(best_image(source, level, 0)),
+      m_level(level), m_best(best_image(source, level, 0)),
       m_best_for_any_size(best_image(source, level, abi::cpu_needs_int_ids)) {
   if (!m_best_for_any_size)
     throw error(failure::kernel_not_supported, "the program holds no code for this processor");
@@ -295,27 +305,69 @@ cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level,
     m_best = lowered;
     if ((lowered->flags & abi::cpu_needs_int_ids) == 0) m_best_for_any_size = lowered;
   }
-  // A variant keeps the choice between scalar and vector code, which may have been the user's.
-  if (!is_debugged && level >= first_specialised_level && (lowered || has_image_for(source, level)))
-    variants.emplace(
-        source,
-        jit::image_request{abi::image_format::cpu,
-                           level,
-                           {m_best->lanes > 1 ? "vectorize=always" : "vectorize=never"}},
-        [name = std::string(source.name)](const jit::image &made) {
-          return std::make_shared<abi::cpu_image>(load_image(made.bytes, name));
-        });
   descriptor = &source;
   max_group_size = abi::cpu_max_group_size;
   preferred_group_multiple = m_best->lanes;
+  if (!is_debugged && level >= first_specialised_level && (lowered || has_image_for(source, level)))
+    allow_variants({});
+}
+
+cpu_kernel::cpu_kernel(const cpu_kernel &general, const std::vector<std::string> &options)
+    : kernel(general), memory_bytes(general.memory_bytes), own_stack_bytes(general.own_stack_bytes),
+      m_level(general.m_level), m_best(&lowered_image(*descriptor, m_level, options)),
+      m_best_for_any_size(m_best) {
+  preferred_group_multiple = m_best->lanes;
+  allow_variants(options);
+}
+
+void cpu_kernel::allow_variants(std::vector<std::string> options) {
+  // A variant keeps the choice between scalar and vector code, which may have been the user's.
+  options.insert(options.begin(), m_best->lanes > 1 ? "vectorize=always" : "vectorize=never");
+  variants.emplace(*descriptor,
+                   jit::image_request{abi::image_format::cpu, m_level, std::move(options)},
+                   [name = std::string(descriptor->name)](const jit::image &made) {
+                     return std::make_shared<abi::cpu_image>(load_image(made.bytes, name));
+                   });
+}
+
+const cpu_kernel &cpu_kernel::suited_to(const abi::launch_geometry &shape) const {
+  const auto &size = shape.global_size;
+  const bool follows_range = (m_best->flags & abi::cpu_follows_range_rows) != 0;
+  if ((follows_range ? size[0] : shape.local_size[0]) > abi::cpu_longest_narrow_row ||
+      (!follows_range && (m_best->flags & abi::cpu_follows_group_rows) == 0))
+    return *this;
+
+  const std::uint64_t items = size[0] * size[1] * size[2];
+  const bool has_groups = descriptor->kind == abi::kernel_kind::nd_range;
+  const auto &rows = has_groups ? shape.local_size : size;
+  const bool is_single = rows[1] == 1 && (!has_groups || rows[2] == 1);
+  const bool must_stay = (m_best->flags & (abi::cpu_checked | abi::cpu_for_debugger)) != 0;
+  if (must_stay || items < least_items_for_narrow_form || items > INT32_MAX ||
+      !has_int_ids(shape) || (has_groups && follows_range && is_single))
+    return *this;
+
+  narrow_form &form = m_narrow_forms[rows[0] - 1][is_single];
+  std::call_once(form.is_tried, [&] {
+    std::vector<std::string> options{abi::cpu_row_option + ("=" + std::to_string(rows[0]))};
+    if (is_single) options.push_back(abi::cpu_single_row_option + std::string("=1"));
+    try {
+      form.code.reset(new cpu_kernel(*this, options));
+    } catch (const error &) { // NOLINT(bugprone-empty-catch): the general code serves any launch
+    }
+  });
+  return form.code ? *form.code : *this;
 }
 
 const abi::cpu_image &cpu_kernel::image_for(const abi::launch_geometry &shape) const {
   return has_int_ids(shape) ? *m_best : *m_best_for_any_size;
 }
 
-void enqueue_launch(work_queue &queue, const kernel_launch &launch) {
-  const auto &code = static_cast<const cpu_kernel &>(*launch.code);
+void enqueue_launch(work_queue &queue, const kernel_launch &given) {
+  // The groups of a cooperative launch wait for each other, so no batch may span two.
+  const auto &general = static_cast<const cpu_kernel &>(*given.code);
+  const cpu_kernel &code = given.is_cooperative ? general : general.suited_to(given.geometry);
+  kernel_launch launch = given;
+  launch.code = &code;
   const abi::cpu_image &image = code.image_for(launch.geometry);
   const launch_memory memory = reserve_for(queue, launch, image);
   const std::span closure(static_cast<const std::byte *>(launch.closure),

@@ -7,6 +7,7 @@
 
 #include <sheaf/abi/cpu.hpp>
 
+#include <mutex>
 #include <optional>
 
 namespace sheaf::backend::cpu {
@@ -16,6 +17,9 @@ public:
   /// Uses images up to x86-64 level `level`, and lowers the kernel if the program lacks that level.
   cpu_kernel(const abi::kernel_descriptor &source, unsigned level, std::uint64_t memory_bytes);
 
+  /// This kernel, or one that is lowered now for the launch's narrow rows. The choice depends only
+  /// on the shape, so that a launch always gives the same bits. Thread-safe.
+  const cpu_kernel &suited_to(const abi::launch_geometry &shape) const;
   const abi::cpu_image &image_for(const abi::launch_geometry &shape) const;
 
   /// The size of the device's memory.
@@ -28,10 +32,23 @@ public:
   mutable std::optional<jit::specialiser> variants;
 
 private:
+  struct narrow_form {
+    std::once_flag is_tried;
+    /// Null if lowering failed.
+    std::unique_ptr<cpu_kernel> code;
+  };
+
+  /// Lowers `general` again with `options`. Throws a `backend::error` if that fails.
+  cpu_kernel(const cpu_kernel &general, const std::vector<std::string> &options);
+  void allow_variants(std::vector<std::string> options);
+
+  const unsigned m_level;
+  /// By the length of a row, less one, and by whether the row is single.
+  mutable narrow_form m_narrow_forms[abi::cpu_longest_narrow_row][2];
   const abi::cpu_image *m_best = nullptr;
   const abi::cpu_image *m_best_for_any_size = nullptr;
 };
 
-void enqueue_launch(work_queue &queue, const kernel_launch &launch);
+void enqueue_launch(work_queue &queue, const kernel_launch &given);
 
 } // namespace sheaf::backend::cpu

@@ -74,8 +74,9 @@ abi::cpu_image load_image(std::string_view lowered, std::string_view kernel_name
           code.frame_bytes};
 }
 
-const abi::cpu_image &lowered_image(const abi::kernel_descriptor &kernel, unsigned level) {
-  const jit::image_request wanted{abi::image_format::cpu, level};
+const abi::cpu_image &lowered_image(const abi::kernel_descriptor &kernel, unsigned level,
+                                    std::vector<std::string> options) {
+  const jit::image_request wanted{abi::image_format::cpu, level, std::move(options)};
   jit::image made{};
   try {
     made = jit::lower(kernel, wanted);

@@ -3,7 +3,9 @@
 
 #include <sheaf/abi/cpu.hpp>
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace sheaf::backend::cpu {
 
@@ -12,6 +14,7 @@ abi::cpu_image load_image(std::string_view lowered, std::string_view kernel_name
 
 /// Lowers the kernel for an x86-64 level and loads the result, which stays for ever. Throws a
 /// `backend::error` if that cannot be done. Thread-safe.
-const abi::cpu_image &lowered_image(const abi::kernel_descriptor &kernel, unsigned level);
+const abi::cpu_image &lowered_image(const abi::kernel_descriptor &kernel, unsigned level,
+                                    std::vector<std::string> options = {});
 
 } // namespace sheaf::backend::cpu

@@ -10,7 +10,7 @@
 
 ; The kernel narrows its id, so the vector code asks for ids that fit, and needs no gather.
 ; VECTOR: vectorised with 8 lanes
-; VECTOR: flags: 1
+; VECTOR: flags: 33
 ; VECTOR-NOT: masked.gather
 ; VECTOR: fmul <8 x float>
 ; VECTOR-NOT: masked.gather

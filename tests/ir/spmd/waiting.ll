@@ -82,3 +82,43 @@ latch:
 done:
   ret void
 }
+
+; This loop goes round only when another work-item has made progress.
+define void @retries(ptr %cell, i32 "spmd-lane" %lane) {
+start:
+  br label %loop
+loop:
+  %old = phi i32 [ 0, %start ], [ %seen, %loop ]
+  %new = mul i32 %old, %lane
+  %outcome = cmpxchg ptr %cell, i32 %old, i32 %new monotonic monotonic
+  %seen = extractvalue { i32, i1 } %outcome, 0
+  %won = extractvalue { i32, i1 } %outcome, 1
+  br i1 %won, label %done, label %loop
+done:
+  ret void
+}
+
+; CHECK: ; @awaits_zero: a loop waits
+define void @awaits_zero(ptr %cell, i32 "spmd-lane" %lane) {
+  br label %loop
+loop:
+  %outcome = cmpxchg ptr %cell, i32 0, i32 1 acquire monotonic
+  %won = extractvalue { i32, i1 } %outcome, 1
+  br i1 %won, label %done, label %loop
+done:
+  ret void
+}
+
+; CHECK: ; @goes_on_after_success: a loop waits
+define void @goes_on_after_success(ptr %cell, i32 "spmd-lane" %lane) {
+start:
+  br label %loop
+loop:
+  %old = phi i32 [ 0, %start ], [ %seen, %loop ]
+  %outcome = cmpxchg ptr %cell, i32 %old, i32 1 acquire monotonic
+  %seen = extractvalue { i32, i1 } %outcome, 0
+  %was_free = icmp eq i32 %seen, 0
+  br i1 %was_free, label %done, label %loop
+done:
+  ret void
+}
