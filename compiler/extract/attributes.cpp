@@ -74,6 +74,10 @@ StringRef apply(const annotation &attribute, kernel::properties &facts, kernel_s
     const auto earlier =
         std::exchange(is_hint ? facts.group_size_hint : facts.required_group_size, by_axis);
     if (earlier[0] != 0 && earlier != by_axis) return conflict;
+  } else if (attribute.name == "sheaf_grf_size") {
+    if (!are_sizes(values, 1)) return "takes one positive integer";
+    const unsigned earlier = std::exchange(facts.grf_size, saturate(values[0]));
+    if (earlier != 0 && earlier != facts.grf_size) return conflict;
   } else if (attribute.name == "device_has") {
     std::uint32_t allowed = source.allowed_features.value_or(0);
     for (const std::int64_t aspect : values.drop_front(std::size(feature_aspects))) {

@@ -35,6 +35,7 @@ Value *answer_to(CallInst &call) {
   const std::optional<builtin> which = kernel::builtin_called_by(call);
   if (!which) return nullptr;
   switch (*which) {
+  case builtin::has_group_sums:
   case builtin::local_id:
   case builtin::local_linear_id:
   case builtin::sub_group_id:
@@ -46,6 +47,10 @@ Value *answer_to(CallInst &call) {
     return build.CreateSub(id, ask(builtin::global_offset));
   }
   case builtin::group_count: return ask(builtin::global_size);
+  case builtin::sub_group_fold_u32:
+  case builtin::sub_group_fold_u64:
+  case builtin::sub_group_fold_f32:
+  case builtin::sub_group_fold_f64:
   case builtin::shuffle_u32:
   case builtin::shuffle_u64:
   case builtin::shuffle_among: return call.getArgOperand(0);

@@ -43,6 +43,7 @@ properties read_properties(const Function &entry) {
   auto &hint = facts.group_size_hint;
   read_numbers(entry, "sheaf-group-size-hint", {&hint[0], &hint[1], &hint[2]});
   read_numbers(entry, "sheaf-sub-group-size", {&facts.required_sub_group_size});
+  read_numbers(entry, "sheaf-grf-size", {&facts.grf_size});
   facts.declared_aspects = entry.getFnAttributeAsParsedInteger("sheaf-aspects");
   facts.name = entry.getFnAttribute("sheaf-name").getValueAsString();
   return facts;
@@ -56,6 +57,7 @@ void write_properties(Function &entry, const properties &facts) {
   if (facts.group_size_hint[0])
     write_numbers(entry, "sheaf-group-size-hint", facts.group_size_hint);
   write_numbers(entry, "sheaf-sub-group-size", {facts.required_sub_group_size});
+  if (facts.grf_size) write_numbers(entry, "sheaf-grf-size", {facts.grf_size});
   if (facts.declared_aspects) entry.addFnAttr("sheaf-aspects", utostr(facts.declared_aspects));
   if (!facts.name.empty()) entry.addFnAttr("sheaf-name", facts.name);
 }

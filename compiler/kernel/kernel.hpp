@@ -27,7 +27,7 @@ inline constexpr unsigned flat_format_version = 1;
 /// Facts about a kernel that its instructions do not show. They are stored as string attributes of
 /// the entry: "sheaf-kind", "sheaf-dimensions", "sheaf-closure" (size,alignment),
 /// "sheaf-group-size" and "sheaf-group-size-hint" (by axis), "sheaf-sub-group-size",
-/// "sheaf-aspects" and "sheaf-name".
+/// "sheaf-grf-size", "sheaf-aspects" and "sheaf-name".
 struct properties {
   abi::kernel_kind kind = abi::kernel_kind::single_task;
   unsigned dimensions = 1;
@@ -38,6 +38,9 @@ struct properties {
   std::array<unsigned, 3> group_size_hint{};
   /// Zero if the kernel requires no sub-group size.
   unsigned required_sub_group_size = 0;
+  /// The registers that a thread of an Intel GPU should have. 0 is no wish, and 1 leaves the choice
+  /// to Intel's compiler.
+  unsigned grf_size = 0;
   /// As in `abi::kernel_descriptor`.
   std::uint64_t declared_aspects = 0;
   /// The name that messages and tools show.

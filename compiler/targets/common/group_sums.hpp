@@ -1,4 +1,4 @@
-// Only SPIR-V drivers have work-group sums of their own.
+// Only SPIR-V drivers have work-group sums and sub-group folds of their own.
 #pragma once
 
 #include "compiler/kernel/builtins.hpp"
@@ -10,8 +10,10 @@ namespace sheaf::targets {
 inline void decline_group_sums(llvm::Function &function) {
   for (llvm::CallInst *call : kernel::calls_to(function, kernel::builtin::has_group_sums))
     replace(*call, llvm::ConstantInt::getFalse(call->getType()));
-  for (const kernel::builtin sum : {kernel::builtin::group_sum_u32, kernel::builtin::group_sum_u64,
-                                    kernel::builtin::group_sum_f32, kernel::builtin::group_sum_f64})
+  using enum kernel::builtin;
+  for (const kernel::builtin sum :
+       {group_sum_u32, group_sum_u64, group_sum_f32, group_sum_f64, sub_group_fold_u32,
+        sub_group_fold_u64, sub_group_fold_f32, sub_group_fold_f64})
     for (llvm::CallInst *call : kernel::calls_to(function, sum))
       replace(*call, llvm::PoisonValue::get(call->getType()));
 }

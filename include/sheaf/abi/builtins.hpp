@@ -105,12 +105,21 @@ std::uint32_t __sheaf_ballot(bool vote) noexcept;
 /// Bit i is set if work-item i of the sub-group comes to this call by the caller's path.
 std::uint32_t __sheaf_tangle() noexcept;
 
-/// Whether the four group sums below may be called. All of a work-group calls them together.
+/// Whether the sums and folds below may be called. All of a work-group calls a sum together.
 bool __sheaf_has_group_sums() noexcept;
 std::uint32_t __sheaf_group_sum_u32(std::uint32_t value, sheaf::abi::group_sum kind) noexcept;
 std::uint64_t __sheaf_group_sum_u64(std::uint64_t value, sheaf::abi::group_sum kind) noexcept;
 float __sheaf_group_sum_f32(float value, sheaf::abi::group_sum kind) noexcept;
 double __sheaf_group_sum_f64(double value, sheaf::abi::group_sum kind) noexcept;
+/// Likewise for a sub-group. `op` is `add`, or a minimum or a maximum.
+std::uint32_t __sheaf_sub_group_fold_u32(std::uint32_t value, sheaf::abi::group_sum kind,
+                                         sheaf::abi::atomic_op op) noexcept;
+std::uint64_t __sheaf_sub_group_fold_u64(std::uint64_t value, sheaf::abi::group_sum kind,
+                                         sheaf::abi::atomic_op op) noexcept;
+float __sheaf_sub_group_fold_f32(float value, sheaf::abi::group_sum kind,
+                                 sheaf::abi::atomic_op op) noexcept;
+double __sheaf_sub_group_fold_f64(double value, sheaf::abi::group_sum kind,
+                                  sheaf::abi::atomic_op op) noexcept;
 
 /// 1 / sqrt(x) within 2 ULP. Other math uses the C library's names and clang's builtins.
 float __sheaf_rsqrt_f32(float x) noexcept;
