@@ -18,8 +18,8 @@ sys.path.insert(0, os.path.join(config.test_source_root, "e2e", "support"))
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.sheaf_root, "bin"), config.llvm_bin, os.environ["PATH"]])
 for name, value in os.environ.items():
-    if name.startswith("SHEAF_") or name in ("ONEAPI_DEVICE_SELECTOR", "CUDA_PATH",
-                                             "CPLUS_INCLUDE_PATH"):
+    if name.startswith(("SHEAF_", "ZE_", "OCL_ICD_", "TEST_ZE_")) or name in (
+            "ONEAPI_DEVICE_SELECTOR", "CUDA_PATH", "CPLUS_INCLUDE_PATH"):
         config.environment[name] = value
 config.environment.setdefault("SHEAF_CACHE_DIR", os.path.join(config.test_exec_root, "cache"))
 

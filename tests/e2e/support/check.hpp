@@ -14,10 +14,21 @@ inline constexpr bool is_checked = true;
 inline constexpr bool is_checked = false;
 #endif
 
-[[noreturn]] inline void fail(const char *file, int line, const std::string &why) {
+[[noreturn]] inline void stop(const char *file, int line, const std::string &why) {
   std::cerr << file << ':' << line << ": " << why << '\n';
   std::_Exit(1);
 }
+
+#ifdef TEST_KERNELS_DO_NOT_RUN
+/// Results mean nothing, so the program goes on to make the rest of its calls.
+inline void fail(const char *file, int line, const std::string &why) {
+  if (why.find(" gave ") != why.npos) std::cerr << file << ':' << line << ": " << why << '\n';
+}
+#else
+[[noreturn]] inline void fail(const char *file, int line, const std::string &why) {
+  stop(file, line, why);
+}
+#endif
 
 template <class... Parts> std::string text_of(const Parts &...parts) {
   std::ostringstream text;
@@ -57,6 +68,9 @@ void check_throws(sycl::errc code, const char *cause, Action action, const char 
 /// Its arguments are streamed into the message.
 #define FAIL(...) test::fail(__FILE__, __LINE__, test::text_of(__VA_ARGS__))
 #define CHECK(...) ((__VA_ARGS__) ? void() : test::fail(__FILE__, __LINE__, "not " #__VA_ARGS__))
+/// For what must hold even on a driver that runs no kernel.
+#define CHECK_HOST(...)                                                                            \
+  ((__VA_ARGS__) ? void() : test::stop(__FILE__, __LINE__, "on the host, not " #__VA_ARGS__))
 #define CHECK_EQ(got, ...) test::check_equal(got, __VA_ARGS__, #got, __FILE__, __LINE__)
 /// The statement must throw `code`, with a message that contains `cause`.
 #define CHECK_THROWS(code, cause, ...)                                                             \

@@ -10,15 +10,21 @@ class Target:
     variables: dict[str, str]
     # It differs from another target only in how the runtime talks to the driver, not in kernels.
     is_second_setup: bool = False
+    # What comes before a program on its command line.
+    launcher: tuple[str, ...] = ()
 
     @property
     def backend(self) -> str:
         return self.selector.split(":")[0]
 
 
-def installed(name: str) -> str | None:
+def prefix_of(name: str) -> str:
     data = os.getenv("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
-    prefix = os.path.join(os.getenv("SHEAF_TEST_RUNTIMES") or f"{data}/sheaf/runtimes", name)
+    return os.path.join(os.getenv("SHEAF_TEST_RUNTIMES") or f"{data}/sheaf/runtimes", name)
+
+
+def installed(name: str) -> str | None:
+    prefix = prefix_of(name)
     return prefix if os.path.exists(f"{prefix}/c++/libstdc++.so.6") else None
 
 

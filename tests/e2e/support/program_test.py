@@ -10,6 +10,7 @@ With `-D pack=FOLDER`, and perhaps `-D pack_flags=FLAGS`, lit only builds, for a
 With `-D runtime=hostile`, `thread` or `address`, programs run on that library of tests/stress.
 With `-D checker`, they are built with -fsanitize=sycl. A line `// FAULTY: kind:function` is the
 suppression for a fault that a test commits on purpose.
+With `-D intel_gpu`, they run on Intel's GPU driver without a GPU, and only its errors count.
 """
 import os
 import re
@@ -17,6 +18,7 @@ import shlex
 import subprocess
 import time
 
+import intel_gpu
 import lit.formats
 import lit.Test
 import spirv_modules
@@ -39,12 +41,13 @@ def backends_of(test):
     return " ".join(directives(test, "BACKENDS")).split() or getattr(test.config, "backends", [])
 
 
-def run(command, environment):
+def run(command, environment, seconds=HANG_SECONDS):
     try:
-        done = subprocess.run(command, env=environment, text=True, timeout=HANG_SECONDS,
+        done = subprocess.run(command, env=environment, text=True, timeout=seconds,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace")
-    except subprocess.TimeoutExpired:
-        return 1, f"$ {shlex.join(command)}\nhung for {HANG_SECONDS} s\n"
+    except subprocess.TimeoutExpired as hang:
+        said = (hang.stdout or b"").decode(errors="replace")
+        return 1, f"$ {shlex.join(command)}\n{said}hung for {seconds} s\n"
     return done.returncode, f"$ {shlex.join(command)}\n{done.stdout}exit {done.returncode}\n"
 
 
@@ -74,6 +77,8 @@ def choose_targets(test, devices, parameters):
     # The libraries of tests/stress have neither OpenCL nor Level Zero.
     if "runtime" not in parameters:
         targets += test.config.driver_targets
+    if "intel_gpu" in parameters:
+        targets = intel_gpu.targets()
     if "checker" in parameters:
         targets = [each for each in targets if each.backend == "native_cpu"]
     if "on" in parameters:
@@ -133,6 +138,9 @@ class ProgramTest(lit.formats.FileBasedTest):
         if "checker" in lit_config.params:
             flags += ["-fsanitize=sycl"]
             environment = {**environment, "SHEAF_CHECK_SUPPRESSIONS": write_suppressions(test)}
+        runs_kernels = "intel_gpu" not in lit_config.params
+        if not runs_kernels:
+            flags += ["-DTEST_KERNELS_DO_NOT_RUN", "-w"]
 
         log, ran, failed, skips = "", False, [], set()
         start = time.time()
@@ -143,12 +151,18 @@ class ProgramTest(lit.formats.FileBasedTest):
             if status != 0:
                 return lit.Test.Result(lit.Test.FAIL, log)
             for target in targets:
-                status, output = run([program], {**environment, **target.variables,
-                                                 "ONEAPI_DEVICE_SELECTOR": target.selector})
+                status, output = run([*target.launcher, program],
+                                     {**environment, **target.variables,
+                                      "ONEAPI_DEVICE_SELECTOR": target.selector},
+                                     HANG_SECONDS if runs_kernels else intel_gpu.PATIENCE_SECONDS)
                 log += f"on {target.name}:\n{output}"
                 said = output.splitlines()[1:-1]
-                if status == LACKS_ASPECT and said:
+                if not runs_kernels and intel_gpu.shows_fault(output):
+                    failed.append(target.name)
+                elif status == LACKS_ASPECT and said:
                     skips.add(f"{target.name}: {said[-1]}")
+                elif status != 0 and not runs_kernels:
+                    skips.add(f"{target.name}: ended early, with {output.splitlines()[-1]}")
                 elif status != 0:
                     failed.append(target.name)
                 ran = ran or status == 0
