@@ -18,8 +18,10 @@ Every option of clang 22 works too: 'clang++-22 --help' lists those.
 
 SYCL
   -fsycl                   Compile kernels. Implies -std=c++17, and -O2 unless -g is given
-  -fsycl-targets=LIST      Compile ahead of time for spir64, nvptx64-nvidia-cuda (sm_75 and later)
-                           or nvidia_gpu_sm_NN. Code for the CPU is always there
+  -fsycl-targets=LIST      Compile ahead of time for spir64, spir64_gen, intel_gpu_NAME,
+                           nvptx64-nvidia-cuda (sm_75 and later) or nvidia_gpu_sm_NN.
+                           Code for the CPU is always there
+  -Xs "-device LIST"       The Intel GPUs of spir64_gen, and other arguments for ocloc
   -Xsycl-target-backend --cuda-gpu-arch=sm_NN
                            The oldest NVIDIA architecture to run on
   --cuda-path=DIRECTORY    The CUDA toolkit to take libdevice and ptxas from, or none

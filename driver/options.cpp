@@ -77,7 +77,7 @@ constexpr std::pair<string_view, string_view> synonyms[] = {{"-qopenmp", "-fopen
                                                             {"-xCORE-AVX512", "-march=x86-64-v4"}};
 
 // DPC++'s flags that hand the next argument to a tool which Sheaf does not run.
-constexpr string_view ignored_tools[] = {"-Xs", "-Xsycl-target-linker", "-Xspirv-translator",
+constexpr string_view ignored_tools[] = {"-Xsycl-target-linker", "-Xspirv-translator",
                                          "-Xcuda-ptxas"};
 
 // Clang's flags whose value is the next argument, which must not be read as a flag or an input.
@@ -158,10 +158,9 @@ public:
     if (result.checks && !rival_sanitizers.empty())
       throw error(in_quotes(checks_flag) +
                   " cannot be combined with '-fsanitize=" + rival_sanitizers.back() + "'");
-    if (const std::string &target = result.devices.taken_as_spirv(); !target.empty() && !silent)
-      result.notes.push_back(
-          "the target " + in_quotes(target) +
-          " gets SPIR-V, which the device's driver compiles when the program runs");
+    arguments notes;
+    std::ranges::move(result.devices.ocloc_settings(notes), std::back_inserter(result.lowering));
+    if (!silent) std::ranges::move(notes, std::back_inserter(result.notes));
     return std::move(result);
   }
 
@@ -251,12 +250,15 @@ private:
     return true;
   }
 
-  /// Other options for a back end belong to DPC++'s device compilers, and are dropped.
-  void take_backend_options(string_view text) {
-    const arguments words = split_words(text);
-    for (const string_view word : words)
+  /// Other options are for ocloc, and are dropped unless a target needs that.
+  void take_backend_options(string_view text, string_view target = {}) {
+    arguments others;
+    for (const std::string &word : split_words(text))
       if (word.starts_with("--cuda-gpu-arch=") || word.starts_with("--offload-arch="))
-        add_architectures(word.substr(word.find('=') + 1));
+        add_architectures(string_view(word).substr(word.find('=') + 1));
+      else
+        others.push_back(word);
+    result.devices.add_ocloc_arguments(target, others);
   }
 
   void add_architectures(string_view list) {
@@ -266,8 +268,10 @@ private:
   bool take_target() {
     if (const auto list = after("-fsycl-targets="))
       for (const string_view name : split(*list, ',')) result.devices.add_target(name);
-    else if (flag == "-Xsycl-target-backend" || after("-Xsycl-target-backend="))
+    else if (flag == "-Xs" || flag == "-Xsycl-target-backend")
       take_backend_options(next_argument());
+    else if (const auto target = after("-Xsycl-target-backend="))
+      take_backend_options(next_argument(), *target);
     else if (after("--cuda-gpu-arch=") || after("--offload-arch="))
       take_backend_options(flag);
     else if (const auto path = value_of("--cuda-path"))

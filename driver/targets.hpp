@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sheaf::driver {
 
@@ -15,6 +16,9 @@ public:
   /// The value of --cuda-gpu-arch= or --offload-arch=.
   void add_architecture(std::string_view name);
 
+  /// What -Xs or -Xsycl-target-backend gives to ocloc. `target` is empty if it names none.
+  void add_ocloc_arguments(std::string_view target, const std::vector<std::string> &words);
+
   /// Compute capabilities to embed PTX for.
   std::set<unsigned> cuda_architectures() const;
 
@@ -24,14 +28,18 @@ public:
 
   bool has_spirv() const { return spirv; }
 
-  /// The first target that asks for a device's machine code, and gets SPIR-V. Empty if none.
-  const std::string &taken_as_spirv() const { return native_target; }
+  /// The settings that make the compiler run ocloc. A target that asks for machine code, and gets
+  /// only SPIR-V, adds to `notes`.
+  std::vector<std::string> ocloc_settings(std::vector<std::string> &notes) const;
 
 private:
   bool has_cuda_triple = false;
   std::set<unsigned> architectures;
   bool spirv = false;
-  std::string native_target;
+  /// Those that ask for an Intel device's machine code.
+  std::vector<std::string> native_targets;
+  /// Each word, with the target that it is for.
+  std::vector<std::pair<std::string, std::string>> ocloc_arguments;
 };
 
 } // namespace sheaf::driver

@@ -1,8 +1,8 @@
 // The first byte picks a reader, and the rest is its image.
+#include "runtime/backends/spirv_common/image.hpp"
 #include "runtime/backends/cpu/stored_code.hpp"
 #include "runtime/backends/cuda/ptx_image.hpp"
 #include "runtime/backends/interface/error.hpp"
-#include "runtime/backends/spirv_common/image_header.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 
 #include <sheaf/abi/lowering.hpp>
@@ -50,9 +50,7 @@ void fuzz(std::string_view input) try {
   case 1: return read_cpu(packed_lines(input));
   case 2: return read_ptx(input);
   case 3: return read_ptx(sheaf::abi::ptx_header + ("2 0 0 " + std::string(input)));
-  default:
-    const sheaf::abi::spirv_header header = spirv::header_of(input);
-    require(input.size() > sizeof header, "a module follows the header");
+  default: require(!spirv::image(input, 24).module.empty(), "the image has a module");
   }
 } catch (const backend::error &refusal) {
   require(*refusal.what() != '\0', "a refusal says why");

@@ -25,7 +25,7 @@ void initialise_back_end() {
   if (cl::Option *option = cl::getRegisteredOptions().lookup("spirv-ext"))
     option->addOccurrence(0, option->ArgStr,
                           "+SPV_KHR_no_integer_wrap_decoration,+SPV_INTEL_subgroups,"
-                          "+SPV_EXT_shader_atomic_float_add");
+                          "+SPV_EXT_shader_atomic_float_add,+SPV_KHR_expect_assume");
 }
 
 /// The back end never forgets the ids that it gave to blocks, and looks them up by the address of

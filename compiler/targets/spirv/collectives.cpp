@@ -44,6 +44,28 @@ CallInst *group_sum(IRBuilder<> &build, const CallInst &call) {
       {scope_operand(build, scope::work_group), call.getArgOperand(1), call.getArgOperand(0)});
 }
 
+CallInst *sub_group_fold(IRBuilder<> &build, const CallInst &call) {
+  const bool is_integer = call.getType()->isIntegerTy();
+  StringRef name = is_integer ? "IAdd" : "FAdd";
+  switch (static_cast<abi::atomic_op>(kernel::constant_argument(call, 2))) {
+  case abi::atomic_op::min: name = is_integer ? "SMin" : "FMin"; break;
+  case abi::atomic_op::max: name = is_integer ? "SMax" : "FMax"; break;
+  case abi::atomic_op::unsigned_min: name = "UMin"; break;
+  case abi::atomic_op::unsigned_max: name = "UMax"; break;
+  default: break;
+  }
+  return instruction(
+      build, "Group" + name, call.getType(),
+      {scope_operand(build, scope::sub_group), call.getArgOperand(1), call.getArgOperand(0)});
+}
+
+bool only_exchanges_values(builtin which) {
+  return is_contained({builtin::shuffle_u32, builtin::shuffle_u64, builtin::shuffle_among,
+                       builtin::ballot, builtin::sub_group_fold_u32, builtin::sub_group_fold_u64,
+                       builtin::sub_group_fold_f32, builtin::sub_group_fold_f64},
+                      which);
+}
+
 CallInst *ballot(IRBuilder<> &build, const CallInst &call) {
   Type *word = build.getInt32Ty();
   Value *lane = built_in(build, "SubgroupLocalInvocationId", word, {}, 0, sub_group_size(call));
@@ -58,9 +80,7 @@ CallInst *ballot(IRBuilder<> &build, const CallInst &call) {
 bool has_sub_group_collectives(const Function &kernel) {
   return any_of(instructions(kernel), [](const Instruction &instruction) {
     const auto which = kernel::builtin_called_by(instruction);
-    return which && is_contained({builtin::sub_group_barrier, builtin::shuffle_u32,
-                                  builtin::shuffle_u64, builtin::shuffle_among, builtin::ballot},
-                                 *which);
+    return which && (which == builtin::sub_group_barrier || only_exchanges_values(*which));
   });
 }
 
@@ -80,16 +100,17 @@ void lower_collectives(Function &entry) {
     case builtin::group_sum_u64:
     case builtin::group_sum_f32:
     case builtin::group_sum_f64: result = group_sum(build, *call); break;
+    case builtin::sub_group_fold_u32:
+    case builtin::sub_group_fold_u64:
+    case builtin::sub_group_fold_f32:
+    case builtin::sub_group_fold_f64: result = sub_group_fold(build, *call); break;
     case builtin::ballot: result = ballot(build, *call); break;
     default: continue;
     }
     // `convergent` goes on the callee, since LLVM removes it from a call whose callee lacks it.
     result->getCalledFunction()->setConvergent();
     result->setCannotMerge();
-    if (is_contained(
-            {builtin::shuffle_u32, builtin::shuffle_u64, builtin::shuffle_among, builtin::ballot},
-            *which))
-      result->setOnlyAccessesInaccessibleMemory();
+    if (only_exchanges_values(*which)) result->setOnlyAccessesInaccessibleMemory();
     replace(*call, result);
   }
 }

@@ -333,6 +333,20 @@ void extend_indices_by_sign(Function &entry) {
               IRBuilder<>(extension).CreateSExt(extension->getOperand(0), extension->getType()));
 }
 
+// SPIR-V cannot say `range` either. Intel's compilers look for exactly this assumption, and without
+// it take an id that has become an `int` to have any stride.
+void state_id_limits(Function &entry) {
+  constexpr std::uint64_t int_limit = 1ULL << 31;
+  for (CallInst *id : instructions_of<CallInst>(entry)) {
+    const std::optional<ConstantRange> range = id->getRange();
+    if (!range || range->getBitWidth() != 64 || range->getUnsignedMax().uge(int_limit) ||
+        !id->getCalledOperand()->getName().contains("BuiltIn"))
+      continue;
+    IRBuilder<> build(id->getNextNode());
+    build.CreateAssumption(build.CreateICmpULT(id, build.getInt64(int_limit)));
+  }
+}
+
 abi::spirv_header build_entry(Module &module, bool general) {
   Function &neutral = kernel::entry_of(module);
   const kernel::properties facts = kernel::read_properties(neutral);
@@ -344,6 +358,8 @@ abi::spirv_header build_entry(Module &module, bool general) {
   if (has_sub_group_collectives(neutral)) header.sub_group_size = facts.sub_group_size();
   if (header.sub_group_size && general && facts.dimensions > 1)
     header.flags |= abi::spirv_flat_groups;
+  if (facts.grf_size == 1) header.flags |= abi::spirv_automatic_registers;
+  if (facts.grf_size == 256) header.flags |= abi::spirv_large_registers;
   if (!calls_named(neutral, failure_flag).empty()) header.flags |= abi::spirv_may_fail;
   if (any_of(module,
              [](const Function &callee) { return callee.isVarArg() && !callee.use_empty(); }))

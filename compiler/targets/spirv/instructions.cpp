@@ -62,7 +62,7 @@ Value *scope_operand(IRBuilder<> &build, scope reach) {
 }
 
 Value *semantics_operand(IRBuilder<> &build, AtomicOrdering order) {
-  constexpr unsigned local_and_global = 0x100 | 0x200;
+  constexpr unsigned local_and_global = orders_local_memory | orders_global_memory;
   switch (order) {
   case AtomicOrdering::Acquire: return build.getInt32(local_and_global | 0x2);
   case AtomicOrdering::Release: return build.getInt32(local_and_global | 0x4);

@@ -9,6 +9,9 @@ namespace sheaf::targets::spirv {
 
 enum class scope : unsigned { all_devices, device, work_group, sub_group };
 
+/// Bits of a memory semantics operand.
+inline constexpr unsigned orders_local_memory = 0x100, orders_global_memory = 0x200;
+
 /// Emits `Op<name>`. Pointer arguments are taken to point to `pointee`.
 llvm::CallInst *instruction(llvm::IRBuilder<> &build, const llvm::Twine &name, llvm::Type *result,
                             llvm::ArrayRef<llvm::Value *> arguments, llvm::Type *pointee = nullptr);

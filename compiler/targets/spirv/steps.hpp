@@ -53,13 +53,21 @@ void lay_out_constants(llvm::Function &entry);
 void expand_intrinsics(llvm::Function &entry);
 void simplify_memory_types(llvm::Function &entry);
 void split_integers(llvm::Function &entry);
+void narrow_indices(llvm::Function &entry);
 void extend_indices_by_sign(llvm::Function &entry);
 void hide_short_products(llvm::Function &entry);
 void move_floats_as_integers(llvm::Function &entry);
 void assign_address_spaces(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
+void narrow_barriers(llvm::Function &entry);
 void merge_casts(llvm::Function &entry);
 void settle_float_modes(llvm::Function &entry);
 void check_legality(llvm::Function &entry);
+void state_id_limits(llvm::Function &entry);
+
+/// Replaces the entry, which is otherwise finished.
+llvm::SmallVector<abi::spirv_pointer> pass_pointers_as_arguments(llvm::Module &module,
+                                                                 std::uint32_t closure_size);
+bool follows_only_arguments(llvm::Module &module);
 
 } // namespace sheaf::targets::spirv

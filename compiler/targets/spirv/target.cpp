@@ -6,10 +6,14 @@
 #include "compiler/targets/common/bfloat16.hpp"
 #include "compiler/targets/common/group_sums.hpp"
 #include "compiler/targets/common/math.hpp"
+#include "compiler/targets/common/odd_accesses.hpp"
 #include "compiler/targets/common/pipeline.hpp"
 #include "compiler/targets/common/tensor_cores.hpp"
 #include "compiler/targets/spirv/back_end.hpp"
+#include "compiler/targets/spirv/ocloc.hpp"
 #include "compiler/targets/spirv/steps.hpp"
+
+#include <sheaf/abi/lowering.hpp>
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
@@ -17,8 +21,6 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
-
-#include <cstring>
 
 using namespace llvm;
 
@@ -41,13 +43,16 @@ constexpr step steps[] = {
     {{}, "sheaf-spirv-memory", simplify_memory_types},
     {{}, "sheaf-spirv-integers", split_integers},
     {{}, "sheaf-spirv-short-products", hide_short_products},
+    {{}, "sheaf-spirv-narrow-indices", narrow_indices},
     {{}, "sheaf-spirv-signed-indices", extend_indices_by_sign},
     {{}, "sheaf-spirv-moved-floats", move_floats_as_integers},
     {{}, "sheaf-spirv-address-spaces", assign_address_spaces},
     {{}, "sheaf-spirv-select-atomics", select_atomics},
+    {{}, "sheaf-spirv-barriers", narrow_barriers},
     {{}, "sheaf-spirv-casts", merge_casts},
     {{}, "sheaf-spirv-float-modes", settle_float_modes},
     {{}, "sheaf-spirv-check", check_legality},
+    {{}, "sheaf-spirv-id-limits", state_id_limits},
 };
 
 constexpr StringLiteral on_neutral_kernel =
@@ -55,9 +60,10 @@ constexpr StringLiteral on_neutral_kernel =
     "sheaf-spirv-printing,sheaf-spirv-math-intrinsics,sroa,instsimplify,adce)";
 
 // Drivers optimise again, so this pipeline only does what they cannot, and makes the module small.
+// Loops are left as they are: Intel's compilers make worse code of one that is already rotated.
 constexpr StringLiteral optimisation =
     "function(sheaf-spirv-collectives,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-mssa(loop-rotate,licm),loop(loop-unroll-full),sheaf-spirv-unroll,sroa,early-cse<memssa>,"
+    "sheaf-spirv-unroll,sroa,early-cse<memssa>,"
     "instcombine<no-verify-fixpoint>,"
     "simplifycfg,adce),globaldce";
 
@@ -65,10 +71,11 @@ constexpr StringLiteral legalisation =
     "function(sheaf-spirv-math,sheaf-spirv-expand-atomics,sheaf-spirv-blocks,mem2reg,"
     "expand-reductions,lower-switch,sheaf-spirv-composites,sheaf-spirv-constants,"
     "sheaf-spirv-intrinsics,sheaf-spirv-memory,sheaf-spirv-integers,fix-irreducible,instsimplify,"
-    "sheaf-spirv-short-products,sheaf-spirv-signed-indices,adce,"
+    "sheaf-spirv-short-products,sheaf-spirv-narrow-indices,sheaf-spirv-signed-indices,adce,"
     "sheaf-spirv-moved-floats,instsimplify,sheaf-spirv-constants,sheaf-spirv-address-spaces,"
-    "sheaf-spirv-select-atomics,sheaf-spirv-casts,sheaf-spirv-float-modes,sheaf-spirv-check),"
-    "globaldce";
+    "sheaf-spirv-select-atomics,sheaf-spirv-barriers,sheaf-spirv-casts,sheaf-spirv-float-modes,"
+    "sheaf-spirv-check,"
+    "sheaf-spirv-id-limits),globaldce";
 
 void register_own_passes(PassBuilder &builder) {
   register_steps(builder, steps);
@@ -91,18 +98,26 @@ bool has_supported_size(const Function &neutral) {
   return is_contained({8U, 16U, 32U}, kernel::read_properties(neutral).sub_group_size());
 }
 
-/// The host's data layout stays until nothing depends on it.
-abi::spirv_header make_legal(Module &module, const TargetMachine &target, std::uint32_t model) {
+struct image {
+  abi::spirv_header header{};
+  abi::lowering::fields parts = abi::lowering::fields(abi::spirv_first_binary_field);
+};
+
+/// Leaves the image's module to be filled in. The host's data layout stays until nothing depends on
+/// it.
+image make_legal(Module &module, const TargetMachine &target, std::uint32_t model) {
+  const std::uint32_t closure_size = kernel::read_properties(kernel::entry_of(module)).closure_size;
   StripDebugInfo(module);
   module.setTargetTriple(target.getTargetTriple());
   module.setSourceFileName("");
   if (model & abi::spirv_emulated_sub_groups) decline_group_sums(kernel::entry_of(module));
   decline_tensor_cores(kernel::entry_of(module));
   expand_bfloat16(kernel::entry_of(module));
+  split_odd_accesses(kernel::entry_of(module));
   run(module, on_neutral_kernel);
   if (model & abi::spirv_emulated_sub_groups) emulate_sub_groups(kernel::entry_of(module));
   if (model & abi::spirv_emulated_float_atomics) emulate_float_atomics(kernel::entry_of(module));
-  const abi::spirv_header header = build_entry(module, model & abi::spirv_general);
+  abi::spirv_header header = build_entry(module, model & abi::spirv_general);
   // The back end would have to guess what a parameter points to. The subroutines also come to
   // stand behind the entry, which has to be the one that lays out the constants.
   for (Function *each : kernel::with_subroutines(*module.getFunction(abi::spirv_entry)))
@@ -111,12 +126,19 @@ abi::spirv_header make_legal(Module &module, const TargetMachine &target, std::u
   if (header.sub_group_size && (model & abi::spirv_general))
     keep_variables_private(*module.getFunction(abi::spirv_entry));
   run(module, legalisation);
+
+  SmallVector<abi::spirv_pointer> pointers;
+  if (!(model & abi::spirv_general)) pointers = pass_pointers_as_arguments(module, closure_size);
+  if (follows_only_arguments(module)) header.flags |= abi::spirv_follows_only_arguments;
   module.setDataLayout(target.createDataLayout());
-  return header;
+  image made{header};
+  made.parts[abi::spirv_pointers_field].assign(reinterpret_cast<const char *>(pointers.data()),
+                                               pointers.size_in_bytes());
+  return made;
 }
 
-/// The header comes first. `model` may be a whole `abi::kernel_image::target`.
-Expected<std::string> make_image(const Module &kernel, std::uint32_t model) {
+/// `model` may be a whole `abi::kernel_image::target`.
+Expected<image> make_image(const Module &kernel, std::uint32_t model) {
   if (!has_supported_size(kernel::entry_of(kernel)))
     return createStringError("sub-groups have 8, 16 or 32 work-items in SPIR-V");
   auto target = make_machine();
@@ -127,14 +149,14 @@ Expected<std::string> make_image(const Module &kernel, std::uint32_t model) {
   Module &module = **copy;
 
   if (Error error = settle_subroutines(kernel::entry_of(module))) return error;
-  const abi::spirv_header header = make_legal(module, **target, model);
+  image made = make_legal(module, **target, model);
   if (!own.errors().empty()) return createStringError(own.errors());
   std::string faults;
   if (raw_string_ostream out(faults); verifyModule(module, &out))
     return createStringError("a bug in Sheaf broke this kernel's SPIR-V: " + faults);
-  const std::string words = emit(module, **target);
+  made.parts[abi::spirv_module_field] = emit(module, **target);
   if (!own.errors().empty()) return createStringError(own.errors());
-  return std::string(reinterpret_cast<const char *>(&header), sizeof header) + words;
+  return made;
 }
 
 /// The images to make ahead of time. Together they serve every launch on every driver.
@@ -142,7 +164,7 @@ SmallVector<std::uint32_t> models_of(const Module &kernel) {
   const Function &neutral = kernel::entry_of(kernel);
   if (!has_supported_size(neutral)) return {};
   const std::pair<abi::spirv_model, bool> choices[] = {
-      {abi::spirv_general, kernel::read_properties(neutral).kind != abi::kernel_kind::single_task},
+      {abi::spirv_general, true},
       {abi::spirv_emulated_sub_groups, has_sub_group_collectives(neutral)},
       {abi::spirv_emulated_float_atomics, adds_floats_atomically(neutral)}};
   SmallVector<std::uint32_t> targets{0};
@@ -162,14 +184,15 @@ struct print_spirv : PassInfoMixin<print_spirv> {
   std::uint32_t model;
 
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const {
-    if (auto image = make_image(module, model)) {
-      abi::spirv_header header{};
-      std::memcpy(&header, image->data(), sizeof header);
+    if (auto made = make_image(module, model)) {
+      const abi::spirv_header &header = made->header;
       errs() << "flags " << header.flags << ", sub-group " << header.sub_group_size << ", local "
-             << header.own_local_bytes << " + " << header.local_bytes_per_item << " each\n";
-      outs() << StringRef(*image).drop_front(sizeof header);
+             << header.own_local_bytes << " + " << header.local_bytes_per_item << " each, "
+             << made->parts[abi::spirv_pointers_field].size() / sizeof(abi::spirv_pointer)
+             << " pointers\n";
+      outs() << made->parts[abi::spirv_module_field];
     } else {
-      module.getContext().emitError(toString(image.takeError()));
+      module.getContext().emitError(toString(made.takeError()));
     }
     return PreservedAnalyses::all();
   }
@@ -194,8 +217,16 @@ class spirv_target final : public target {
   const char *destination() const override { return "to SPIR-V"; }
 
   bool apply(const setting &given) override {
-    if (given.key != "target" || given.value != "spirv") return false;
-    is_wanted = true;
+    if (given.key == "target" && given.value == "spirv")
+      is_wanted = true;
+    else if (given.key == "ocloc")
+      ocloc = given.value;
+    else if (given.key == "intel-gpu")
+      gpus.push_back({given.value.str(), {}});
+    else if (given.key == "ocloc-argument" && !gpus.empty())
+      gpus.back().arguments.emplace_back(given.value);
+    else
+      return false;
     return true;
   }
 
@@ -204,13 +235,28 @@ class spirv_target final : public target {
   }
 
   Expected<std::string> lower(Module &kernel, std::uint32_t model, outside_needs &) const override {
-    return make_image(kernel, model);
+    Expected<image> made = make_image(kernel, model);
+    if (!made) return made.takeError();
+    // Few launches need the general model, and Intel's GPUs have sub-groups of their own.
+    if (!(model & (abi::spirv_general | abi::spirv_emulated_sub_groups)))
+      for (const intel_gpu &gpu : gpus) {
+        auto binary = compile_with_ocloc(ocloc, gpu, made->parts[abi::spirv_module_field],
+                                         abi::intel_gpu_options(made->header));
+        if (!binary) return binary.takeError();
+        if (std::optional<std::string> &code = *binary) made->parts.push_back(std::move(*code));
+      }
+    return std::string(reinterpret_cast<const char *>(&made->header), sizeof made->header) +
+           abi::lowering::pack(made->parts);
   }
 
   void register_passes(PassBuilder &builder) const override { offer_passes(builder); }
 
   /// `target=spirv`
   bool is_wanted = false;
+  /// `ocloc=PROGRAM`
+  std::string ocloc;
+  /// `intel-gpu=NAME`, each followed by its `ocloc-argument=WORD`s.
+  std::vector<intel_gpu> gpus;
 };
 
 } // namespace

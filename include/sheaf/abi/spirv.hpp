@@ -1,10 +1,11 @@
 // How the runtime launches a kernel that was lowered to SPIR-V.
 //
-// An image is a `spirv_header` and then a SPIR-V 1.2 module for OpenCL or Level Zero. The module
-// has one entry, `spirv_entry`, whose arguments `spirv_argument` lists. A driver's compile time is
-// per entry, so each model of a kernel is an image of its own, built when a launch first needs it.
+// An image is a `spirv_header`, and then the `spirv_field`s. Its SPIR-V 1.2 module, for OpenCL or
+// Level Zero, has one entry, `spirv_entry`, whose arguments `spirv_argument` lists. A driver's
+// compile time is per entry, so each model of a kernel is an image of its own, built when a launch
+// first needs it.
 //
-// The kernel finds pointers inside its arguments, so the driver must be told that it reaches
+// The kernel may find pointers inside its arguments, so the driver must be told that it reaches
 // memory indirectly. Axes are the driver's dimensions, and the driver's global offset is always 0.
 //   single_task  One work-item.
 //   range        Any group shape, or the driver's choice. Each size may be rounded up by less than
@@ -17,16 +18,19 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 
 namespace sheaf::abi {
 
-/// In version 1, a kernel does not report a `printf` that has failed.
-inline constexpr std::uint32_t spirv_format_version = 2;
+/// In version 1, a kernel does not report a `printf` that has failed. Before version 3, only the
+/// module follows the header.
+inline constexpr std::uint32_t spirv_format_version = 3;
 inline constexpr char spirv_entry[] = "sheaf_kernel";
 
 /// What an image was lowered for. With no bit set it suits Intel's drivers and nearly every launch.
 enum spirv_model : std::uint32_t {
-  /// Runs any launch. The plain model is faster, and runs those that `spirv_is_plain` accepts.
+  /// Runs any launch. The plain model is faster, and runs those that `spirv_is_plain` accepts,
+  /// if the driver knows all their `spirv_pointer`s.
   spirv_general = 1U << 0,
   /// For a driver without `cl_intel_subgroups` in the kernel's sub-group size, or whose sub-groups
   /// cannot take different paths, as in PoCL. Sizes 8, 16 and 32 then work on any driver.
@@ -51,7 +55,12 @@ enum spirv_flag : std::uint32_t {
   /// The kernel prints or has an assertion, and needs `spirv_launch::failed`.
   spirv_may_fail = 1U << 1,
   /// The kernel calls `printf`, or has an assertion.
-  spirv_prints = 1U << 2
+  spirv_prints = 1U << 2,
+  /// The kernel reaches no allocation but those that its pointer arguments point into.
+  spirv_follows_only_arguments = 1U << 3,
+  /// The kernel asks an Intel GPU for 256 registers a thread, or for as many as suit it.
+  spirv_large_registers = 1U << 4,
+  spirv_automatic_registers = 1U << 5
 };
 
 struct spirv_header {
@@ -60,13 +69,31 @@ struct spirv_header {
   /// The size of the driver's sub-groups that the kernel relies on, or 0 if it relies on none.
   std::uint32_t sub_group_size;
   /// Local memory that the kernel needs besides its local accessors. It includes the group memory
-  /// and up to `local_memory_alignment` bytes of padding, which a device's reported size must
-  /// leave room for. Zero if the kernel does not touch local memory.
+  /// and at least `local_memory_alignment` bytes of padding, with which the kernel aligns the
+  /// accessors. Zero if the kernel does not touch local memory.
   std::uint32_t own_local_bytes;
   /// More local memory for each work-item of a group. Emulated sub-groups talk through it.
   std::uint32_t local_bytes_per_item;
   std::uint32_t reserved;
 };
+
+/// Packed as in <sheaf/abi/lowering.hpp>.
+enum spirv_field : std::uint32_t {
+  /// An array of `spirv_pointer`.
+  spirv_pointers_field,
+  spirv_module_field,
+  /// From here on, what `ocloc` made of the module for various Intel GPUs.
+  spirv_first_binary_field
+};
+
+/// What Intel's compiler for GPUs is told, at run time or by `ocloc`. Without the first option it
+/// may address memory with 32-bit offsets.
+inline std::string intel_gpu_options(const spirv_header &header) {
+  std::string options = "-cl-intel-greater-than-4GB-buffer-required";
+  if (header.flags & spirv_large_registers) options += " -cl-intel-256-GRF-per-thread";
+  if (header.flags & spirv_automatic_registers) options += " -cl-intel-enable-auto-large-GRF-mode";
+  return options;
+}
 
 enum spirv_argument : std::uint32_t {
   /// A `spirv_launch`, by value.
@@ -75,6 +102,7 @@ enum spirv_argument : std::uint32_t {
   spirv_closure_argument,
   /// `spirv_local_bytes` of local memory. Exists only if `own_local_bytes` is not 0.
   spirv_local_argument
+  // An argument for each `spirv_pointer` follows.
 };
 
 /// Work-items only ever store 1 in these flags.
@@ -94,9 +122,28 @@ struct spirv_launch {
   spirv_failures *failed;
 };
 
-/// OpenCL promises 1 KiB for all arguments. A closure that does not fit lies in device memory.
-/// Either way it needs no more than `spirv_closure_alignment`, whatever its type asks for.
-constexpr bool spirv_closure_is_spilled(std::uint32_t size) { return size > 1024 - 192; }
+/// A pointer in the launch or the closure that is also an argument of its own, so that the driver
+/// sees which memory the kernel uses. The general model has none.
+struct spirv_pointer {
+  /// `spirv_launch_argument` or `spirv_closure_argument`.
+  std::uint32_t argument;
+  std::uint32_t offset;
+
+  constexpr bool lies_within(std::uint64_t closure_size) const {
+    return argument <= spirv_closure_argument &&
+           offset + sizeof(void *) <=
+               (argument == spirv_launch_argument ? sizeof(spirv_launch) : closure_size);
+  }
+};
+
+/// What OpenCL promises for all arguments.
+inline constexpr std::uint32_t spirv_argument_bytes = 1024;
+
+/// A closure that does not fit among the arguments lies in device memory. Either way it needs no
+/// more than `spirv_closure_alignment`, whatever its type asks for.
+constexpr bool spirv_closure_is_spilled(std::uint32_t size) {
+  return size > spirv_argument_bytes - 192;
+}
 inline constexpr std::uint32_t spirv_closure_alignment = 8;
 
 inline constexpr std::uint64_t spirv_max_padding = 1U << 16;
@@ -118,11 +165,16 @@ constexpr std::array<std::uint64_t, 3> spirv_group_shape(const spirv_header &hea
   return {size[0], size[1], size[2]};
 }
 
+/// `is_aligned` if the driver starts the block at a multiple of `local_memory_alignment`.
 constexpr std::uint64_t spirv_local_bytes(const spirv_header &header, const launch_geometry &shape,
-                                          std::uint64_t accessor_bytes) {
+                                          std::uint64_t accessor_bytes, bool is_aligned) {
   const auto &size = shape.local_size;
-  return header.own_local_bytes + header.local_bytes_per_item * size[0] * size[1] * size[2] +
-         accessor_bytes;
+  const std::uint64_t padded =
+      header.own_local_bytes + header.local_bytes_per_item * size[0] * size[1] * size[2];
+  if (!is_aligned) return padded + accessor_bytes;
+  const std::uint64_t bytes =
+      (padded - 1) / local_memory_alignment * local_memory_alignment + accessor_bytes;
+  return bytes != 0 ? bytes : 1;
 }
 
 } // namespace sheaf::abi

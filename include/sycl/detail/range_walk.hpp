@@ -2,7 +2,8 @@
 //
 // A GPU wants neighbouring work-items on neighbouring indices at every step, so each strides by the
 // size of the launch. A thread that runs a whole work-group wants one stream through memory, so
-// there each group takes a contiguous block, a group's width of one row at a time.
+// there each group takes a contiguous block, a group's width of one row at a time. So it does on a
+// SPIR-V driver, which may be running on a CPU.
 // Either way, only the start of the walk divides.
 #pragma once
 
@@ -44,7 +45,7 @@ void walk_range(const range<Dimensions> &extent, Visit visit) {
   if (extent.size() == 0) return;
 
   // A walker is a group or a work-item, and a cell is what it covers in one step.
-  const bool in_blocks = __sheaf_items_run_in_order();
+  const bool in_blocks = __sheaf_items_run_in_order() || __sheaf_has_group_sums();
   const std::size_t width = in_blocks ? __sheaf_local_size(0) : 1;
   const std::size_t walker = in_blocks ? __sheaf_group_id(0) : __sheaf_global_id(0);
   const std::size_t walkers = in_blocks ? __sheaf_group_count(0) : __sheaf_global_size(0);

@@ -1,4 +1,5 @@
-// Sub-group collectives for any device-copyable type, from the shuffle and ballot builtins.
+// Sub-group collectives for any device-copyable type, from the shuffle and ballot builtins. A
+// SPIR-V driver has its own sums, minima and maxima of numbers, which are faster.
 //
 // Every loop runs to the maximum sub-group size, which each target makes a constant.
 #pragma once
@@ -8,6 +9,29 @@
 #include <sycl/sub_group.hpp>
 
 namespace sycl::detail {
+
+template <class T, class Op>
+inline constexpr bool has_driver_fold_v =
+    std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) &&
+    (operation_v<Op, T> == operation::plus || operation_v<Op, T> == operation::minimum ||
+     operation_v<Op, T> == operation::maximum);
+
+template <sheaf::abi::group_sum Kind, class Op, class T> T fold_by_driver(T value) {
+  using sheaf::abi::atomic_op;
+  constexpr bool is_least = operation_v<Op, T> == operation::minimum;
+  constexpr atomic_op op = operation_v<Op, T> == operation::plus ? atomic_op::add
+                           : std::is_signed_v<T> ? (is_least ? atomic_op::min : atomic_op::max)
+                           : is_least            ? atomic_op::unsigned_min
+                                                 : atomic_op::unsigned_max;
+  if constexpr (std::is_same_v<T, float>)
+    return __sheaf_sub_group_fold_f32(value, Kind, op);
+  else if constexpr (std::is_same_v<T, double>)
+    return __sheaf_sub_group_fold_f64(value, Kind, op);
+  else if constexpr (sizeof(T) == 4)
+    return static_cast<T>(__sheaf_sub_group_fold_u32(static_cast<std::uint32_t>(value), Kind, op));
+  else
+    return static_cast<T>(__sheaf_sub_group_fold_u64(static_cast<std::uint64_t>(value), Kind, op));
+}
 
 /// Combines the values of the first `count` work-items, in order. Work-item 0 gets the result.
 template <class T, class Op> T reduce_to_first_lane(T value, std::uint32_t count, const Op &op) {
@@ -24,6 +48,9 @@ template <class T, class Op> T reduce_to_first_lane(T value, std::uint32_t count
 }
 
 template <class T, class Op> T sub_group_reduce(T value, const Op &op) {
+  if constexpr (has_driver_fold_v<T, Op>) {
+    if (__sheaf_has_group_sums()) return fold_by_driver<sheaf::abi::group_sum::total, Op>(value);
+  }
   const std::uint32_t count = sub_group(private_tag()).get_local_linear_range();
   value = reduce_to_first_lane(value, count, op);
   // In a full sub-group every work-item has combined all the values, in an order of its own.
@@ -36,6 +63,10 @@ template <class T, class Op> T sub_group_reduce(T value, const Op &op) {
 }
 
 template <class T, class Op> T sub_group_inclusive_scan(T value, const Op &op) {
+  if constexpr (has_driver_fold_v<T, Op>) {
+    if (__sheaf_has_group_sums())
+      return fold_by_driver<sheaf::abi::group_sum::inclusive, Op>(value);
+  }
   const std::uint32_t lane = __sheaf_sub_group_local_id();
   for (std::uint32_t distance = 1; distance < __sheaf_sub_group_max_size(); distance *= 2) {
     const T earlier = shuffle(value, lane - distance);

@@ -251,6 +251,7 @@ event handler::submit() {
   core::command_ref admitted = detail::translating(
       [&] { return core::hooks::any() ? group.admit_observed() : group.admit(); });
   target.start(admitted);
+  if (group.disturbs_host && !admitted->is_up_to_user) admitted->wait_while_held();
   if (group.after_admission) group.after_admission();
   core::hooks::tell<&core::hook::after_submission>();
   return detail::event_access::make(std::move(admitted), std::move(group.dependencies));

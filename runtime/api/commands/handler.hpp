@@ -88,6 +88,8 @@ struct handler_impl {
   std::vector<unbound_accessor> unbound;
   std::uint32_t indexed_requirements = 0;
   bool uses_root_sync = false;
+  /// As `backend::kernel::disturbs_host`.
+  bool disturbs_host = false;
   bool holds_foreign_accessor = false;
   bool holds_local_accessor = false;
   /// The group depends on a command that was submitted, and not recorded.

@@ -78,6 +78,12 @@ bool device_impl::has(aspect wanted) const {
   case aspect::ext_intel_memory_clock_rate: return properties.memory_clock_mhz != 0;
   case aspect::ext_intel_memory_bus_width: return properties.memory_bus_bits != 0;
   case aspect::ext_intel_device_id: return properties.device_id != 0;
+  case aspect::ext_intel_gpu_eu_count:
+  case aspect::ext_intel_gpu_eu_simd_width:
+  case aspect::ext_intel_gpu_slices:
+  case aspect::ext_intel_gpu_subslices_per_slice:
+  case aspect::ext_intel_gpu_eu_count_per_subslice:
+  case aspect::ext_intel_gpu_hw_threads_per_eu: return properties.intel_layout.slices != 0;
   case aspect::ext_intel_pci_address: return properties.pci.has_value();
   default: return false;
   }

@@ -206,6 +206,15 @@ SHEAF_INTEL_INFO(pci_address, ext_intel_pci_address,
                  text_of(is.pci.value_or(sheaf::backend::pci_address())))
 SHEAF_INTEL_INFO(memory_clock_rate, ext_intel_memory_clock_rate, is.memory_clock_mhz)
 SHEAF_INTEL_INFO(memory_bus_width, ext_intel_memory_bus_width, is.memory_bus_bits)
+SHEAF_INTEL_INFO(gpu_eu_count, ext_intel_gpu_eu_count, is.compute_units)
+SHEAF_INTEL_INFO(gpu_eu_simd_width, ext_intel_gpu_eu_simd_width, is.intel_layout.simd_width)
+SHEAF_INTEL_INFO(gpu_slices, ext_intel_gpu_slices, is.intel_layout.slices)
+SHEAF_INTEL_INFO(gpu_subslices_per_slice, ext_intel_gpu_subslices_per_slice,
+                 is.intel_layout.sub_slices_per_slice)
+SHEAF_INTEL_INFO(gpu_eu_count_per_subslice, ext_intel_gpu_eu_count_per_subslice,
+                 is.intel_layout.units_per_sub_slice)
+SHEAF_INTEL_INFO(gpu_hw_threads_per_eu, ext_intel_gpu_hw_threads_per_eu,
+                 is.intel_layout.threads_per_unit)
 SHEAF_INTEL_INFO(free_memory, ext_intel_free_memory,
                  detail::translating([&] { return m_impl->driver.free_memory_bytes(); }))
 

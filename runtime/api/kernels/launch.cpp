@@ -195,6 +195,7 @@ void finish_kernel(handler_impl &group) {
         reinterpret_cast<std::uintptr_t>(first) - reinterpret_cast<std::uintptr_t>(work.body.get());
     if (position < kernel.closure_size) *first = group.find(identity)->memory.first + offset_bytes;
   }
+  group.disturbs_host = work.launch.code->disturbs_host(work.launch);
 }
 
 void refuse_with_bundle(const handler_impl &group, const std::string &what) {

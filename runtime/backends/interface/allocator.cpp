@@ -26,21 +26,24 @@ allocator::allocator(const memory_traits &traits, activity &streams)
     : m_traits(traits), m_streams(streams),
       m_device{memory_kind::device, traits.device_bytes, traits.device_bytes / spare_fraction,
                traits.is_on_host ? usable_memory_bytes() / waiting_host_fraction
-                                 : traits.device_bytes},
+                                 : traits.device_bytes,
+               traits.most_block_bytes},
       m_pinned{memory_kind::host, usable_memory_bytes(),
                std::min(usable_memory_bytes() / spare_fraction, most_spare_pinned_bytes),
-               usable_memory_bytes() / waiting_host_fraction},
+               usable_memory_bytes() / waiting_host_fraction, traits.most_block_bytes},
       m_shared{memory_kind::shared, (traits.is_on_host ? 0 : m_device.capacity) + m_pinned.capacity,
-               0, m_pinned.most_waiting_bytes} {}
+               0, m_pinned.most_waiting_bytes, traits.most_block_bytes} {}
 
 /// Blocks that may be kept come in few sizes, so that similar requests can share them.
 std::size_t allocator::heap::block_bytes(std::size_t wanted) const {
   // A large array's end must not be the next array's start, or the two could not be told apart.
   const std::size_t padding =
       wanted >= least_padded_bytes && wanted + least_step <= capacity ? least_step : 0;
-  if (wanted > most_spare_bytes) return wanted + padding;
-  const std::size_t step = std::max(std::bit_floor(wanted) / sizes_per_doubling, least_step);
-  return (wanted + step - 1) / step * step + padding;
+  const std::size_t step = wanted > most_spare_bytes
+                               ? 1
+                               : std::max(std::bit_floor(wanted) / sizes_per_doubling, least_step);
+  const std::size_t bytes = (wanted + step - 1) / step * step + padding;
+  return bytes <= most_block_bytes ? bytes : wanted;
 }
 
 bool allocator::heap::exceeds(std::size_t bytes) const {

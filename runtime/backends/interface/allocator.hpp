@@ -20,6 +20,8 @@ struct memory_traits {
   bool shared_is_pinned = false;
   /// Device memory is the host's, as on a CPU.
   bool is_on_host = false;
+  /// The largest block that the driver gives.
+  std::uint64_t most_block_bytes = UINT64_MAX;
 };
 
 /// Thread-safe.
@@ -59,6 +61,7 @@ private:
     /// The limit on spare bytes while the driver is busy. The host does not say when its memory is
     /// short.
     std::uint64_t most_waiting_bytes;
+    std::uint64_t most_block_bytes;
 
     /// Includes the spares.
     std::uint64_t taken_bytes = 0;

@@ -36,6 +36,11 @@ struct pci_address {
   std::uint32_t domain = 0, bus = 0, device = 0, function = 0;
 };
 
+/// How an Intel GPU is built. Not every slice or sub-slice need be full.
+struct intel_gpu_layout {
+  std::uint32_t slices, sub_slices_per_slice, units_per_sub_slice, threads_per_unit, simd_width;
+};
+
 /// The facts behind sycl::info::device and the aspects.
 struct device_properties {
   static constexpr std::size_t no_limit = ~std::size_t{0} >> 1;
@@ -56,6 +61,8 @@ struct device_properties {
   std::optional<pci_address> pci;
   /// An Intel GPU's IP version, packed as its drivers give it. Zero if unknown.
   std::uint32_t intel_ip_version = 0;
+  /// All zero for other devices.
+  intel_gpu_layout intel_layout{};
   /// The compute capability, such as 90, of a device that runs PTX. Otherwise zero.
   unsigned cuda_architecture = 0;
   std::optional<std::array<unsigned char, 16>> uuid;
@@ -118,6 +125,10 @@ struct device_properties {
 class kernel {
 public:
   virtual ~kernel() = default;
+
+  /// Whether enqueueing that launch takes memory from the host that the kernel may not even use. It
+  /// must then not happen while the submitting thread goes on with its own work.
+  virtual bool disturbs_host(const kernel_launch &) const { return false; }
 
   /// Valid whenever the kernel is launched, but not for ever: libraries are unloaded.
   const abi::kernel_descriptor *descriptor = nullptr;

@@ -7,8 +7,11 @@
 namespace sheaf::level_zero {
 namespace {
 
-constexpr std::uint32_t intel_pci_id = 0x8086;
+using spirv_common::intel_pci_id;
+
 constexpr std::size_t most_pattern_bytes = 128;
+/// The structures of extensions that are newer than Debian's headers.
+constexpr std::uint32_t ip_version_type = 0x1000f, usable_memory_type = 0x20041;
 
 ze_api_version_t api_version(ze_driver_handle_t driver) {
   ze_api_version_t version{};
@@ -58,6 +61,12 @@ void describe_identity(ze_driver_handle_t driver, ze_device_handle_t device, des
   facts.compute_units =
       std::max(own.numSlices * own.numSubslicesPerSlice * own.numEUsPerSubslice, 1U);
   facts.unit.items = own.numThreadsPerEU * own.physicalEUSimdWidth;
+  result.traits.is_intel_gpu = own.type == ZE_DEVICE_TYPE_GPU && own.vendorId == intel_pci_id;
+  if (result.traits.is_intel_gpu)
+    facts.intel_layout = {own.numSlices, own.numSubslicesPerSlice, own.numEUsPerSubslice,
+                          own.numThreadsPerEU, own.physicalEUSimdWidth};
+  result.is_integrated = (own.flags & ZE_DEVICE_PROPERTY_FLAG_INTEGRATED) != 0;
+  result.traits.has_relaxed_limits = has_extension(driver, ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME);
   facts.clock_mhz = own.coreClockRate;
   facts.max_allocation_bytes = own.maxMemAllocSize;
   facts.error_correction = (own.flags & ZE_DEVICE_PROPERTY_FLAG_ECC) != 0;
@@ -68,27 +77,31 @@ void describe_identity(ze_driver_handle_t driver, ze_device_handle_t device, des
     result.timer.mask = (std::uint64_t{1} << own.timestampValidBits) - 1;
   facts.timer_resolution_ns = static_cast<std::size_t>(std::ceil(result.timer.ns_per_tick));
   result.traits.compiler_identity = facts.name + '\n' + std::to_string(own.vendorId) + '\n' +
-                                    std::to_string(own.deviceId) + '\n' + facts.driver_version +
-                                    '\n' + build_flags;
+                                    std::to_string(own.deviceId) + '\n' + facts.driver_version;
 }
 
-std::uint32_t ip_version_of(ze_device_handle_t device) {
-  // From ZE_extension_device_ip_version, which is newer than Debian's headers.
+/// For an extension of the device's properties that holds one number.
+template <class Number> Number ask_extension(ze_device_handle_t device, std::uint32_t type) {
   struct {
-    std::uint32_t stype = 0x1000f;
+    std::uint32_t stype;
     const void *next = nullptr;
-    std::uint32_t version = 0;
-  } answer;
+    Number value = 0;
+  } answer{type};
   auto own = blank<ze_device_properties_t>(ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
   own.pNext = &answer;
   call(api.zeDeviceGetProperties, device, &own);
-  return answer.version;
+  return answer.value;
 }
 
 void describe_hardware(ze_driver_handle_t driver, ze_device_handle_t device,
                        backend::device_properties &facts) {
   if (facts.vendor_id == intel_pci_id && has_extension(driver, "ZE_extension_device_ip_version"))
-    facts.intel_ip_version = ip_version_of(device);
+    facts.intel_ip_version = ask_extension<std::uint32_t>(device, ip_version_type);
+  // Fewer than the slices have room for, on a chip that has parts switched off.
+  if (has_extension(driver, ZE_EU_COUNT_EXT_NAME))
+    facts.compute_units =
+        std::max(ask_extension<std::uint32_t>(device, ZE_STRUCTURE_TYPE_EU_COUNT_EXT), 1U);
+  facts.tells_free_memory = has_extension(driver, "ZE_extension_device_usablemem_size_properties");
   // A driver with the extension still fails for a device that is on no bus.
   auto pci = blank<ze_pci_ext_properties_t>(ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES);
   if (has_extension(driver, ZE_PCI_PROPERTIES_EXT_NAME) &&
@@ -125,7 +138,8 @@ void describe_modules(ze_driver_handle_t driver, ze_device_handle_t device, desc
                                          std::end(modules.nativeKernelSupported.id));
 }
 
-void describe_memory(ze_device_handle_t device, backend::device_properties &facts) {
+void describe_memory(ze_device_handle_t device, description &result) {
+  backend::device_properties &facts = result.facts;
   for (const auto &memory :
        ask_list(blank<ze_device_memory_properties_t>(ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES),
                 api.zeDeviceGetMemoryProperties, device)) {
@@ -147,6 +161,8 @@ void describe_memory(ze_device_handle_t device, backend::device_properties &fact
   facts.shared_allocations = (shared & ZE_MEMORY_ACCESS_CAP_FLAG_RW) != 0;
   facts.atomic_host_allocations = (host & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC) != 0;
   facts.atomic_shared_allocations = (shared & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC) != 0;
+  result.traits.moves_shared_memory =
+      !result.is_integrated && (shared & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT) == 0;
 }
 
 void describe_engines(ze_device_handle_t device, description &result) {
@@ -158,6 +174,13 @@ void describe_engines(ze_device_handle_t device, description &result) {
   });
   if (found == groups.end()) result.refuse("has no engine that runs kernels");
   result.queue_group = found - groups.begin();
+  const auto copies_only = std::ranges::find_if(groups, [](const auto &group) {
+    return (group.flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY) != 0 &&
+           (group.flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE) == 0;
+  });
+  // With one memory for host and device, the engine that runs kernels is the faster.
+  if (copies_only != groups.end() && !result.is_integrated)
+    result.copy_group = copies_only - groups.begin();
   result.traits.most_pattern_bytes = std::min(found->maxMemoryFillPatternSize, most_pattern_bytes);
 
   const auto compute = ask<ze_device_compute_properties_t>(
@@ -176,6 +199,10 @@ void describe_engines(ze_device_handle_t device, description &result) {
 
 } // namespace
 
+std::uint64_t free_memory_of(ze_device_handle_t device) {
+  return ask_extension<std::uint64_t>(device, usable_memory_type);
+}
+
 std::string api_version_of(ze_driver_handle_t driver) {
   const ze_api_version_t version = api_version(driver);
   return std::to_string(ZE_MAJOR_VERSION(version)) + "." +
@@ -188,7 +215,7 @@ description describe(ze_driver_handle_t driver, ze_device_handle_t device) {
   describe_identity(driver, device, result);
   describe_hardware(driver, device, result.facts);
   describe_modules(driver, device, result);
-  describe_memory(device, result.facts);
+  describe_memory(device, result);
   describe_engines(device, result);
   return result;
 }

@@ -21,11 +21,17 @@ std::vector<ze_device_handle_t> tiles_of(ze_device_handle_t whole) {
 device::device(std::shared_ptr<context> within, ze_device_handle_t handle,
                const description &described, const device *whole)
     : spirv_common::device(described, api.shutdown, within->streams, whole), handle(handle),
-      queue_group(described.queue_group), m_context(std::move(within)), m_timer(described.timer) {}
+      queue_group(described.queue_group), copy_group(described.copy_group),
+      m_context(std::move(within)), m_timer(described.timer) {}
 
 void *device::ask_driver(memory_kind kind, std::size_t bytes) try {
-  const auto on_host = blank<ze_host_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
-  const auto on_device = blank<ze_device_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
+  auto on_host = blank<ze_host_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
+  auto on_device = blank<ze_device_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
+  auto relaxed = blank<ze_relaxed_allocation_limits_exp_desc_t>(
+      ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC);
+  relaxed.flags = ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE;
+  if (traits().has_relaxed_limits && bytes > properties().max_allocation_bytes)
+    (kind == memory_kind::host ? on_host.pNext : on_device.pNext) = &relaxed;
   const ze_context_handle_t own = within().handle();
   void *first = nullptr;
   if (kind == memory_kind::host)
@@ -42,6 +48,11 @@ void *device::ask_driver(memory_kind kind, std::size_t bytes) try {
 
 void device::free_block(void *first) noexcept { api.zeMemFree(within().handle(), first); }
 
+std::uint64_t device::free_memory_bytes() {
+  require_usable();
+  return std::min(free_memory_of(handle) + spare_device_bytes(), properties().global_memory_bytes);
+}
+
 bool device::is_native_memory(const void *address) const {
   auto found =
       blank<ze_memory_allocation_properties_t>(ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
@@ -51,12 +62,13 @@ bool device::is_native_memory(const void *address) const {
          found.type != ZE_MEMORY_TYPE_UNKNOWN;
 }
 
-device::function_ptr device::compile(std::string_view module) {
-  return std::make_unique<function>(*this, ZE_MODULE_FORMAT_IL_SPIRV, module, abi::spirv_entry);
+device::function_ptr device::compile(std::string_view module, const std::string &options) {
+  return std::make_unique<function>(*this, ZE_MODULE_FORMAT_IL_SPIRV, module, options,
+                                    abi::spirv_entry);
 }
 
 device::function_ptr device::restore(std::string_view binary, const char *entry) try {
-  return std::make_unique<function>(*this, ZE_MODULE_FORMAT_NATIVE, binary, entry);
+  return std::make_unique<function>(*this, ZE_MODULE_FORMAT_NATIVE, binary, "", entry);
 } catch (const backend::error &problem) {
   if (problem.kind() == backend::failure::device_lost) throw;
   return nullptr;
@@ -70,6 +82,33 @@ std::unique_ptr<backend::stream> device::make_stream_of(backend::priority rank) 
   return std::make_unique<stream>(*this, rank == backend::priority::low
                                              ? ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_LOW
                                              : ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_HIGH);
+}
+
+list_ref device::make_list(std::uint32_t group, ze_command_queue_priority_t priority) {
+  auto wanted = blank<ze_command_queue_desc_t>(ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC);
+  wanted.ordinal = group;
+  wanted.mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS;
+  wanted.priority = priority;
+  ze_command_list_handle_t list = nullptr;
+  call(api.zeCommandListCreateImmediate, within().handle(), handle, &wanted, &list);
+  list_ref made = own(list, api.zeCommandListDestroy);
+  // The check of handles' lifetimes in newer loaders takes a new immediate list for a closed one.
+  attempt(api.zeCommandListReset, list);
+  return made;
+}
+
+list_ref device::borrow_list() {
+  std::unique_lock lock(m_lists_mutex);
+  if (m_spare_lists.empty())
+    m_spare_lists.push_back(make_list(queue_group, ZE_COMMAND_QUEUE_PRIORITY_NORMAL));
+  const list_ref taken = std::move(m_spare_lists.front());
+  m_spare_lists.pop_front();
+  lock.unlock();
+  return {taken.get(), [this, taken](ze_command_list_handle_t list) {
+            if (is_lost() || driver_has_stopped() || api.zeCommandListReset(list)) return;
+            const std::lock_guard again(m_lists_mutex);
+            m_spare_lists.push_back(taken);
+          }};
 }
 
 void device::expect_text(event_ref end) {
@@ -110,9 +149,10 @@ bool device::is_done(ze_result_t result, const char *symbol) {
   return true;
 }
 
+// The same as zeEventQueryStatus, which never succeeds on Intel's driver when that has no GPU.
 bool device::is_signalled(ze_event_handle_t event) {
-  return driver_has_stopped() ||
-         is_done(attempt(api.zeEventQueryStatus, event), api.zeEventQueryStatus.symbol);
+  const auto &wait = api.zeEventHostSynchronize;
+  return driver_has_stopped() || is_done(attempt(wait, event, std::uint64_t{0}), wait.symbol);
 }
 
 // Waits in slices, because a device that hangs or is reset may never signal the event.

@@ -7,8 +7,7 @@
 
 namespace sheaf::level_zero {
 
-/// Without this flag, Intel's compiler may address memory with 32-bit offsets.
-inline constexpr char build_flags[] = "-ze-opt-greater-than-4GB-buffer-required";
+using list_ref = std::shared_ptr<std::remove_pointer_t<ze_command_list_handle_t>>;
 
 struct timer_facts {
   double ns_per_tick = 1;
@@ -19,8 +18,14 @@ struct timer_facts {
 struct description : spirv_common::description {
   /// The group of engines that run kernels. They also copy.
   std::uint32_t queue_group = 0;
+  /// The engines that copy between the host's memory and the device's, beside those.
+  std::optional<std::uint32_t> copy_group;
+  bool is_integrated = false;
   timer_facts timer;
 };
+
+/// Only for a device that `tells_free_memory`.
+std::uint64_t free_memory_of(ze_device_handle_t device);
 
 /// "1.4"
 std::string api_version_of(ze_driver_handle_t driver);
@@ -42,6 +47,8 @@ public:
 
   std::unique_ptr<backend::stream> make_stream() override;
   std::unique_ptr<backend::stream> make_stream_of(backend::priority rank) override;
+  std::uint64_t free_memory_bytes() override;
+  bool is_native_memory(const void *address) const override;
   backend::partition_options ways_to_partition() override;
   std::vector<std::unique_ptr<backend::device>>
   partition(const backend::partition_request &request) override;
@@ -65,6 +72,12 @@ public:
     if (const ze_result_t result = attempt(entry, arguments...)) fail(result, entry.symbol);
   }
 
+  /// An immediate command list.
+  list_ref make_list(std::uint32_t group, ze_command_queue_priority_t priority);
+  /// A list on the engines that run kernels. It is reset, and kept for the next caller, when the
+  /// last copy goes.
+  list_ref borrow_list();
+
   bool is_signalled(ze_event_handle_t event);
   void wait_for(ze_event_handle_t event);
 
@@ -81,13 +94,13 @@ public:
 
   const ze_device_handle_t handle;
   const std::uint32_t queue_group;
+  const std::optional<std::uint32_t> copy_group;
 
 private:
   void *ask_driver(backend::memory_kind kind, std::size_t bytes) override;
   void free_block(void *first) noexcept override;
-  function_ptr compile(std::string_view module) override;
+  function_ptr compile(std::string_view module, const std::string &options) override;
   function_ptr restore(std::string_view binary, const char *entry) override;
-  bool is_native_memory(const void *address) const override;
 
   backend::native_handle platform() override { return to_native(within().driver); }
   backend::native_hold hold(backend::native_type type, backend::native_handle native,
@@ -108,6 +121,8 @@ private:
 
   const std::shared_ptr<context> m_context;
   const timer_facts m_timer;
+  std::mutex m_lists_mutex;
+  std::deque<list_ref> m_spare_lists;
   std::mutex m_printing_mutex;
   std::vector<event_ref> m_printing;
   std::atomic<bool> m_may_have_text = false;

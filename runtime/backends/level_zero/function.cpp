@@ -23,12 +23,13 @@ void check_build(ze_result_t result, const char *symbol, ze_module_build_log_han
   throw backend::error(backend::failure::build, message, result);
 }
 
-module_ref build(device &owner, ze_module_format_t format, std::string_view code) {
+module_ref build(device &owner, ze_module_format_t format, std::string_view code,
+                 const std::string &options) {
   auto wanted = blank<ze_module_desc_t>(ZE_STRUCTURE_TYPE_MODULE_DESC);
   wanted.format = format;
   wanted.inputSize = code.size();
   wanted.pInputModule = reinterpret_cast<const std::uint8_t *>(code.data());
-  wanted.pBuildFlags = build_flags;
+  wanted.pBuildFlags = options.c_str();
   ze_module_handle_t module = nullptr;
   ze_module_build_log_handle_t log = nullptr;
   const ze_result_t result = owner.attempt(api.zeModuleCreate, owner.within().handle(),
@@ -51,11 +52,13 @@ kernel_ref find_entry(const module_ref &module, const char *entry) {
 launchable::launchable(module_ref module, kernel_ref kernel)
     : module(std::move(module)), kernel(std::move(kernel)),
       facts(ask<ze_kernel_properties_t>(api.zeKernelGetProperties, this->kernel.get(),
-                                        ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES)) {
-  // Memory that is not an argument is otherwise not resident while the kernel runs.
-  call(api.zeKernelSetIndirectAccess, this->kernel.get(),
+                                        ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES)) {}
+
+void launchable::allow_indirect_access(bool to_shared) {
+  call(api.zeKernelSetIndirectAccess, kernel.get(),
        ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE |
-           ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);
+           (to_shared ? ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED : 0));
+  follows_shared_pointers = to_shared;
 }
 
 std::size_t launchable::most_items() const {
@@ -64,8 +67,8 @@ std::size_t launchable::most_items() const {
 }
 
 function::function(device &owner, ze_module_format_t format, std::string_view code,
-                   const char *entry)
-    : function(build(owner, format, code), entry) {}
+                   const std::string &options, const char *entry)
+    : function(build(owner, format, code, options), entry) {}
 
 function::function(const module_ref &built, const char *entry)
     : launchable(built, find_entry(built, entry)) {
@@ -73,6 +76,7 @@ function::function(const module_ref &built, const char *entry)
   native_kernel = to_native(kernel.get());
   max_group_size = most_items();
   preferred_group_multiple = std::max(facts.maxSubgroupSize, 1U);
+  drivers_local_bytes = facts.localMemSize;
 }
 
 std::string function::binary() const {

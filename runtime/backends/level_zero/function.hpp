@@ -22,6 +22,8 @@ struct launchable {
   void set_argument(std::uint32_t index, const void *value, std::size_t bytes) const {
     call(api.zeKernelSetArgumentValue, kernel.get(), index, bytes, value);
   }
+  /// Memory that is not an argument is otherwise not resident while the kernel runs.
+  void allow_indirect_access(bool to_shared);
   /// How many work-items a group can have, as far as the kernel decides that.
   std::size_t most_items() const;
 
@@ -29,15 +31,18 @@ struct launchable {
   const module_ref module;
   const kernel_ref kernel;
   const ze_kernel_properties_t facts;
+  bool follows_shared_pointers = false;
   std::mutex mutex;
 };
 
 class function final : public spirv_common::function, public launchable {
 public:
   /// Throws `failure::build` with the driver's log.
-  function(device &owner, ze_module_format_t format, std::string_view code, const char *entry);
+  function(device &owner, ze_module_format_t format, std::string_view code,
+           const std::string &options, const char *entry);
 
   std::string binary() const override;
+  void limit_indirect_access() override { allow_indirect_access(is_open()); }
 
 private:
   function(const module_ref &built, const char *entry);

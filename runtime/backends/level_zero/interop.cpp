@@ -66,7 +66,9 @@ public:
 class adopted_kernel final : public backend::native_kernel {
 public:
   adopted_kernel(module_ref module, kernel_ref kernel)
-      : m_code(std::move(module), std::move(kernel)) {}
+      : m_code(std::move(module), std::move(kernel)) {
+    m_code.allow_indirect_access(/*to_shared=*/true);
+  }
 
   native_handle handle() const override { return to_native(m_code.kernel.get()); }
   native_handle program() const override { return to_native(m_code.module.get()); }

@@ -7,6 +7,9 @@ namespace {
 
 /// After about this many commands a marker is put in, so that their events can be used again.
 constexpr std::size_t most_in_batch = 64;
+constexpr unsigned most_fills_in_list = 256;
+/// A shorter copy is over before another engine has started.
+constexpr std::size_t least_transfer_bytes = 64 << 10;
 constexpr std::uint64_t most_region_bytes = ~std::uint32_t{0};
 
 } // namespace
@@ -24,17 +27,8 @@ void marker::wait() {
 }
 
 stream::stream(device &owner, ze_command_queue_priority_t priority)
-    : spirv_common::stream(owner, /*is_exposed=*/false), m_owner(owner) {
-  auto wanted = blank<ze_command_queue_desc_t>(ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC);
-  wanted.ordinal = owner.queue_group;
-  wanted.mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS;
-  wanted.priority = priority;
-  owner.call(api.zeCommandListCreateImmediate, owner.within().handle(), owner.handle, &wanted,
-             &m_list);
-  m_own_list = own(m_list, api.zeCommandListDestroy);
-  // The check of handles' lifetimes in newer loaders takes a new immediate list for a closed one.
-  owner.attempt(api.zeCommandListReset, m_list);
-}
+    : spirv_common::stream(owner, /*is_exposed=*/false), m_owner(owner), m_priority(priority),
+      m_own_list(owner.make_list(owner.queue_group, priority)), m_list(m_own_list.get()) {}
 
 stream::stream(device &owner, backend::native_handle adopted)
     : spirv_common::stream(owner, /*is_exposed=*/true), m_owner(owner) {
@@ -57,37 +51,59 @@ template <class Action> void stream::with_list(const Action &action) {
 }
 
 template <class Signature, class... Arguments>
-void stream::append(event_ref done, const event_ref &other,
-                    const backend::entry_point<Signature> &entry, Arguments... arguments) {
+void stream::append(const route &how, event_ref done, const backend::entry_point<Signature> &entry,
+                    Arguments... arguments) {
   ze_event_handle_t awaited[2];
   std::uint32_t count = 0;
-  for (const event_ref *const each : {&std::as_const(m_last), &other})
+  for (const event_ref *const each : {&std::as_const(m_last), &how.awaited})
     if (*each) {
       awaited[count++] = (*each)->handle;
       m_in_use.push_back(*each);
     }
+  const auto append_to = [&](ze_command_list_handle_t list) {
+    m_owner.call(entry, list, arguments..., done->handle, count, count != 0 ? awaited : nullptr);
+    m_in_use.push_back(done);
+  };
 
   const auto earlier_lists = std::exchange(m_lists, {});
   m_in_use.insert(m_in_use.end(), earlier_lists.begin(), earlier_lists.end());
-  with_list([&](ze_command_list_handle_t list) {
-    const auto order_users_work = [&] {
-      if (m_is_exposed) m_owner.call(api.zeCommandListAppendBarrier, list, nullptr, 0U, nullptr);
-    };
-    order_users_work();
-    m_owner.call(entry, list, arguments..., done->handle, count, count != 0 ? awaited : nullptr);
-    m_in_use.push_back(done);
-    if (done->reach == scope::device) order_users_work();
-  });
+  if (how.aside) {
+    m_lists.push_back(how.aside);
+    append_to(how.aside.get());
+  } else {
+    with_list([&](ze_command_list_handle_t list) {
+      const auto order_users_work = [&] {
+        if (m_is_exposed) m_owner.call(api.zeCommandListAppendBarrier, list, nullptr, 0U, nullptr);
+      };
+      order_users_work();
+      append_to(list);
+      if (done->reach == scope::device) order_users_work();
+    });
+  }
   m_last = std::move(done);
 }
 
+void stream::append_barrier(scope reach) {
+  append({}, m_owner.within().take_event(reach), api.zeCommandListAppendBarrier);
+}
+
 template <class Signature, class... Arguments>
-void stream::enqueue(const event_ref &other, const backend::entry_point<Signature> &entry,
+void stream::enqueue(const route &how, const backend::entry_point<Signature> &entry,
                      Arguments... arguments) {
   const command in_progress(m_progress);
   const std::lock_guard lock(m_mutex);
-  if (m_in_use.size() >= 2 * most_in_batch) end_of_work();
-  append(m_owner.within().take_event(scope::device), other, entry, arguments...);
+  // An event of one engine does not show the host what another has written.
+  const bool needs_barrier = how.aside && (m_is_exposed || (m_last && how.reach == scope::host));
+  if (needs_barrier || m_in_use.size() >= 2 * most_in_batch) end_of_work();
+  const event_ref done = m_owner.within().take_event(how.reach);
+  append(how, done, entry, arguments...);
+  if (how.prints) {
+    m_owner.expect_text(done);
+    // No marker may be this event: a wait for it prints its text, ahead of earlier kernels' text.
+    append_barrier(scope::host);
+  }
+  if (how.aside && m_is_exposed) append_barrier(scope::device);
+  if (m_last->reach == scope::host) close_batch();
 }
 
 void stream::close_batch() {
@@ -98,14 +114,21 @@ void stream::close_batch() {
 
 const event_ref &stream::end_of_work() {
   if (m_is_exposed || !m_last || m_last->reach != scope::host) {
-    append(m_owner.within().take_event(scope::host), nullptr, api.zeCommandListAppendBarrier);
+    append_barrier(scope::host);
     close_batch();
   }
   return m_last;
 }
 
 void stream::copy_run(void *to, const void *from, std::size_t bytes) {
-  if (to != from) enqueue(nullptr, api.zeCommandListAppendMemoryCopy, to, from, bytes);
+  if (to != from) enqueue({}, api.zeCommandListAppendMemoryCopy, to, from, bytes);
+}
+
+void stream::transfer_run(void *to, const void *from, std::size_t bytes) {
+  if (!m_owner.copy_group || bytes < least_transfer_bytes) return copy_run(to, from, bytes);
+  if (!m_transfers) m_transfers = m_owner.make_list(*m_owner.copy_group, m_priority);
+  // With host scope the copy needs no marker, which would wait behind other streams' kernels.
+  enqueue({m_transfers, scope::host}, api.zeCommandListAppendMemoryCopy, to, from, bytes);
 }
 
 bool stream::copy_box(const backend::strided_copy &copy) {
@@ -128,7 +151,7 @@ bool stream::copy_box(const backend::strided_copy &copy) {
   const auto narrow = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
   const ze_copy_region_t region{
       0, 0, 0, narrow(size.row_bytes), narrow(size.rows), narrow(size.slices)};
-  enqueue(nullptr, api.zeCommandListAppendMemoryCopyRegion, to.first, &region, narrow(there.row),
+  enqueue({}, api.zeCommandListAppendMemoryCopyRegion, to.first, &region, narrow(there.row),
           narrow(there.slice), from.first, &region, narrow(here.row), narrow(here.slice));
   return true;
 }
@@ -137,7 +160,13 @@ void stream::fill_run(void *first, std::span<const std::byte> pattern, std::size
   // The specification does not say that the driver reads the pattern during the call.
   std::byte *const lasting = pinned_bytes(pattern.size());
   std::ranges::copy(pattern, lasting);
-  enqueue(nullptr, api.zeCommandListAppendMemoryFill, first, lasting, pattern.size(), bytes);
+  route how;
+  // A single byte travels in the command.
+  if (pattern.size() > 1) {
+    if (!m_fills) m_fills = m_owner.borrow_list();
+    how.aside = ++m_fill_count % most_fills_in_list == 0 ? std::exchange(m_fills, {}) : m_fills;
+  }
+  enqueue(how, api.zeCommandListAppendMemoryFill, first, lasting, pattern.size(), bytes);
 }
 
 void stream::launch(launchable &code, const spirv_common::sizes &group,
@@ -151,18 +180,12 @@ void stream::launch(launchable &code, const spirv_common::sizes &group,
                narrow(group[2]));
   const ze_group_count_t count{narrow(group_count[0]), narrow(group_count[1]),
                                narrow(group_count[2])};
-  if (!prints)
-    return enqueue(nullptr, api.zeCommandListAppendLaunchKernel, code.kernel.get(), &count);
-
-  const command in_progress(m_progress);
-  const std::lock_guard lock(m_mutex);
-  const event_ref done = m_owner.within().take_event(scope::host);
-  append(done, nullptr, api.zeCommandListAppendLaunchKernel, code.kernel.get(), &count);
-  m_owner.expect_text(done);
-  if (m_is_exposed)
-    end_of_work();
-  else
-    close_batch();
+  route how{.reach = prints ? scope::host : scope::device, .prints = prints};
+  if (code.follows_shared_pointers && m_owner.traits().moves_shared_memory) {
+    if (!m_open_kernels) m_open_kernels = m_owner.make_list(m_owner.queue_group, m_priority);
+    how.aside = m_open_kernels;
+  }
+  enqueue(how, api.zeCommandListAppendLaunchKernel, code.kernel.get(), &count);
 }
 
 void stream::run(spirv_common::function &compiled, const spirv_common::dispatch &work) {
@@ -176,6 +199,9 @@ void stream::run(spirv_common::function &compiled, const spirv_common::dispatch 
     code.set_argument(abi::spirv_closure_argument, work.closure.data(), work.closure.size());
   if (work.local_bytes != 0)
     code.set_argument(abi::spirv_local_argument, nullptr, work.local_bytes);
+  for (std::uint32_t index = code.first_pointer_argument(); void *const &address : work.pointers)
+    code.set_argument(index++, address ? static_cast<const void *>(&address) : nullptr,
+                      sizeof address);
   launch(code, work.group, work.group_count, (code.header.flags & abi::spirv_prints) != 0);
 }
 
@@ -186,10 +212,9 @@ template <class Hint> void stream::hint(const Hint &append_hint) {
   const std::lock_guard lock(m_mutex);
   if (!m_list) return;
   append_hint();
-  const event_ref done = m_owner.within().take_event(scope::device);
-  m_owner.call(api.zeCommandListAppendBarrier, m_list, done->handle, 0U, nullptr);
-  m_in_use.push_back(done);
-  m_last = done;
+  m_owner.call(api.zeCommandListAppendBarrier, m_list, nullptr, 0U, nullptr);
+  if (m_in_use.size() >= 2 * most_in_batch) end_of_work();
+  append_barrier(scope::device);
 }
 
 void stream::prefetch(const void *first, std::size_t bytes) {
@@ -213,7 +238,7 @@ std::unique_ptr<backend::marker> stream::mark(backend::timing kind) {
 
   const epoch origin = m_owner.current_epoch();
   const event_ref written = m_owner.within().take_event(scope::host);
-  append(written, nullptr, api.zeCommandListAppendWriteGlobalTimestamp, written->timestamp);
+  append({}, written, api.zeCommandListAppendWriteGlobalTimestamp, written->timestamp);
   close_batch();
   return std::make_unique<marker>(m_owner, written, here(), origin);
 }
@@ -221,7 +246,7 @@ std::unique_ptr<backend::marker> stream::mark(backend::timing kind) {
 void stream::wait_for(backend::marker &done) {
   const command in_progress(m_progress);
   const auto &awaited = static_cast<marker &>(done);
-  enqueue(awaited.signal(), api.zeCommandListAppendBarrier);
+  enqueue({.awaited = awaited.signal()}, api.zeCommandListAppendBarrier);
   if (awaited.where.line) m_progress.follow(*awaited.where.line, awaited.where.position);
 }
 
@@ -247,8 +272,7 @@ bool stream::idle() {
 backend::native_handle stream::native() {
   const std::lock_guard lock(m_mutex);
   // What the user appends next must follow the work so far.
-  if (!m_is_exposed && m_last)
-    m_owner.call(api.zeCommandListAppendBarrier, m_list, nullptr, 0U, nullptr);
+  if (!m_is_exposed && m_last) append_barrier(scope::device);
   m_is_exposed = true;
   return m_list ? to_native(m_list) : to_native(m_queue) | abi::handle_is_command_queue;
 }

@@ -1,5 +1,12 @@
 // Streams are immediate command lists. In API 1.4 such lists keep no order, so each command waits
 // for an event that the command before it signals.
+//
+// That also lets a command go on a list beside the stream's own, which three kinds of command need:
+//   - Intel's driver keeps a fill's pattern until the list is reset.
+//   - Once a list has run a kernel that follows pointers to shared memory, the driver moves all
+//   such
+//     memory to the device for each later command of the list, even for a marker.
+//   - The copy engines have lists of their own.
 #pragma once
 
 #include "runtime/backends/level_zero/device.hpp"
@@ -58,7 +65,18 @@ private:
     std::vector<std::shared_ptr<const void>> in_use;
   };
 
+  /// Where a command goes, and what it signals.
+  struct route {
+    /// Null for the stream's own list.
+    list_ref aside{};
+    scope reach = scope::device;
+    /// What the command waits for, besides the work so far.
+    event_ref awaited{};
+    bool prints = false;
+  };
+
   void copy_run(void *to, const void *from, std::size_t bytes) override;
+  void transfer_run(void *to, const void *from, std::size_t bytes) override;
   bool copy_box(const backend::strided_copy &copy) override;
   void fill_run(void *first, std::span<const std::byte> pattern, std::size_t bytes) override;
   void run(spirv_common::function &code, const spirv_common::dispatch &work) override;
@@ -68,28 +86,34 @@ private:
   // The functions below need the lock held, except `enqueue`.
   /// Calls `action(list)`, and sees that what it appends is executed.
   template <class Action> void with_list(const Action &action);
-  /// Appends `entry(list, arguments...)` behind the work so far and `other`, to signal `done`.
+  /// Appends `entry(list, arguments...)` behind the work so far. It signals the new `m_last`.
   template <class Signature, class... Arguments>
-  void append(event_ref done, const event_ref &other, const backend::entry_point<Signature> &entry,
+  void append(const route &how, event_ref done, const backend::entry_point<Signature> &entry,
               Arguments... arguments);
-  /// As `append`, for a command whose results only the device needs. Takes the lock.
+  void append_barrier(scope reach);
+  /// As `append`, with all that must come before and after. Takes the lock.
   template <class Signature, class... Arguments>
-  void enqueue(const event_ref &other, const backend::entry_point<Signature> &entry,
+  void enqueue(const route &how, const backend::entry_point<Signature> &entry,
                Arguments... arguments);
   /// An event that follows all the work so far, and makes its results visible to the host.
   const event_ref &end_of_work();
   void close_batch();
 
   device &m_owner;
-  /// Never destroyed while the stream lives: that is not allowed while the list has work.
-  std::shared_ptr<std::remove_pointer_t<ze_command_list_handle_t>> m_own_list;
+  const ze_command_queue_priority_t m_priority = ZE_COMMAND_QUEUE_PRIORITY_NORMAL;
+  /// Never destroyed while the stream lives: that is not allowed while a list has work. All but the
+  /// first are made on first use.
+  list_ref m_own_list, m_open_kernels, m_transfers;
+  /// Given back after some fills.
+  list_ref m_fills;
+  unsigned m_fill_count = 0;
   /// One of these two handles is null.
   ze_command_list_handle_t m_list = nullptr;
   ze_command_queue_handle_t m_queue = nullptr;
 
   event_ref m_last;
   std::vector<std::shared_ptr<const void>> m_in_use;
-  /// The lists that the last command put on `m_queue`. They run on after its event is signalled.
+  /// The last command's lists, unless that is `m_list`. They run on after its event is signalled.
   std::vector<std::shared_ptr<const void>> m_lists;
   std::deque<batch> m_batches;
 };

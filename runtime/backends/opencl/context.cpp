@@ -34,23 +34,27 @@ cl_context context::handle() {
 }
 
 void *context::allocate(cl_device_id device, cl_device_svm_capabilities svm, memory_kind kind,
-                        std::size_t bytes, cl_uint alignment) {
+                        std::size_t bytes, cl_uint alignment, bool is_oversized) {
+  // CL_MEM_ALLOW_UNRESTRICTED_SIZE_INTEL, which is not in Khronos's headers.
+  constexpr cl_mem_flags any_size = 1U << 23;
   const cl_context own = handle();
   if (model == memory_model::usm) {
+    const cl_mem_properties_intel relaxed[] = {CL_MEM_FLAGS, any_size, 0};
+    const cl_mem_properties_intel *const properties = is_oversized ? relaxed : nullptr;
     if (kind == memory_kind::host)
-      return m_more.clHostMemAllocINTEL(own, nullptr, bytes, alignment, nullptr);
+      return m_more.clHostMemAllocINTEL(own, properties, bytes, alignment, nullptr);
     const auto &allocator =
         kind == memory_kind::shared ? m_more.clSharedMemAllocINTEL : m_more.clDeviceMemAllocINTEL;
-    return allocator(own, device, nullptr, bytes, alignment, nullptr);
+    return allocator(own, device, properties, bytes, alignment, nullptr);
   }
 
-  cl_svm_mem_flags flags = CL_MEM_READ_WRITE;
+  cl_svm_mem_flags flags = CL_MEM_READ_WRITE | (is_oversized ? any_size : 0);
   if (kind != memory_kind::device)
     flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER | (svm & CL_DEVICE_SVM_ATOMICS ? CL_MEM_SVM_ATOMICS : 0);
   void *const first = api.clSVMAlloc(own, flags, bytes, alignment);
   if (!first) return nullptr;
   const std::lock_guard lock(m_mutex);
-  m_svm_blocks.insert(first);
+  m_svm_blocks.emplace(first, bytes);
   ++m_svm_generation;
   return first;
 }
@@ -67,9 +71,14 @@ void context::free(void *first) noexcept {
 }
 
 bool context::knows(const void *address) {
+  if (model == memory_model::svm) {
+    const std::lock_guard lock(m_mutex);
+    const auto block = m_svm_blocks.lower_bound(address);
+    return block != m_svm_blocks.end() &&
+           to_native(address) - to_native(block->first) < block->second;
+  }
   cl_unified_shared_memory_type_intel type = CL_MEM_TYPE_UNKNOWN_INTEL;
-  return model == memory_model::usm &&
-         m_more.clGetMemAllocInfoINTEL(handle(), address, CL_MEM_ALLOC_TYPE_INTEL, sizeof type,
+  return m_more.clGetMemAllocInfoINTEL(handle(), address, CL_MEM_ALLOC_TYPE_INTEL, sizeof type,
                                        &type, nullptr) == CL_SUCCESS &&
          type != CL_MEM_TYPE_UNKNOWN_INTEL;
 }
@@ -99,14 +108,15 @@ void context::set_pointer(cl_kernel kernel, cl_uint index, const void *address) 
 }
 
 void context::allow_indirect_access(cl_kernel kernel, cl_device_svm_capabilities svm,
-                                    std::uint64_t &seen) {
+                                    bool to_shared, std::uint64_t &seen) {
   if (model == memory_model::usm) {
     if (seen != 0) return;
     constexpr cl_bool yes = CL_TRUE;
     for (const cl_kernel_exec_info kind : {CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
                                            CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
                                            CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL})
-      call(api.clSetKernelExecInfo, kernel, kind, sizeof yes, &yes);
+      if (to_shared || kind != CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL)
+        call(api.clSetKernelExecInfo, kernel, kind, sizeof yes, &yes);
     seen = 1;
     return;
   }
@@ -114,7 +124,9 @@ void context::allow_indirect_access(cl_kernel kernel, cl_device_svm_capabilities
   // SVM has no such switch. Unless all memory is reachable anyway, the kernel is told every block.
   if ((svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0 || seen == m_svm_generation.load()) return;
   const std::lock_guard lock(m_mutex);
-  const std::vector blocks(m_svm_blocks.begin(), m_svm_blocks.end());
+  std::vector<const void *> blocks;
+  blocks.reserve(m_svm_blocks.size());
+  for (const auto &[first, bytes] : m_svm_blocks) blocks.push_back(first);
   if (!blocks.empty())
     call(api.clSetKernelExecInfo, kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
          blocks.size() * sizeof(void *), static_cast<const void *>(blocks.data()));

@@ -5,8 +5,8 @@
 #include "runtime/backends/interface/activity.hpp"
 #include "runtime/backends/opencl/loader.hpp"
 
+#include <map>
 #include <mutex>
-#include <set>
 
 // clang-format off
 #define SHEAF_OPENCL_EXTENSION_CALLS(X)                                                            \
@@ -29,11 +29,12 @@ public:
 
   cl_context handle();
 
-  /// Null if memory is short. `svm` is the device's CL_DEVICE_SVM_CAPABILITIES.
+  /// Null if memory is short. `svm` is the device's CL_DEVICE_SVM_CAPABILITIES. Only Intel's GPU
+  /// driver takes a request that `is_oversized`.
   void *allocate(cl_device_id device, cl_device_svm_capabilities svm, backend::memory_kind kind,
-                 std::size_t bytes, cl_uint alignment);
+                 std::size_t bytes, cl_uint alignment, bool is_oversized);
   void free(void *first) noexcept;
-  /// Whether the driver says that it allocated this memory. The driver cannot say for SVM.
+  /// Whether the driver allocated this memory. Of SVM, only what `allocate` gave is known.
   bool knows(const void *address);
 
   void copy(cl_command_queue queue, void *to, const void *from, std::size_t bytes,
@@ -46,7 +47,8 @@ public:
   void set_pointer(cl_kernel kernel, cl_uint index, const void *address) const;
   /// Before each launch: lets the kernel follow pointers that are not its arguments. `seen` belongs
   /// to that kernel, and starts as zero.
-  void allow_indirect_access(cl_kernel kernel, cl_device_svm_capabilities svm, std::uint64_t &seen);
+  void allow_indirect_access(cl_kernel kernel, cl_device_svm_capabilities svm, bool to_shared,
+                             std::uint64_t &seen);
 
   counted<cl_program> program_from(std::string_view module);
 
@@ -65,7 +67,8 @@ private:
   std::atomic<cl_context> m_handle = nullptr;
 
   std::mutex m_mutex;
-  std::set<void *> m_svm_blocks;
+  /// From each block's start to its size.
+  std::map<const void *, std::size_t, std::greater<>> m_svm_blocks;
   std::atomic<std::uint64_t> m_svm_generation = 1;
 };
 

@@ -89,6 +89,14 @@ void describe_hardware(const questions &device, backend::device_properties &fact
   if (facts.type == backend::device_type::gpu && device.has("cl_intel_device_attribute_query")) {
     facts.device_id = device.count(CL_DEVICE_ID_INTEL);
     facts.intel_ip_version = device.count(CL_DEVICE_IP_VERSION_INTEL);
+    // OpenCL does not tell a unit's width. It has been 16 since Xe-HPC, apart from Xe-LPG.
+    const std::uint32_t major = facts.intel_ip_version >> 22,
+                        minor = facts.intel_ip_version >> 14 & 0xff;
+    facts.intel_layout = {device.count(CL_DEVICE_NUM_SLICES_INTEL),
+                          device.count(CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL),
+                          device.count(CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL),
+                          device.count(CL_DEVICE_NUM_THREADS_PER_EU_INTEL),
+                          major > 12 || (major == 12 && minor / 10 == 6) ? 16U : 8U};
   }
 }
 
@@ -120,6 +128,9 @@ void describe_memory(const questions &device, memory_model model, description &r
   facts.shared_allocations = shared != 0;
   facts.atomic_host_allocations = (host & atomics) != 0;
   facts.atomic_shared_allocations = (shared & atomics) != 0;
+  result.traits.moves_shared_memory =
+      result.traits.is_intel_gpu && !device.count(CL_DEVICE_HOST_UNIFIED_MEMORY) &&
+      (shared & CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL) == 0;
   // A GPU may reach all memory too, but is faster on its own memory.
   facts.shares_host_memory = facts.type == backend::device_type::cpu &&
                              device.value(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL) != 0;
@@ -148,6 +159,8 @@ void describe_arithmetic(const questions &device, description &result) {
     result.traits.model |= abi::spirv_emulated_float_atomics;
 
   result.build_options = major_version(facts.version) > 2 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+  // An Intel GPU runs the same binaries under Level Zero, which has no such option.
+  if (result.traits.is_intel_gpu) facts.floats.exact_divide_and_sqrt = false;
   if (facts.floats.exact_divide_and_sqrt)
     result.build_options += " -cl-fp32-correctly-rounded-divide-sqrt";
 }
@@ -174,6 +187,8 @@ description describe(cl_platform_id platform, cl_device_id id, memory_model mode
   facts.extensions = device.extensions;
   if (device.has("cl_khr_device_uuid"))
     facts.uuid = device.value<std::array<unsigned char, CL_UUID_SIZE_KHR>>(CL_DEVICE_UUID_KHR);
+  result.traits.has_relaxed_limits = result.traits.is_intel_gpu =
+      facts.type == backend::device_type::gpu && facts.vendor_id == spirv_common::intel_pci_id;
   require_kernels(device, result);
   describe_hardware(device, facts);
   describe_memory(device, model, result);
@@ -188,7 +203,9 @@ description describe(cl_platform_id platform, cl_device_id id, memory_model mode
   std::ranges::copy(extent, facts.max_group_extent.begin());
   if (is_cpu)
     facts.vector_bytes = device.count(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * sizeof(float);
-  facts.unit.items = std::min<std::size_t>(facts.max_group_size, 256);
+  facts.unit.items = facts.intel_layout.slices != 0
+                         ? facts.intel_layout.threads_per_unit * facts.intel_layout.simd_width
+                         : std::min<std::size_t>(facts.max_group_size, 256);
   facts.unit.local_bytes = facts.local_memory_bytes;
   facts.printf_buffer_bytes = device.value(CL_DEVICE_PRINTF_BUFFER_SIZE);
   facts.timer_resolution_ns =

@@ -3,6 +3,13 @@
 #include "runtime/backends/opencl/stream.hpp"
 
 namespace sheaf::opencl {
+namespace {
+
+std::vector<cl_device_partition_property> by_tiles() {
+  return {CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NUMA};
+}
+
+} // namespace
 
 device::device(std::shared_ptr<context> within, cl_device_id id, const description &described,
                const device *whole)
@@ -11,12 +18,14 @@ device::device(std::shared_ptr<context> within, cl_device_id id, const descripti
       m_build_options(described.build_options) {}
 
 void *device::ask_driver(backend::memory_kind kind, std::size_t bytes) {
-  return within().allocate(root_id, svm, kind, bytes, driver_alignment);
+  return within().allocate(root_id, svm, kind, bytes, driver_alignment,
+                           traits().has_relaxed_limits &&
+                               bytes > properties().max_allocation_bytes);
 }
 
 void device::free_block(void *first) noexcept { within().free(first); }
 
-device::function_ptr device::compile(std::string_view module) {
+device::function_ptr device::compile(std::string_view module, const std::string &options) {
   counted<cl_program> program;
   try {
     program = within().program_from(module);
@@ -26,7 +35,8 @@ device::function_ptr device::compile(std::string_view module) {
                          std::string("the OpenCL driver refuses its SPIR-V: ") + problem.what(),
                          problem.driver_code());
   }
-  return std::make_unique<function>(std::move(program), root_id, m_build_options, abi::spirv_entry);
+  return std::make_unique<function>(std::move(program), root_id, m_build_options + ' ' + options,
+                                    abi::spirv_entry);
 }
 
 device::function_ptr device::restore(std::string_view binary, const char *entry) try {
@@ -44,9 +54,15 @@ function &device::own_kernel(const char *source, const char *entry) {
   function_ptr &known = m_own_kernels[source];
   const auto from_source = [&] {
     counted program(create(api.clCreateProgramWithSource, within().handle(), 1, &source, nullptr));
-    return std::make_unique<function>(std::move(program), root_id, m_build_options, entry);
+    const std::string options = traits().is_intel_gpu ? abi::intel_gpu_options({}) : "";
+    return std::make_unique<function>(std::move(program), root_id, m_build_options + ' ' + options,
+                                      entry);
   };
-  if (!known) known = compile_cached(cache::digest_of(source), from_source, entry);
+  if (!known) {
+    known = compile_cached(cache::digest_of(source), from_source, entry);
+    known->header.flags = abi::spirv_follows_only_arguments;
+    known->limit_indirect_access();
+  }
   return static_cast<function &>(*known);
 }
 
@@ -78,29 +94,41 @@ device::cut(std::vector<cl_device_partition_property> how) const {
   return std::vector<counted<cl_device_id>>(parts.begin(), parts.end());
 }
 
-backend::partition_options device::ways_to_partition() try {
-  backend::partition_options ways;
-  const auto methods = ask_list<cl_device_partition_property>(api.clGetDeviceInfo, id,
-                                                              CL_DEVICE_PARTITION_PROPERTIES);
-  ways.most_parts = ask<cl_uint>(api.clGetDeviceInfo, id, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
-  ways.equally = ways.by_counts = std::ranges::count(methods, CL_DEVICE_PARTITION_BY_COUNTS) != 0;
-  if (ways.most_parts < 2 || !ways.by_counts) return {};
-
-  // Sub-devices must share their parent's memory, and so its context. Not every driver allows that.
-  const auto trial =
-      cut({CL_DEVICE_PARTITION_BY_COUNTS, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END});
+// Sub-devices must share their parent's memory, and so its context. Not every driver allows that.
+bool device::can_cut(const std::vector<cl_device_partition_property> &how) const try {
+  const auto trial = cut(how);
   const counted queue(create(api.clCreateCommandQueueWithProperties, within().handle(),
                              trial.at(0).get(), nullptr));
-  return ways;
+  return true;
+} catch (const backend::error &) {
+  return false;
+}
+
+backend::partition_options device::ways_to_partition() try {
+  const auto methods = ask_list<cl_device_partition_property>(api.clGetDeviceInfo, id,
+                                                              CL_DEVICE_PARTITION_PROPERTIES);
+  const auto offers = [&](const std::vector<cl_device_partition_property> &how) {
+    return std::ranges::count(methods, how.front()) != 0 && can_cut(how);
+  };
+  backend::partition_options ways;
+  ways.most_parts = ask<cl_uint>(api.clGetDeviceInfo, id, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
+  if (ways.most_parts < 2) return {};
+  ways.equally = ways.by_counts =
+      offers({CL_DEVICE_PARTITION_BY_COUNTS, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END});
+  if (traits().is_intel_gpu && offers(by_tiles())) ways.domains = {backend::affinity_domain::numa};
+  return ways.by_counts || !ways.domains.empty() ? ways : backend::partition_options();
 } catch (const backend::error &) {
   return {};
 }
 
 std::vector<std::unique_ptr<backend::device>>
 device::partition(const backend::partition_request &request) {
-  std::vector<cl_device_partition_property> how{CL_DEVICE_PARTITION_BY_COUNTS};
-  how.insert(how.end(), request.counts.begin(), request.counts.end());
-  how.push_back(CL_DEVICE_PARTITION_BY_COUNTS_LIST_END);
+  std::vector<cl_device_partition_property> how = by_tiles();
+  if (!request.counts.empty()) {
+    how = {CL_DEVICE_PARTITION_BY_COUNTS};
+    how.insert(how.end(), request.counts.begin(), request.counts.end());
+    how.push_back(CL_DEVICE_PARTITION_BY_COUNTS_LIST_END);
+  }
 
   std::vector<std::unique_ptr<backend::device>> parts;
   const std::lock_guard lock(m_own_kernels_mutex);

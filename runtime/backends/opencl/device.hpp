@@ -34,9 +34,11 @@ public:
   std::unique_ptr<backend::stream> adopt_stream(backend::native_handle queue) override;
   std::unique_ptr<backend::marker> adopt_marker(backend::native_handle event) override;
 
+  bool is_native_memory(const void *address) const override { return within().knows(address); }
   context &within() const { return *m_context; }
   counted<cl_command_queue> make_queue(cl_command_queue_properties properties) const;
-  /// One of the back end's own kernels, compiled on first use. `source` is a constant.
+  /// One of the back end's own kernels, compiled on first use. `source` is a constant. The kernel
+  /// reaches only what its arguments point into.
   function &own_kernel(const char *source, const char *entry);
   /// A finished event's end on the host's clock. `queued_ns` is when the event was enqueued.
   std::uint64_t host_time_of(cl_event event, std::uint64_t queued_ns);
@@ -49,9 +51,8 @@ public:
 private:
   void *ask_driver(backend::memory_kind kind, std::size_t bytes) override;
   void free_block(void *first) noexcept override;
-  function_ptr compile(std::string_view module) override;
+  function_ptr compile(std::string_view module, const std::string &options) override;
   function_ptr restore(std::string_view binary, const char *entry) override;
-  bool is_native_memory(const void *address) const override { return within().knows(address); }
 
   backend::native_handle platform() override { return to_native(within().platform); }
   void retain(backend::native_type type, backend::native_handle handle) override;
@@ -71,6 +72,8 @@ private:
                std::shared_ptr<backend::native_program> program) override;
 
   std::vector<counted<cl_device_id>> cut(std::vector<cl_device_partition_property> how) const;
+  /// Whether such sub-devices exist, and can share this device's context.
+  bool can_cut(const std::vector<cl_device_partition_property> &how) const;
 
   const std::shared_ptr<context> m_context;
   const std::string m_build_options;

@@ -42,6 +42,8 @@ function::function(counted<cl_program> unbuilt, cl_device_id device, const std::
   native_kernel = to_native(kernel.get());
   max_group_size = limit(CL_KERNEL_WORK_GROUP_SIZE);
   preferred_group_multiple = limit(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+  drivers_local_bytes =
+      ask<cl_ulong>(api.clGetKernelWorkGroupInfo, kernel.get(), device, CL_KERNEL_LOCAL_MEM_SIZE);
 }
 
 std::string function::binary() const try {

@@ -19,6 +19,7 @@ struct launchable {
   std::mutex mutex;
   /// For `context::allow_indirect_access`.
   std::uint64_t memory_seen = 0;
+  bool follows_shared_pointers = true;
 };
 
 class function final : public spirv_common::function, public launchable {
@@ -28,6 +29,7 @@ public:
            const char *entry);
 
   std::string binary() const override;
+  void limit_indirect_access() override { follows_shared_pointers = is_open(); }
 
   const counted<cl_program> program;
 

@@ -8,25 +8,25 @@ namespace {
 // Each work-item moves `unit` bytes: 8, 4 or 1.
 constexpr char row_copy_source[] = R"(
 typedef struct {
-  ulong to, to_pitch, to_slice_pitch, from, from_pitch, from_slice_pitch, units, rows, unit;
+  ulong to_pitch, to_slice_pitch, from_pitch, from_slice_pitch, units, rows, unit;
 } box;
 
-kernel void sheaf_copy_rows(box b) {
+kernel void sheaf_copy_rows(box b, global uchar *to, global uchar *from) {
   const size_t x = get_global_id(0), row = get_global_id(1), slice = get_global_id(2);
   if (x >= b.units || row >= b.rows) return;
-  const ulong to = b.to + row * b.to_pitch + slice * b.to_slice_pitch;
-  const ulong from = b.from + row * b.from_pitch + slice * b.from_slice_pitch;
+  to += row * b.to_pitch + slice * b.to_slice_pitch;
+  from += row * b.from_pitch + slice * b.from_slice_pitch;
   if (b.unit == 8)
     ((global ulong *)to)[x] = ((global ulong *)from)[x];
   else if (b.unit == 4)
     ((global uint *)to)[x] = ((global uint *)from)[x];
   else
-    ((global uchar *)to)[x] = ((global uchar *)from)[x];
+    to[x] = from[x];
 }
 )";
 
 struct box {
-  cl_ulong to, to_pitch, to_slice_pitch, from, from_pitch, from_slice_pitch, units, rows, unit;
+  cl_ulong to_pitch, to_slice_pitch, from_pitch, from_slice_pitch, units, rows, unit;
 };
 
 /// Up to this many rows, or from this length on, a command for each row costs little.
@@ -44,17 +44,16 @@ bool stream::copy_box(const backend::strided_copy &copy) {
       (is_pinned && !m_owner.properties().host_allocations) || !device::can_compile())
     return false;
 
-  box work{to_native(to.first),
-           to.row_pitch_bytes,
+  box work{to.row_pitch_bytes,
            size.slices > 1 ? to.slice_pitch_bytes : 0,
-           to_native(from.first),
            from.row_pitch_bytes,
            size.slices > 1 ? from.slice_pitch_bytes : 0,
            0,
            size.rows,
            0};
-  const cl_ulong addresses = work.to | work.to_pitch | work.to_slice_pitch | work.from |
-                             work.from_pitch | work.from_slice_pitch | size.row_bytes;
+  const cl_ulong addresses = to_native(to.first) | work.to_pitch | work.to_slice_pitch |
+                             to_native(from.first) | work.from_pitch | work.from_slice_pitch |
+                             size.row_bytes;
   work.unit = addresses % 8 == 0 ? 8 : addresses % 4 == 0 ? 4 : 1;
   work.units = size.row_bytes / work.unit;
 
@@ -66,6 +65,8 @@ bool stream::copy_box(const backend::strided_copy &copy) {
 
   const std::lock_guard lock(code.mutex);
   code.set_value(0, &work, sizeof work);
+  m_owner.within().set_pointer(code.kernel.get(), 1, to.first);
+  m_owner.within().set_pointer(code.kernel.get(), 2, from.first);
   launch(code,
          {.dimensions = 3,
           .items = {round_up(work.units, group[0]), round_up(size.rows, group[1]), size.slices},

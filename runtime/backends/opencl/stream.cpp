@@ -118,7 +118,8 @@ void stream::prefetch(const void *first, std::size_t bytes) {
 void stream::launch(launchable &code, const grid &shape) {
   // The command begins first, so no block that the kernel is told of is freed before the launch.
   const command in_progress(m_progress);
-  m_owner.within().allow_indirect_access(code.kernel.get(), m_owner.svm, code.memory_seen);
+  m_owner.within().allow_indirect_access(code.kernel.get(), m_owner.svm,
+                                         code.follows_shared_pointers, code.memory_seen);
   enqueue([&](cl_command_queue queue, cl_event *done) {
     call(api.clEnqueueNDRangeKernel, queue, code.kernel.get(), shape.dimensions, shape.offset,
          shape.items.data(), shape.group, 0, nullptr, done);
@@ -140,6 +141,8 @@ void stream::run(spirv_common::function &compiled, const spirv_common::dispatch 
   else
     code.set_value(abi::spirv_closure_argument, work.closure.data(), work.closure.size());
   if (work.local_bytes != 0) code.set_local(abi::spirv_local_argument, work.local_bytes);
+  for (cl_uint index = code.first_pointer_argument(); const void *const address : work.pointers)
+    m_owner.within().set_pointer(code.kernel.get(), index++, address);
   launch(code, shape);
 }
 

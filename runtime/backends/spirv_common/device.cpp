@@ -14,6 +14,9 @@ using backend::memory_kind;
 /// As `__sheaf_launch_scratch` promises.
 constexpr std::size_t scratch_alignment = 256;
 
+/// Of all devices, since a driver moves the shared memory of all its devices at once.
+constinit std::atomic<std::size_t> shared_allocations = 0;
+
 } // namespace
 
 void description::settle_limits(std::span<const std::size_t> sizes) {
@@ -21,7 +24,8 @@ void description::settle_limits(std::span<const std::size_t> sizes) {
   // Some groups are launched as one row.
   facts.max_group_size = std::min(facts.max_group_size, facts.max_group_extent[0]);
   facts.sub_group_sizes = {8, 16, abi::default_sub_group_size};
-  std::uint64_t reserved_bytes = abi::local_memory_alignment;
+  // An Intel GPU gives each group its local memory from address 0.
+  std::uint64_t reserved_bytes = traits.is_intel_gpu ? 0 : abi::local_memory_alignment;
 
   if (std::ranges::count(sizes, abi::default_sub_group_size) != 0) {
     std::erase_if(facts.sub_group_sizes,
@@ -43,17 +47,27 @@ device::device(description described, const shutdown_watch &shutdown, backend::a
                const device *whole)
     : allocator({.device_bytes = described.facts.global_memory_bytes,
                  .driver_alignment = driver_alignment,
-                 .is_on_host = described.facts.type == backend::device_type::cpu},
+                 .is_on_host = described.facts.type == backend::device_type::cpu,
+                 .most_block_bytes = described.traits.has_relaxed_limits
+                                         ? UINT64_MAX
+                                         : described.facts.max_allocation_bytes},
                 streams),
       m_properties(std::move(described.facts)), m_traits(std::move(described.traits)),
       m_shutdown(shutdown), m_streams(streams), m_root(whole ? whole->m_root : this) {}
 
 void *device::allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) {
   require_usable();
-  return allocator::allocate(kind, bytes, alignment);
+  void *const first = allocator::allocate(kind, bytes, alignment);
+  if (first && kind == memory_kind::shared) ++shared_allocations;
+  return first;
+}
+
+bool device::has_shared_memory_to_move() const {
+  return m_traits.moves_shared_memory && shared_allocations.load() != 0;
 }
 
 void device::deallocate(memory_kind kind, void *first, std::size_t bytes) noexcept {
+  if (kind == memory_kind::shared) --shared_allocations;
   // Waits on a lost device return at once, so its kernels may still be writing there.
   if (!is_lost() && !driver_has_stopped()) allocator::deallocate(kind, first, bytes);
 }

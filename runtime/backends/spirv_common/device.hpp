@@ -12,6 +12,8 @@
 
 namespace sheaf::spirv_common {
 
+inline constexpr std::uint32_t intel_pci_id = 0x8086;
+
 struct driver_traits {
   /// Names the kind of the driver's entries in the disk cache.
   const char *api = nullptr;
@@ -27,6 +29,12 @@ struct driver_traits {
   bool picks_groups = false;
   /// Once asked for its binary, a program forgets the initial values of its variables.
   bool binary_spoils_program = false;
+  bool is_intel_gpu = false;
+  /// The driver can be asked for more than `max_allocation_bytes` at once.
+  bool has_relaxed_limits = false;
+  /// To launch a kernel that `is_open`, the driver copies all shared memory to the device, and
+  /// unmaps it until the host touches it again. Meanwhile stores are lost, and system calls fail.
+  bool moves_shared_memory = false;
 };
 
 struct description {
@@ -38,7 +46,7 @@ struct description {
     throw backend::error(backend::failure::not_supported, facts.name + " " + why);
   }
   /// Turns the driver's limits into a kernel's limits. `sizes` are the sizes in which the driver's
-  /// own sub-groups work. Call it when the sizes of groups and local memory have been set.
+  /// own sub-groups work. Call it once the facts and `is_intel_gpu` have been set.
   void settle_limits(std::span<const std::size_t> sizes);
 };
 
@@ -78,10 +86,17 @@ public:
   /// failed an assertion. Reports text that the driver has dropped.
   void check_results();
 
+  /// Freed blocks that are kept for later allocations.
+  using allocator::spare_device_bytes;
   /// Memory of the back end's own. Throws if there is no room.
   std::shared_ptr<std::byte> take(backend::memory_kind kind, std::size_t bytes);
   /// Whether that side of a copy is host memory that the driver must not be given.
   bool needs_staging(const backend::strided_memory &side) const;
+
+  /// Whether the driver allocated this memory, be it for Sheaf or for the user's own calls.
+  virtual bool is_native_memory(const void *address) const = 0;
+  /// As `driver_traits::moves_shared_memory`, while the program has such memory.
+  bool has_shared_memory_to_move() const;
 
   function &function_for(const abi::kernel_descriptor &kernel, std::uint32_t model);
   const failure_flags &watch_failures(const char *kernel_name);
@@ -96,11 +111,9 @@ protected:
   virtual void free_block(void *first) noexcept = 0;
 
   /// Throws `failure::build` with the driver's log.
-  virtual function_ptr compile(std::string_view module) = 0;
+  virtual function_ptr compile(std::string_view module, const std::string &options) = 0;
   /// Null if the driver refuses the binary.
   virtual function_ptr restore(std::string_view binary, const char *entry) = 0;
-  /// Whether the user allocated this memory through the driver's own API.
-  virtual bool is_native_memory(const void *address) const = 0;
 
   /// Restores the binary from the disk cache, or else compiles the binary and caches it.
   function_ptr compile_cached(const cache::digest &content,
@@ -109,6 +122,8 @@ protected:
 private:
   class staged_copy;
 
+  /// Null unless one of ocloc's binaries is for this device.
+  function_ptr restore_any(std::span<const std::string> binaries);
   void give_to_driver(backend::memory_kind kind, void *first) noexcept final;
   backend::native_handle program_of(const backend::kernel &loaded) final;
   backend::native_handle kernel_of(const backend::kernel &loaded) final;

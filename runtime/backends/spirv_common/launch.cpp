@@ -65,6 +65,23 @@ void stream::choose_groups(const function &code, const backend::kernel_launch &l
   }
 }
 
+// A GPU hands out local memory in steps, so a little padding can halve the groups that run at once.
+std::size_t stream::local_bytes_for(const function &code,
+                                    const backend::kernel_launch &launch) const {
+  if (code.header.own_local_bytes == 0) return 0;
+  const bool is_aligned =
+      m_device.traits().is_intel_gpu && code.drivers_local_bytes % abi::local_memory_alignment == 0;
+  const std::uint64_t bytes =
+      abi::spirv_local_bytes(code.header, launch.geometry, launch.local_bytes, is_aligned);
+  const backend::device_properties &facts = m_device.properties();
+  if (const std::uint64_t all = bytes + code.drivers_local_bytes; all > facts.unit.local_bytes)
+    throw backend::error(backend::failure::out_of_memory,
+                         "with its group algorithms and padding, it needs " + std::to_string(all) +
+                             " bytes of local memory, and " + facts.name + " has " +
+                             std::to_string(facts.unit.local_bytes));
+  return bytes;
+}
+
 void stream::run_in_parts(function &code, dispatch work, bool counts_groups) {
   const sizes whole = work.group_count, part = part_of(work, m_device.traits());
   sizes at{};
@@ -88,14 +105,13 @@ void stream::launch(const backend::kernel_launch &launch) {
   work.dimensions = std::max(facts.dimensions, 1U);
   function *code = &loaded.plain();
   choose_groups(*code, launch, work);
-  const bool is_plain = abi::spirv_is_plain(code->header, launch.geometry) &&
-                        part_of(work, m_device.traits()) == work.group_count;
+  const bool is_plain =
+      loaded.is_plain(launch) && part_of(work, m_device.traits()) == work.group_count;
   if (!is_plain) {
     code = &loaded.general();
     choose_groups(*code, launch, work);
   }
-  if (code->header.own_local_bytes != 0)
-    work.local_bytes = abi::spirv_local_bytes(code->header, launch.geometry, launch.local_bytes);
+  work.local_bytes = local_bytes_for(*code, launch);
 
   if (reserve(m_scratch, launch.scratch_bytes)) {
     constexpr std::byte zero[1] = {};
@@ -103,6 +119,12 @@ void stream::launch(const backend::kernel_launch &launch) {
   }
   const failure_flags *const flag = loaded.failures;
   work.parameters = {launch.geometry, {}, m_scratch.memory.get(), flag ? flag->on_device : nullptr};
+
+  m_pointers.clear();
+  for (const abi::spirv_pointer &place : code->pointers)
+    m_pointers.push_back(pointer_in(
+        place.argument == abi::spirv_launch_argument ? &work.parameters : launch.closure, place));
+  work.pointers = m_pointers;
 
   work.closure = {static_cast<const std::byte *>(launch.closure), facts.closure_size};
   if (abi::spirv_closure_is_spilled(facts.closure_size)) {

@@ -84,10 +84,12 @@ void stream::add_native(backend::native_work work) {
 
 void stream::copy_direct(const strided_copy &copy) {
   const auto &[to, from, size] = copy;
-  if (size.is_one_row()) return copy_run(to.first, from.first, size.row_bytes);
-  if (size.slices == 1 && to.row_pitch_bytes == size.row_bytes &&
-      from.row_pitch_bytes == size.row_bytes)
+  if (size.is_one_row() || (size.slices == 1 && to.row_pitch_bytes == size.row_bytes &&
+                            from.row_pitch_bytes == size.row_bytes)) {
+    if (std::minmax({to.kind, from.kind}) == std::pair(memory_kind::host, memory_kind::device))
+      return transfer_run(to.first, from.first, size.total_bytes());
     return copy_run(to.first, from.first, size.total_bytes());
+  }
   if (copy_box(copy)) return;
 
   if (size.slices > 1)

@@ -19,6 +19,8 @@ struct dispatch {
   void *spilled_closure = nullptr;
   /// Zero if the entry has no such argument.
   std::size_t local_bytes = 0;
+  /// The arguments from `function::first_pointer_argument` on.
+  std::span<void *const> pointers;
   unsigned dimensions = 1;
   sizes group{1, 1, 1};
   sizes group_count{1, 1, 1};
@@ -53,6 +55,10 @@ protected:
 
   // No memory that these functions are given needs staging.
   virtual void copy_run(void *to, const void *from, std::size_t bytes) = 0;
+  /// As `copy_run`, between the host's memory and the device's.
+  virtual void transfer_run(void *to, const void *from, std::size_t bytes) {
+    copy_run(to, from, bytes);
+  }
   /// Copies several rows or slices. False if they are to be copied in parts.
   virtual bool copy_box(const backend::strided_copy &copy) = 0;
   /// The pattern's size is a power of two, at most `most_pattern_bytes`, and `first` is aligned to
@@ -88,12 +94,15 @@ private:
   bool reserve(block &workspace, std::size_t bytes);
   void choose_groups(const function &code, const backend::kernel_launch &launch,
                      dispatch &work) const;
+  std::size_t local_bytes_for(const function &code, const backend::kernel_launch &launch) const;
   /// Makes as many launches as the driver's limits need.
   void run_in_parts(function &code, dispatch work, bool counts_groups);
 
   device &m_device;
   std::uint64_t m_commands = 0;
   std::unique_ptr<backend::marker> m_pace;
+
+  std::vector<void *> m_pointers;
 
   block m_pinned;
   std::size_t m_pinned_used = 0;

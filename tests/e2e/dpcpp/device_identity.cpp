@@ -33,7 +33,9 @@ std::string name_of(aspect subject) {
 
 void lists_aspects(const sycl::device &device) {
   CHECK_EQ(name_of(aspect::fp64), "fp64");
-  // The runtime counts up through the ids, and a kernel's descriptor has one bit for each.
+  // The runtime counts up through the ids, and a kernel's descriptor has a bit for each of the
+  // first
+  // 64. The others only say that a query has an answer.
   std::vector<aspect> present;
   int count = 0;
 #define __SYCL_ASPECT(name, id)                                                                    \
@@ -41,7 +43,8 @@ void lists_aspects(const sycl::device &device) {
   if (device.has(aspect::name)) present.push_back(aspect::name);
 #include <sycl/info/aspects.def>
 #undef __SYCL_ASPECT
-  CHECK(count <= 64);
+  for (int id = 64; id < count; ++id)
+    CHECK(name_of(static_cast<aspect>(id)).rfind("ext_intel_gpu_", 0) == 0);
   CHECK(present == device.get_info<sycl::info::device::aspects>());
 }
 

@@ -177,7 +177,7 @@ void check_modules(sycl::queue &queue) {
   launch.geometry = {{count, 1, 1}, {}, {1, 1, 1}, {1, 1, 1}};
   queue
       .submit([&](sycl::handler &group) {
-        group.set_args(launch, reinterpret_cast<std::uintptr_t>(values));
+        group.set_args(launch, reinterpret_cast<std::uintptr_t>(values), values);
         group.parallel_for(sycl::range<1>(count), kernel);
       })
       .wait_and_throw();

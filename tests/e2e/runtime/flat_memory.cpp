@@ -15,13 +15,18 @@ std::size_t heap_bytes() {
 
 /// A batch leaves nothing running. The first ones fill the runtime's pools.
 template <class Batch> void check_flat(const char *what, long batches, const Batch &batch) {
+#ifdef TEST_KERNELS_DO_NOT_RUN
+  // Intel's driver takes over 1 MiB for a stream, and timing decides when a queue opens all four.
+  constexpr std::size_t allowance = 5 << 20;
+#else
   constexpr std::size_t allowance = 1 << 20;
+#endif
   for (int i = 0; i < 10; ++i) batch();
   const std::size_t before = heap_bytes();
   for (long i = 0; i < batches; ++i) batch();
   const std::size_t after = heap_bytes();
   std::printf("%s: %zu KiB before, %zu KiB after\n", what, before >> 10, after >> 10);
-  CHECK(after < before + allowance);
+  CHECK_HOST(after < before + allowance);
 }
 
 } // namespace
@@ -50,6 +55,17 @@ int main(int count, char **arguments) {
     for (int i = 1; i < batch; ++i) last = step(queue, last);
     last.wait();
   });
+
+  // Drivers keep a long pattern in memory of their own.
+  std::array<long, 2> *const pairs = sycl::malloc_device<std::array<long, 2>>(6, queue);
+  check_flat("fills and copies", count > 1 ? batches : 1, [&] {
+    for (long i = 0; i < batch; ++i) {
+      in_order.fill(pairs, std::array{i, -i}, 3);
+      in_order.copy(pairs, pairs + 3, 3);
+    }
+    in_order.wait();
+  });
+  sycl::free(pairs, queue);
 
   const int one = 1;
   sycl::buffer<int> input(&one, 1);

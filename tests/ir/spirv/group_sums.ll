@@ -1,9 +1,11 @@
-; A work-group's sum is the driver's, unless its sub-groups have to be emulated. An index that
-; cannot be negative is extended by its sign.
+; A work-group's sum and a sub-group's fold are the driver's, unless its sub-groups have to be
+; emulated. An index that cannot be negative is extended by its sign.
 ; RUN: %check-spirv(0) | FileCheck %s
 ; RUN: %check-spirv(2) | FileCheck %s --check-prefix=OWN --implicit-check-not=OpGroup
 
+; CHECK: sub-group 32
 ; CHECK: OpGroupFAdd %float %uint_2 InclusiveScan
+; CHECK: OpGroupFMax %float %uint_3 Reduce
 ; CHECK: OpSConvert %ulong
 ; OWN:   OpStore
 
@@ -15,9 +17,10 @@ entry:
   br i1 %has_sums, label %by_driver, label %end
 by_driver:
   %sum = call float @__sheaf_group_sum_f32(float %value, i32 1)
+  %most = call float @__sheaf_sub_group_fold_f32(float %sum, i32 0, i32 7)
   br label %end
 end:
-  %result = phi float [ %sum, %by_driver ], [ 1.0, %entry ]
+  %result = phi float [ %most, %by_driver ], [ 1.0, %entry ]
   %index = fptosi float %value to i32
   %wide = zext nneg i32 %index to i64
   %to = getelementptr float, ptr %data, i64 %wide
@@ -27,6 +30,7 @@ end:
 
 declare i1 @__sheaf_has_group_sums()
 declare float @__sheaf_group_sum_f32(float, i32) convergent
+declare float @__sheaf_sub_group_fold_f32(float, i32, i32) convergent
 
 attributes #0 = { convergent "sheaf-kind"="nd_range" "sheaf-dimensions"="1" "sheaf-closure"="8,8" }
 !llvm.module.flags = !{!0}

@@ -9,7 +9,7 @@
 ; CHECK: store volatile i32 1
 ; CHECK-NOT: unreachable
 
-; SPIRV: flags 6,
+; SPIRV: flags 14,
 ; SPIRV: printf
 
 @numbers = private constant [20 x i8] c"%-4s %zu %*hhd %f\00\00\00"

@@ -2,11 +2,14 @@
 ; RUN: %check-spirv(0) | FileCheck %s --check-prefixes=CHECK,PLAIN --implicit-check-not=Generic
 ; RUN: %check-spirv(1) | FileCheck %s --check-prefixes=CHECK,GENERAL --implicit-check-not=Generic
 
-; CHECK:   flags 0, sub-group 0, local 0 + 0 each
+; PLAIN:   flags 8, sub-group 0, local 0 + 0 each, 1 pointers
+; GENERAL: flags 0, sub-group 0, local 0 + 0 each, 0 pointers
 ; CHECK:   OpEntryPoint Kernel %sheaf_kernel "sheaf_kernel"
 ; CHECK:   OpExecutionMode %sheaf_kernel ContractionOff
 ; CHECK-COUNT-2: FuncParamAttr ByVal
 ; CHECK:   [[ID:%.+]] = OpCompositeExtract %ulong
+; PLAIN:   OpULessThan %bool [[ID]] %ulong_2147483648
+; PLAIN:   OpAssumeTrueKHR
 ; GENERAL: OpIAdd %ulong
 ; CHECK:   OpULessThan
 ; GENERAL: OpIAdd %ulong

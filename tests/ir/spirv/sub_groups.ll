@@ -4,9 +4,9 @@
 ; RUN: %check-spirv(2) | FileCheck %s --check-prefix=EMULATED \
 ; RUN:   --implicit-check-not=Subgroup --implicit-check-not=OpControlBarrier
 
-; PLAIN:  flags 0, sub-group 16, local 268 + 0 each
+; PLAIN:  flags 8, sub-group 16, local 268 + 0 each
 ; PLAIN:  LocalSize 5 4 1
-; FLAT:   flags 1, sub-group 16, local 268 + 0 each
+; FLAT:   flags 9, sub-group 16, local 268 + 0 each
 ; FLAT:   LocalSize 20 1 1
 ; NATIVE: SubgroupSize 16
 ; NATIVE: OpSubgroupShuffleINTEL %ulong
@@ -15,7 +15,7 @@
 ; NATIVE: OpControlBarrier %uint_2 %uint_1 %uint_776
 
 ; One barrier comes before the loop, and two are in it.
-; EMULATED:         flags 0, sub-group 0, local 288 + 16 each
+; EMULATED:         flags 8, sub-group 0, local 288 + 16 each
 ; EMULATED-COUNT-3: OpControlBarrier
 
 define void @sheaf.kernel(ptr %closure) #0 {

@@ -58,6 +58,7 @@ public:
     if (signal) work.signal = use_event(signal);
     require(std::ranges::count(work.waits, work.signal) == 0,
             "a command cannot wait for its own signal");
+    if (list->has_followed_shared_pointers) move_shared_memory();
     if (!list->line) {
       list->recorded.push_back(std::move(work));
       return ZE_RESULT_SUCCESS;
@@ -146,6 +147,8 @@ ze_result_t zeCommandListAppendMemoryFill(ze_command_list_handle_t handle, void 
           "the pattern's size must be a power of two, up to maxMemoryFillPatternSize");
   require((reinterpret_cast<std::uintptr_t>(first) | bytes) % pattern_bytes == 0,
           "the address and the size must be multiples of the pattern's size");
+  require(pattern_bytes == 1 || ++next.list->kept_patterns <= limits::kept_patterns,
+          "Intel's driver keeps each fill's pattern until the list is reset");
   if (bytes != 0)
     next.work.moves = {layout_of(first),
                        {},
@@ -274,7 +277,8 @@ void use_arguments(appending &next, const kernel &code) {
       const auto found = allocation_at(given.pointer(at));
       if (!found || found->is_destroyed) continue;
       next.work.kernel_reaches_host |= found->type != ZE_MEMORY_TYPE_DEVICE;
-      require((code.indirect_access & access_flag_for(found->type)) || found->is_resident ||
+      require(!code.source().facts.finds_pointers ||
+                  (code.indirect_access & access_flag_for(found->type)) || found->is_resident ||
                   std::ranges::count(next.work.references, found) != 0,
               "an argument holds the address of memory that is not resident, and "
               "zeKernelSetIndirectAccess does not cover it");
@@ -305,6 +309,14 @@ ze_result_t zeCommandListAppendLaunchKernel(ze_command_list_handle_t handle,
   if (local_bytes > limits::local_bytes) return ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
 
   use_arguments(next, *code);
+  next.list->has_followed_shared_pointers |=
+      (code->indirect_access & ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED) != 0;
+  if (code->source().facts.prints && next.list->line) {
+    require(signal != nullptr,
+            "Intel's driver prints a kernel's text only in a wait for its event");
+    const auto printer = find<event>(signal);
+    (printer->text_of = next.list->line)->unprinted.push_back(printer.get());
+  }
   next.work.references.push_back(code);
   next.work.kernel = [code, shape, arguments = code->arguments] {
     code->compiled->run(arguments, shape);

@@ -219,6 +219,9 @@ ze_result_t zeDeviceGetMemoryAccessProperties(ze_device_handle_t handle,
       facts->sharedSingleDeviceAllocCapabilities =
           ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC |
           ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT | ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC;
+  if (shared_memory_moves())
+    facts->sharedSingleDeviceAllocCapabilities =
+        ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
   return ZE_RESULT_SUCCESS;
 }
 

@@ -39,6 +39,8 @@ struct event : object {
   std::uint64_t start_ticks = 0, end_ticks = 0;
   /// Set if it was signalled with a kernel's writes unflushed, to the count of host flushes then.
   std::optional<std::uint64_t> unflushed_since;
+  /// The stream of the kernel whose text the next wait for this event prints.
+  std::shared_ptr<stream> text_of;
 
   ze_kernel_timestamp_result_t timestamps() const;
 };
@@ -69,6 +71,8 @@ struct stream {
   std::size_t running = 0;
   bool is_blocked = false;
   bool has_unflushed_kernel = false;
+  /// The events of kernels whose text has not been printed, oldest first.
+  std::deque<const event *> unprinted;
 
   bool is_idle() const { return waiting.empty() && running == 0; }
 };

@@ -1,6 +1,8 @@
 // Event pools and events, as the host uses them.
 #include "tests/level_zero/driver/engine.hpp"
 
+#include <utility>
+
 namespace test_ze {
 namespace {
 
@@ -68,7 +70,15 @@ ze_result_t await(call &current, ze_event_handle_t handle, std::uint64_t nanosec
 
 ze_result_t zeEventHostSynchronize(ze_event_handle_t handle, std::uint64_t nanoseconds) {
   TEST_ZE_ENTER;
-  return await(current, handle, nanoseconds);
+  const auto awaited = find<event>(handle);
+  const ze_result_t result = await(current, handle, nanoseconds);
+  if (result == ZE_RESULT_SUCCESS && awaited->text_of) {
+    const auto line = std::exchange(awaited->text_of, nullptr);
+    require(line->unprinted.front() == awaited.get(),
+            "Intel's driver would print this kernel's text ahead of an earlier kernel's");
+    line->unprinted.pop_front();
+  }
+  return result;
 }
 
 ze_result_t zeEventQueryStatus(ze_event_handle_t handle) {
@@ -88,6 +98,7 @@ ze_result_t zeEventHostReset(ze_event_handle_t handle) {
   require(lowered->coming_signals == 0, "the device has yet to signal the event");
   require(!lowered->is_signalled || lowered->uses == 0,
           "a command that waits for the event may not have seen its signal yet");
+  require(!lowered->text_of, "Intel's driver prints a kernel's text only in a wait for its event");
   lowered->is_signalled = false;
   lowered->unflushed_since.reset();
   return ZE_RESULT_SUCCESS;

@@ -11,6 +11,8 @@ inline constexpr std::uint32_t group_count[3] = {0xffffffff, 65535, 65535};
 inline constexpr std::uint32_t local_bytes = 64 << 10;
 inline constexpr std::uint32_t argument_bytes = 2048;
 inline constexpr std::uint64_t allocation_bytes = std::uint64_t{4} << 30;
+/// Of the fills' patterns that a list may keep.
+inline constexpr std::size_t kept_patterns = 1024;
 inline constexpr std::size_t alignment = 2 << 20;
 /// SPIR-V 1.2, as the module and as Level Zero write it.
 inline constexpr std::uint32_t spirv_header_version = 0x010200, spirv_version = 0x010002;

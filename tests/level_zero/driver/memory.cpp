@@ -30,21 +30,28 @@ std::size_t whole_pages(std::size_t bytes) {
 
 struct sigaction earlier_handler;
 
-void explain_fault(int signal, siginfo_t *facts, void *) {
-  if (const auto hit = allocation_at(facts->si_addr); hit && hit->is_destroyed)
-    violate("a kernel or the host has used memory after it was freed");
+void handle_fault(int signal, siginfo_t *facts, void *) {
+  const auto hit = allocation_at(facts->si_addr);
+  if (hit && hit->is_destroyed) violate("a kernel or the host has used memory after it was freed");
   // The instruction runs again.
-  sigaction(signal, &earlier_handler, nullptr);
+  if (hit)
+    mprotect(hit->first, hit->bytes, PROT_READ | PROT_WRITE);
+  else
+    sigaction(signal, &earlier_handler, nullptr);
 }
 
-void quarantine(const std::shared_ptr<allocation> &freed) {
+void protect(const allocation &memory) {
   [[maybe_unused]] static const int installed = [] {
     struct sigaction handler{};
-    handler.sa_sigaction = explain_fault;
+    handler.sa_sigaction = handle_fault;
     handler.sa_flags = SA_SIGINFO;
     return sigaction(SIGSEGV, &handler, &earlier_handler);
   }();
-  mprotect(freed->first, freed->bytes, PROT_NONE);
+  mprotect(memory.first, memory.bytes, PROT_NONE);
+}
+
+void quarantine(const std::shared_ptr<allocation> &freed) {
+  protect(*freed);
   madvise(freed->first, freed->bytes, MADV_DONTNEED);
 
   static auto *const recent = new std::deque<std::shared_ptr<allocation>>;
@@ -76,8 +83,9 @@ struct request {
 };
 
 ze_result_t allocate(const request &wanted, void **result) {
-  const bool is_relaxed =
-      find_extension(wanted.extensions, ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC);
+  const auto *limit = static_cast<const ze_relaxed_allocation_limits_exp_desc_t *>(
+      find_extension(wanted.extensions, ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC));
+  const bool is_relaxed = limit && (limit->flags & ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE);
   if (wanted.bytes == 0 || (wanted.bytes > limits::allocation_bytes && !is_relaxed))
     return ZE_RESULT_ERROR_UNSUPPORTED_SIZE;
   if ((wanted.alignment & (wanted.alignment - 1)) != 0 || wanted.alignment > limits::alignment)
@@ -217,6 +225,14 @@ std::shared_ptr<allocation> reachable_allocation(const void *first, std::size_t 
 std::uint64_t device_memory_bytes() {
   static const std::uint64_t bytes = number_from_environment("TEST_ZE_MEMORY_MIB", 8192) << 20;
   return bytes;
+}
+
+bool shared_memory_moves() { return number_from_environment("TEST_ZE_SHARED_MOVES", 0) != 0; }
+
+void move_shared_memory() {
+  if (!shared_memory_moves()) return;
+  for (const auto &[first, each] : allocations())
+    if (each->type == ZE_MEMORY_TYPE_SHARED) protect(*each);
 }
 
 void offer_residency(ze_context_dditable_t *table) {

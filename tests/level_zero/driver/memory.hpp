@@ -26,6 +26,12 @@ std::shared_ptr<allocation> reachable_allocation(const void *first, std::size_t 
 
 std::uint64_t device_memory_bytes();
 
+/// Whether the devices are like Intel's discrete GPUs, whose shared memory is either the host's or
+/// the device's.
+bool shared_memory_moves();
+/// Takes all shared memory from the host, until a thread touches it.
+void move_shared_memory();
+
 void offer_residency(ze_context_dditable_t *table);
 
 } // namespace test_ze

@@ -14,7 +14,8 @@ struct build_log : object {
   std::string text;
 };
 
-/// A native binary is this, the sizes of the SPIR-V and of OpenCL's binary, and those two.
+/// A native binary is this, the sizes of the SPIR-V and of OpenCL's binary, and those two. The
+/// stand-in for ocloc leaves the second empty.
 constexpr std::string_view native_mark = "test driver's native binary\n";
 
 std::string native_binary(const module &code) {
@@ -35,7 +36,8 @@ ze_result_t load_native(module &code, const std::string &input, std::string &log
   log.clear();
   code.spirv = input.substr(header, sizes[0]);
   code.facts = read_spirv(code.spirv);
-  code.program = opencl_program::from_binary(input.substr(header + sizes[0]), log);
+  code.program = sizes[1] == 0 ? opencl_program::from_spirv(code.spirv, {}, log)
+                               : opencl_program::from_binary(input.substr(header + sizes[0]), log);
   return code.program ? ZE_RESULT_SUCCESS : ZE_RESULT_ERROR_INVALID_NATIVE_BINARY;
 }
 

@@ -144,8 +144,11 @@ opencl_kernel::~opencl_kernel() { clReleaseKernel(m_kernel); }
 int opencl_kernel::set(std::uint32_t index, const argument &value) {
   if (value.kind == parameter_kind::pointer)
     return clSetKernelArgSVMPointer(m_kernel, index, value.pointer());
-  return clSetKernelArg(m_kernel, index, value.size,
-                        value.kind == parameter_kind::local ? nullptr : value.bytes.data());
+  if (value.kind == parameter_kind::value)
+    return clSetKernelArg(m_kernel, index, value.size, value.bytes.data());
+  // A GPU's local memory starts at address 0. Here a kernel needs room to align its block.
+  constexpr std::size_t slack = 256;
+  return clSetKernelArg(m_kernel, index, value.size != 0 ? value.size + slack : 0, nullptr);
 }
 
 bool opencl_kernel::accepts(std::uint32_t index, const argument &value) {

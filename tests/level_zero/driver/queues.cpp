@@ -172,7 +172,8 @@ ze_result_t zeCommandListReset(ze_command_list_handle_t handle) {
   const sole_use alone(current, list);
   require(list->uses == 0, "the device still refers to the command list");
   list->recorded.clear();
-  list->is_closed = false;
+  list->is_closed = list->has_followed_shared_pointers = false;
+  list->kept_patterns = 0;
   return ZE_RESULT_SUCCESS;
 }
 

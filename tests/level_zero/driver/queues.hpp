@@ -25,6 +25,9 @@ struct command_list : object {
   bool is_synchronous = false;
   std::vector<command> recorded;
   bool is_closed = false;
+  // Intel's driver forgets these only when the list is reset.
+  std::size_t kept_patterns = 0;
+  bool has_followed_shared_pointers = false;
 };
 
 /// Waits until the stream is idle, and then shows the host all that it wrote.

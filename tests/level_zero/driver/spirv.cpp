@@ -7,6 +7,7 @@ constexpr std::uint32_t magic = 0x07230203;
 constexpr std::size_t header_words = 5;
 
 enum opcode : std::uint32_t {
+  op_ext_inst = 12,
   op_entry_point = 15,
   op_execution_mode = 16,
   op_type_bool = 20,
@@ -18,11 +19,14 @@ enum opcode : std::uint32_t {
   op_spec_constant = 50,
   op_function = 54,
   op_function_parameter = 55,
-  op_decorate = 71
+  op_load = 61,
+  op_decorate = 71,
+  op_convert_to_pointer = 120
 };
 constexpr std::uint32_t mode_local_size = 17, mode_sub_group_size = 35;
 constexpr std::uint32_t storage_workgroup = 4, storage_function = 7;
 constexpr std::uint32_t decoration_spec_id = 1;
+constexpr std::uint32_t opencl_printf = 184;
 
 /// All maps are by result id.
 struct reader {
@@ -62,6 +66,9 @@ struct reader {
       if (constant_ids.contains(operand[1]))
         facts.constant_bytes[constant_ids[operand[1]]] = type_bytes[operand[0]];
       break;
+    case op_ext_inst: facts.prints |= operand[3] == opencl_printf; break;
+    case op_load: facts.finds_pointers |= type_kinds[operand[0]] == parameter_kind::pointer; break;
+    case op_convert_to_pointer: facts.finds_pointers = true; break;
     case op_function: function = operand[1]; break;
     case op_function_parameter: functions[function].parameters.push_back(type_kinds[operand[0]]);
     default: break;

@@ -22,6 +22,10 @@ struct spirv_facts {
   /// As in the module's header. Zero if the bytes are not SPIR-V.
   std::uint32_t version = 0;
   std::map<std::string, entry_point> entries;
+  bool prints = false;
+  /// The module gets a pointer from memory or from an integer, so it may reach more than its
+  /// arguments point into.
+  bool finds_pointers = false;
   /// The size of each specialisation constant, by its id.
   std::map<std::uint32_t, std::size_t> constant_bytes;
 };

@@ -1,5 +1,5 @@
-// From sycl_ext_intel_device_info, the queries that make sense beyond Intel's GPUs. Each has an
-// aspect, and throws `errc::feature_not_supported` on a device that lacks it.
+// Queries from sycl_ext_intel_device_info. Each has an aspect, and throws
+// `errc::feature_not_supported` on a device that lacks it.
 #pragma once
 
 #include <sycl/detail/library.hpp>
@@ -31,6 +31,25 @@ struct SHEAF_EXPORT memory_clock_rate {
 };
 /// In bits.
 struct SHEAF_EXPORT memory_bus_width {
+  using return_type = std::uint32_t;
+};
+// How an Intel GPU is built. Not every slice or sub-slice need be full.
+struct SHEAF_EXPORT gpu_eu_count {
+  using return_type = std::uint32_t;
+};
+struct SHEAF_EXPORT gpu_eu_simd_width {
+  using return_type = std::uint32_t;
+};
+struct SHEAF_EXPORT gpu_slices {
+  using return_type = std::uint32_t;
+};
+struct SHEAF_EXPORT gpu_subslices_per_slice {
+  using return_type = std::uint32_t;
+};
+struct SHEAF_EXPORT gpu_eu_count_per_subslice {
+  using return_type = std::uint32_t;
+};
+struct SHEAF_EXPORT gpu_hw_threads_per_eu {
   using return_type = std::uint32_t;
 };
 /// Always 1, and needs no aspect.
