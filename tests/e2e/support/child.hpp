@@ -3,6 +3,9 @@
 
 #include "check.hpp"
 
+#include <csignal>
+
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,6 +19,7 @@ public:
     CHECK(pipe(ends) == 0);
     m_process = fork();
     if (m_process == 0) {
+      prctl(PR_SET_PDEATHSIG, SIGKILL); // A test that is ended for hanging leaves nothing behind.
       dup2(ends[1], STDOUT_FILENO);
       dup2(ends[1], STDERR_FILENO);
       std::exit(body());

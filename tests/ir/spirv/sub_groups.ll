@@ -15,7 +15,7 @@
 ; NATIVE: OpControlBarrier %uint_2 %uint_1 %uint_776
 
 ; One barrier comes before the loop, and two are in it.
-; EMULATED:         flags 8, sub-group 0, local 288 + 16 each
+; EMULATED:         flags 0, sub-group 0, local 288 + 16 each
 ; EMULATED-COUNT-3: OpControlBarrier
 
 define void @sheaf.kernel(ptr %closure) #0 {
