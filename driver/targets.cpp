@@ -2,7 +2,6 @@
 
 #include "driver/error.hpp"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Program.h>
 
 #include <algorithm>
@@ -87,7 +86,7 @@ std::vector<std::string> targets::ocloc_settings(std::vector<std::string> &notes
     }
 
     llvm::SmallVector<llvm::StringRef> names;
-    llvm::SplitString(devices, names, ",");
+    llvm::StringRef(devices).split(names, ',', -1, /*KeepEmpty=*/false);
     if (names.empty() || !ocloc) {
       notes.push_back("the target '" + target +
                       "' gets SPIR-V, which the device's driver compiles when the program runs" +
