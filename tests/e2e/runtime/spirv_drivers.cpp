@@ -53,7 +53,8 @@ void leaves_shared_memory_alone(sycl::queue &queue) {
 
 void follows_pointers_beside_allocations(sycl::queue &queue) {
   const auto values = test::shared_array<int>(1000);
-  int *const end = values.get() + 1000, *const unused = reinterpret_cast<int *>(alignof(int));
+  int on_stack = 0;
+  int *const end = values.get() + 1000, *const unused = &on_stack;
   values[0] = 0;
   for (int *const other : {static_cast<int *>(nullptr), unused}) {
     queue.single_task([=] { end[-1] = end[-1000] != 0 ? *other : other ? 1 : 2; }).wait();
