@@ -16,6 +16,16 @@ target_link_options(sheaf PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURC
 target_link_options(sheaf PRIVATE LINKER:-z,nodelete,--gc-sections,-Bsymbolic-functions)
 install(TARGETS sheaf LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT compiler)
 
+# A launch passes through many small functions of these files, so the linker optimises them together.
+# They keep their machine code too, for the tests that link the parts.
+set_source_files_properties(
+  api/commands/event.cpp api/commands/handler.cpp api/commands/queue.cpp api/kernels/launch.cpp
+  core/command.cpp core/device.cpp core/queue.cpp core/reclaimer.cpp core/shutdown.cpp
+  core/timeline.cpp backends/cpu/kernel.cpp backends/cpu/pool.cpp backends/cpu/runner.cpp
+  backends/cpu/stream.cpp backends/cpu/task_list.cpp backends/cpu/work_queue.cpp
+  DIRECTORY api core backends/cpu PROPERTIES COMPILE_OPTIONS "-flto;-ffat-lto-objects")
+target_link_options(sheaf PRIVATE -flto -O3)
+
 add_subdirectory(checker)
 
 sheaf_use_precompiled(standard_headers sheaf_jit sheaf_core sheaf_trace sheaf-check)

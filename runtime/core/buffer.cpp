@@ -232,6 +232,7 @@ command_ref buffer_storage::bring(segment_map::iterator part, device *space) {
   else
     copy.source.first = static_cast<std::byte *>(const_cast<void *>(m_options.initial)) + first;
 
+  if (origin && m_own_host_memory) expect_dense_use(copy.destination.first, last - first);
   device &mover = space ? *space : *origin;
   replicas.reserve(replicas.size() + 1);
   replicas.push_back({space, mover.transfer_queue().submit(make_copy(mover, copy), before)});

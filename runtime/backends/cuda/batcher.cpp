@@ -47,11 +47,16 @@ bool batcher::offer_event(const std::shared_ptr<pooled_event> &event) {
   return true;
 }
 
-void batcher::start(launch_call sample) {
+void batcher::start_early(const launch_call &sample) {
+  start(std::nullopt);
+  m_backlog->make_chains(sample);
+}
+
+void batcher::start(std::optional<launch_call> sample) {
   m_backlog = std::make_unique<backlog>(m_gpu, m_line);
   m_stage.store(stage::starting);
   if (!start_thread("sheaf-launches", [this, sample = std::move(sample)] {
-        jit::unless_exiting([&] { m_backlog->make_chains(sample); });
+        if (sample) jit::unless_exiting([&] { m_backlog->make_chains(*sample); });
         move(stage::starting, stage::watching);
         watch();
       }))

@@ -35,13 +35,15 @@ public:
       return true;
     }
     if (length == waking_length) wake();
-    if (length == starting_length && m_stage.load() == stage::absent) {
+    if (length == starting_length && !has_started()) {
       launch_call sample;
       write(sample);
       start(std::move(sample));
     }
     return false;
   }
+  /// Does now what the first burst would have to.
+  void start_early(const launch_call &sample);
   /// False if the caller is to record the event.
   bool offer_event(const std::shared_ptr<pooled_event> &event);
 
@@ -68,7 +70,8 @@ private:
   bool has_started() const noexcept { return m_stage.load() != stage::absent; }
   bool has_backlog() const noexcept { return has_started() && !m_backlog->is_empty(); }
   unsigned lengthen_burst() noexcept;
-  void start(launch_call sample);
+  /// The thread first makes the chains, if it is given a sample.
+  void start(std::optional<launch_call> sample);
   void wake() noexcept;
   bool move(stage from, stage to) noexcept;
   void watch() noexcept;

@@ -125,12 +125,7 @@ void device::prepare(const backend::kernel_walk &each_kernel) {
   // running kernels that Sheaf cannot see, for which a load would wait.
   int count = 0;
   m_gpu.api.device_count(&count);
-  const bool opens = count == 1 && !shared.has_other_users();
-  prepare_in_background(*this, each_kernel, opens);
-  if (opens) try {
-      m_gpu.handle();
-    } catch (const backend::error &) { // NOLINT(bugprone-empty-catch): the first use reports it
-    }
+  prepare_device(*this, each_kernel, count == 1 && !shared.has_other_users());
 }
 
 backend::usage device::usage() {
@@ -202,7 +197,18 @@ function_handle device::own_kernel(const char *ptx, const char *entry) {
   return compiled;
 }
 
-std::unique_ptr<backend::stream> device::make_stream() { return std::make_unique<stream>(*this); }
+void device::warm_up_streams(const std::optional<launch_call> &sample) {
+  auto for_queue = std::make_unique<stream>(*this), for_copies = std::make_unique<stream>(*this);
+  for_queue->warm_up(sample);
+  const std::lock_guard lock(m_mutex);
+  m_warm_stream = std::move(for_queue);
+  m_copy_streams.push_back(std::move(for_copies));
+}
+
+std::unique_ptr<backend::stream> device::make_stream() {
+  if (const std::lock_guard lock(m_mutex); m_warm_stream) return std::move(m_warm_stream);
+  return std::make_unique<stream>(*this);
+}
 
 std::unique_ptr<backend::stream> device::make_stream_of(backend::priority rank) {
   return std::make_unique<stream>(*this, rank);
@@ -244,7 +250,7 @@ void device::copy_now(const backend::strided_copy &copy) {
     line = std::move(m_copy_streams.back());
     m_copy_streams.pop_back();
   }
-  if (!line) line = make_stream();
+  if (!line) line = std::make_unique<stream>(*this);
   try {
     if (!m_stager.copy(copy, static_cast<stream &>(*line).handle())) line->copy(copy);
   } catch (const backend::error &) {

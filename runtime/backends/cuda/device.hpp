@@ -3,6 +3,7 @@
 
 #include "runtime/backends/cuda/address_space.hpp"
 #include "runtime/backends/cuda/allocator.hpp"
+#include "runtime/backends/cuda/chain.hpp"
 #include "runtime/backends/cuda/clock.hpp"
 #include "runtime/backends/cuda/graph.hpp"
 #include "runtime/backends/cuda/kernel.hpp"
@@ -72,6 +73,8 @@ public:
   clock &timer() { return m_timer; }
   /// One of the back end's own kernels, compiled on first use. `ptx` is a constant.
   function_handle own_kernel(const char *ptx, const char *entry);
+  /// Makes the streams that the first queue and the first copy will get.
+  void warm_up_streams(const std::optional<launch_call> &sample);
   /// Lowers the kernel if it has no PTX for this card.
   program &general_code_of(const abi::kernel_descriptor &descriptor);
 
@@ -96,6 +99,7 @@ private:
   /// By the hash of their `source_image`.
   std::map<std::array<std::uint64_t, 2>, program> m_programs;
   std::set<std::string> m_kernel_names;
+  std::unique_ptr<backend::stream> m_warm_stream;
   std::vector<std::unique_ptr<backend::stream>> m_copy_streams;
 
   std::mutex m_own_kernels_mutex;

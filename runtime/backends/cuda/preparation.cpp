@@ -13,30 +13,52 @@ constexpr std::size_t most_kernels = 512;
 constexpr std::size_t most_bytes = 32 << 20;
 constexpr std::size_t most_threads = 8;
 
-struct job {
-  device &gpu;
-  const bool loads;
-  std::deque<jit::kernel_copy> kernels{};
-  std::atomic<std::size_t> next = 0;
-
-  void work() {
-    std::vector<program *> compiled;
-    for (std::size_t index = next++; index < kernels.size(); index = next++) try {
-        program &first = gpu.general_code_of(kernels[index].descriptor).first_to_run();
-        jit::unless_exiting([&] { first.compile_ahead(); });
-        compiled.push_back(&first);
-      } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): a launch would report it
-      }
-    // Last, because this may have to wait for the context.
-    if (loads)
-      for (program *const each : compiled) jit::unless_exiting([&] { each->try_to_load(); });
-  }
+struct compiled_kernel {
+  program *code;
+  std::uint32_t closure_size;
 };
 
-} // namespace
+class job {
+public:
+  explicit job(device &gpu) : m_gpu(gpu) {}
 
-void prepare_in_background(device &gpu, const backend::kernel_walk &each_kernel, bool loads) {
-  const auto shared = std::make_shared<job>(gpu, loads);
+  void work() {
+    for (std::size_t index = m_next++; index < kernels.size(); index = m_next++) try {
+        const abi::kernel_descriptor &kernel = kernels[index].descriptor;
+        program &first = m_gpu.general_code_of(kernel).first_to_run();
+        jit::unless_exiting([&] {
+          first.compile_ahead();
+          if (!leave_for_opener({&first, kernel.closure_size})) first.try_to_load();
+        });
+      } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): a launch would report it
+      }
+  }
+
+  /// Call once the context is open. From then on the threads load their own kernels.
+  std::vector<compiled_kernel> take_compiled() {
+    const std::lock_guard lock(m_mutex);
+    m_is_open = true;
+    return std::move(m_compiled);
+  }
+
+  std::deque<jit::kernel_copy> kernels;
+
+private:
+  bool leave_for_opener(compiled_kernel kernel) {
+    const std::lock_guard lock(m_mutex);
+    if (!m_is_open) m_compiled.push_back(kernel);
+    return !m_is_open;
+  }
+
+  device &m_gpu;
+  std::atomic<std::size_t> m_next = 0;
+  std::mutex m_mutex;
+  bool m_is_open = false;
+  std::vector<compiled_kernel> m_compiled;
+};
+
+std::shared_ptr<job> start_compiling(device &gpu, const backend::kernel_walk &each_kernel) {
+  auto shared = std::make_shared<job>(gpu);
   std::set<const abi::kernel_image *> seen;
   std::size_t bytes = 0;
   const auto is_within_limits = [&] { return seen.size() <= most_kernels && bytes <= most_bytes; };
@@ -48,13 +70,39 @@ void prepare_in_background(device &gpu, const backend::kernel_walk &each_kernel,
     if (is_within_limits()) shared->kernels.emplace_back(edition, *image);
     return is_within_limits();
   });
-  if (!is_within_limits()) return;
+  if (!is_within_limits()) shared->kernels.clear();
 
   // One core is left to the program.
   const std::size_t spare_cores = std::max<std::size_t>(process_cores().size(), 2) - 1;
   for (std::size_t count = std::min({shared->kernels.size(), spare_cores, most_threads}); count > 0;
        --count)
     start_thread("sheaf-prepare", [shared] { shared->work(); });
+  return shared;
+}
+
+/// Returns a launch that the driver would take, if any kernel gives one.
+std::optional<launch_call> load_all(const std::vector<compiled_kernel> &kernels) {
+  std::optional<launch_call> sample;
+  for (const auto &[code, closure_size] : kernels)
+    if (code->try_to_load() && !sample && !code->image().prints)
+      sample = {.function = code->function_for(false, 1).handle,
+                .grid = {1, 1, 1},
+                .block = {1, 1, 1},
+                // A closure that lies in device memory is passed as its address.
+                .closure =
+                    std::vector<std::byte>(std::max<std::size_t>(closure_size, sizeof(void *)))};
+  return sample;
+}
+
+} // namespace
+
+void prepare_device(device &gpu, const backend::kernel_walk &each_kernel, bool opens) {
+  const std::shared_ptr<job> compiling = start_compiling(gpu, each_kernel);
+  if (opens) try {
+      gpu.gpu().handle();
+      gpu.warm_up_streams(load_all(compiling->take_compiled()));
+    } catch (const backend::error &) { // NOLINT(bugprone-empty-catch): the first use reports it
+    }
 }
 
 } // namespace sheaf::cuda

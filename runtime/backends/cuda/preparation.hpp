@@ -10,8 +10,9 @@ namespace sheaf::cuda {
 
 class device;
 
-/// Returns at once. Does nothing for a process with so many kernels that it can use only a few.
-/// If `loads`, the code also goes into the GPU's context, unless the GPU is busy by then.
-void prepare_in_background(device &gpu, const backend::kernel_walk &each_kernel, bool loads);
+/// Starts threads that compile the kernels, unless the process has so many that it can use only a
+/// few. If `opens`, it opens the context meanwhile, and loads what is ready by then. The rest is
+/// loaded when it is ready, unless the GPU is busy.
+void prepare_device(device &gpu, const backend::kernel_walk &each_kernel, bool opens);
 
 } // namespace sheaf::cuda

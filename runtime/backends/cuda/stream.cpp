@@ -94,6 +94,16 @@ void *stream::upload(std::span<const std::byte> data, std::size_t alignment) {
   return aligned;
 }
 
+void stream::warm_up(const std::optional<launch_call> &sample) {
+  if (sample && m_owner.batches_launches()) m_batches.start_early(*sample);
+  constexpr std::byte any{};
+  {
+    const command in_progress(*this);
+    upload({&any, 1}, 1);
+  }
+  synchronize();
+}
+
 bool stream::offer_to_batcher(const backend::kernel_launch &launch, const launch_plan &plan) {
   if (!m_owner.batches_launches() || m_is_exposed.load() || !plan.code->has_been_launched() ||
       launch.scratch_bytes > m_scratch.bytes || !is_one_plain_call(launch)) {

@@ -42,6 +42,9 @@ public:
     return reinterpret_cast<backend::native_handle>(m_handle);
   }
 
+  /// Pays for the driver's first upload, and for batches if there is a `sample`, which is not run.
+  void warm_up(const std::optional<launch_call> &sample);
+
   /// `kernels` are the names of those in the graph, for messages.
   void launch_graph(ready_graph_handle graph, std::span<const std::string *const> kernels);
 
