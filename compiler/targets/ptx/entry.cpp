@@ -301,6 +301,7 @@ void build_entry(Function &neutral, const kernel::properties &facts, id_width wi
   Function &entry = clone_as_entry(
       neutral, facts, width == id_width::narrow ? abi::ptx_narrow_entry : abi::ptx_wide_entry);
   const bool stacks_groups = (flags & abi::ptx_stacks_groups) != 0;
+  if (stacks_groups) entry.addFnAttr(stacks_groups_attribute);
   add_launch_bounds(entry, facts, stacks_groups);
   geometry shape(entry, facts, width, stacks_groups);
   Instruction &start = entry.getEntryBlock().front();

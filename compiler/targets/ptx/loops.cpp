@@ -24,6 +24,7 @@ namespace {
 
 constexpr unsigned copies = 4;
 constexpr unsigned most_instructions = 40;
+constexpr unsigned copies_if_stacked = 8, most_stacked_instructions = 150;
 constexpr unsigned most_stages = 16;
 constexpr unsigned most_staged_instructions = 2000;
 
@@ -39,6 +40,19 @@ bool is_small_and_waits_for_memory(const Loop &loop) {
       ++size;
     }
   return loads && size <= most_instructions;
+}
+
+/// Stacked groups are few threads with long loops, and so have registers to spare.
+bool only_reads(const Loop &loop) {
+  unsigned size = 0;
+  bool loads = false;
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &instruction : *block) {
+      if (instruction.mayWriteToMemory()) return false;
+      loads |= instruction.hasMetadata(LLVMContext::MD_invariant_load);
+      ++size;
+    }
+  return loads && size <= most_stacked_instructions;
 }
 
 /// A loop whose counter doubles or halves. Unrolled, its strides and divisors are powers of two.
@@ -70,6 +84,10 @@ PreservedAnalyses request_unrolling::run(Function &entry, FunctionAnalysisManage
     if (has_few_stages(*loop, evolution)) {
       addStringMetadataToLoop(loop, "llvm.loop.unroll.count",
                               evolution.getSmallConstantTripCount(loop));
+      continue;
+    }
+    if (entry.hasFnAttribute(stacks_groups_attribute) && only_reads(*loop)) {
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies_if_stacked);
       continue;
     }
     if (!is_small_and_waits_for_memory(*loop)) continue;

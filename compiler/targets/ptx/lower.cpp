@@ -158,6 +158,8 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   run_pipeline(module, **target, before_libdevice);
   if (Error error = link_libdevice(module, how)) return error;
   run_pipeline(module, **target, after_libdevice);
+  if (how.architecture >= first_with_wide_fetches)
+    widen_fetches(*module.getFunction(abi::ptx_narrow_entry));
 
   std::string faults;
   if (raw_string_ostream out(faults); verifyModule(module, &out))

@@ -43,6 +43,8 @@ bool gains_by_coarsening(llvm::Function &kernel);
 /// `body` is all the rest of the entry, and runs the work-item `id`, which is below `size`.
 void coarsen(llvm::BasicBlock &body, llvm::Instruction &id, llvm::Value *size);
 
+/// Marks an entry whose blocks may hold several work-groups.
+inline constexpr char stacks_groups_attribute[] = "sheaf-stacks-groups";
 /// Whether several of the kernel's work-groups should be able to share a block.
 bool gains_by_stacking(llvm::Function &kernel);
 
@@ -72,5 +74,8 @@ void select_shuffles(llvm::Function &entry);
 void pair_bfloat16(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
 void protect_wrapping_indices(llvm::Function &entry);
+/// Only from `first_with_wide_fetches` on, whose oldest PTX has them.
+void widen_fetches(llvm::Function &entry);
+inline constexpr unsigned first_with_wide_fetches = 87;
 
 } // namespace sheaf::targets::ptx
