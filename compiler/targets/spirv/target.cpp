@@ -60,10 +60,10 @@ constexpr StringLiteral on_neutral_kernel =
     "sheaf-spirv-printing,sheaf-spirv-math-intrinsics,sroa,instsimplify,adce)";
 
 // Drivers optimise again, so this pipeline only does what they cannot, and makes the module small.
-// Loops are left as they are: Intel's compilers make worse code of one that is already rotated.
+// No loop is rotated: Intel's compilers make worse code of one that already is.
 constexpr StringLiteral optimisation =
     "function(sheaf-spirv-collectives,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "sheaf-spirv-unroll,sroa,early-cse<memssa>,"
+    "loop(loop-unroll-full),sheaf-spirv-unroll,sroa,early-cse<memssa>,"
     "instcombine<no-verify-fixpoint>,"
     "simplifycfg,adce),globaldce";
 

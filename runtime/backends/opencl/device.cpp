@@ -3,13 +3,6 @@
 #include "runtime/backends/opencl/stream.hpp"
 
 namespace sheaf::opencl {
-namespace {
-
-std::vector<cl_device_partition_property> by_tiles() {
-  return {CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NUMA};
-}
-
-} // namespace
 
 device::device(std::shared_ptr<context> within, cl_device_id id, const description &described,
                const device *whole)
@@ -94,41 +87,29 @@ device::cut(std::vector<cl_device_partition_property> how) const {
   return std::vector<counted<cl_device_id>>(parts.begin(), parts.end());
 }
 
-// Sub-devices must share their parent's memory, and so its context. Not every driver allows that.
-bool device::can_cut(const std::vector<cl_device_partition_property> &how) const try {
-  const auto trial = cut(how);
-  const counted queue(create(api.clCreateCommandQueueWithProperties, within().handle(),
-                             trial.at(0).get(), nullptr));
-  return true;
-} catch (const backend::error &) {
-  return false;
-}
-
 backend::partition_options device::ways_to_partition() try {
+  backend::partition_options ways;
   const auto methods = ask_list<cl_device_partition_property>(api.clGetDeviceInfo, id,
                                                               CL_DEVICE_PARTITION_PROPERTIES);
-  const auto offers = [&](const std::vector<cl_device_partition_property> &how) {
-    return std::ranges::count(methods, how.front()) != 0 && can_cut(how);
-  };
-  backend::partition_options ways;
   ways.most_parts = ask<cl_uint>(api.clGetDeviceInfo, id, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
-  if (ways.most_parts < 2) return {};
-  ways.equally = ways.by_counts =
-      offers({CL_DEVICE_PARTITION_BY_COUNTS, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END});
-  if (traits().is_intel_gpu && offers(by_tiles())) ways.domains = {backend::affinity_domain::numa};
-  return ways.by_counts || !ways.domains.empty() ? ways : backend::partition_options();
+  ways.equally = ways.by_counts = std::ranges::count(methods, CL_DEVICE_PARTITION_BY_COUNTS) != 0;
+  if (ways.most_parts < 2 || !ways.by_counts) return {};
+
+  // Sub-devices must share their parent's memory, and so its context. Not every driver allows that.
+  const auto trial =
+      cut({CL_DEVICE_PARTITION_BY_COUNTS, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END});
+  const counted queue(create(api.clCreateCommandQueueWithProperties, within().handle(),
+                             trial.at(0).get(), nullptr));
+  return ways;
 } catch (const backend::error &) {
   return {};
 }
 
 std::vector<std::unique_ptr<backend::device>>
 device::partition(const backend::partition_request &request) {
-  std::vector<cl_device_partition_property> how = by_tiles();
-  if (!request.counts.empty()) {
-    how = {CL_DEVICE_PARTITION_BY_COUNTS};
-    how.insert(how.end(), request.counts.begin(), request.counts.end());
-    how.push_back(CL_DEVICE_PARTITION_BY_COUNTS_LIST_END);
-  }
+  std::vector<cl_device_partition_property> how{CL_DEVICE_PARTITION_BY_COUNTS};
+  how.insert(how.end(), request.counts.begin(), request.counts.end());
+  how.push_back(CL_DEVICE_PARTITION_BY_COUNTS_LIST_END);
 
   std::vector<std::unique_ptr<backend::device>> parts;
   const std::lock_guard lock(m_own_kernels_mutex);

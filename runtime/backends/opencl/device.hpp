@@ -72,8 +72,6 @@ private:
                std::shared_ptr<backend::native_program> program) override;
 
   std::vector<counted<cl_device_id>> cut(std::vector<cl_device_partition_property> how) const;
-  /// Whether such sub-devices exist, and can share this device's context.
-  bool can_cut(const std::vector<cl_device_partition_property> &how) const;
 
   const std::shared_ptr<context> m_context;
   const std::string m_build_options;
