@@ -9,6 +9,11 @@ if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   return()
 endif()
 
+set(SHEAF_PLATFORM "" CACHE STRING "Build only what programs need, for this other platform")
+if(SHEAF_PLATFORM)
+  include(cmake/OtherPlatform.cmake)
+endif()
+
 project(Sheaf VERSION 0.1.0 DESCRIPTION "SYCL 2020 on stock LLVM" LANGUAGES C CXX)
 # Changes only when a symbol in runtime/symbols.txt has to go.
 set(SHEAF_SOVERSION 1)
@@ -19,17 +24,21 @@ endif()
 
 include(cmake/BuildSettings.cmake)
 include(cmake/Precompile.cmake)
-include(cmake/LLVMLibraries.cmake)
-
-enable_testing()
 
 add_subdirectory(support)
-add_subdirectory(compiler)
 add_subdirectory(devicelib)
-add_subdirectory(driver)
 add_subdirectory(runtime)
 add_subdirectory(libraries/math)
 add_subdirectory(tools)
+if(SHEAF_PLATFORM)
+  return()
+endif()
+
+include(cmake/LLVMLibraries.cmake)
+enable_testing()
+
+add_subdirectory(compiler)
+add_subdirectory(driver)
 add_subdirectory(tests)
 add_subdirectory(scripts/support)
 

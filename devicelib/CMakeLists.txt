@@ -2,6 +2,9 @@
 function(sheaf_bitcode target bitcode)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "OPTIONS;SOURCES")
   set(parts)
+  if(CMAKE_CXX_COMPILER_TARGET)
+    list(APPEND arg_OPTIONS --target=${CMAKE_CXX_COMPILER_TARGET})
+  endif()
   foreach(name IN LISTS arg_SOURCES)
     add_custom_command(OUTPUT ${name}.bc DEPENDS ${name}.cpp DEPFILE ${name}.d VERBATIM
       COMMAND "${SHEAF_LLVM_BIN}/clang++" -std=c++20 -Wall -Wextra -O2 -fno-builtin -fno-math-errno
@@ -16,7 +19,8 @@ function(sheaf_bitcode target bitcode)
 endfunction()
 
 # Unoptimised bitcode, from which extraction inlines what a kernel calls.
-set(bitcode "${PROJECT_BINARY_DIR}/lib/sheaf/devicelib.bc")
+file(MAKE_DIRECTORY "${SHEAF_OUTPUT}/lib/sheaf")
+set(bitcode "${SHEAF_OUTPUT}/lib/sheaf/devicelib.bc")
 sheaf_bitcode(sheaf_devicelib "${bitcode}" SOURCES complex images libc plain_images)
 install(FILES "${bitcode}" DESTINATION lib/sheaf)
 

@@ -19,7 +19,7 @@ struct settings {
   enum class posing { off, also, only } cpu_as_gpu = posing::off;
   /// SHEAF_CPU_ONE_SUB_GROUP_SIZE=1.
   bool cpu_lists_one_sub_group_size = false;
-  /// SHEAF_CPU_LEVEL: the highest x86-64 level whose kernel images may run.
+  /// SHEAF_CPU_LEVEL: the highest level whose kernel images may run.
   unsigned cpu_level = 4;
   /// SHEAF_CPU_THREADS; zero means as many as affinity and cgroup limits allow.
   unsigned cpu_threads = 0;

@@ -11,14 +11,22 @@ sheaf_precompile(math_headers HEADERS ${SHEAF_STANDARD_HEADERS} complex sycl/syc
                  OPTIONS ${SHEAF_LIBRARY_OPTIONS})
 sheaf_use_precompiled(math_headers sheaf-math)
 
+if(SHEAF_PLATFORM)
+  set(kernel_compiler "${SHEAF_NATIVE_BUILD}/bin/sheaf++" --target=${SHEAF_PLATFORM})
+  set(kernel_compiler_parts sheaf_devicelib)
+else()
+  set(kernel_compiler sheaf++)
+  set(kernel_compiler_parts sheaf++ sheaf_frontend sheaf_passes sheaf_devicelib)
+endif()
+
 # sheaf_math_kernels(domain source...) adds sources that hold kernels, for every kind of device.
 function(sheaf_math_kernels domain)
   foreach(source IN LISTS ARGN)
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${domain}.${source}.o")
     set(path "${CMAKE_CURRENT_SOURCE_DIR}/${domain}/${source}")
     add_custom_command(OUTPUT "${object}" DEPFILE "${object}.d" VERBATIM
-      DEPENDS "${path}" sheaf++ sheaf_frontend sheaf_passes sheaf_devicelib
-      COMMAND sheaf++ -fsycl -fsycl-targets=nvptx64-nvidia-cuda,spir64 --cuda-path=none
+      DEPENDS "${path}" ${kernel_compiler_parts}
+      COMMAND ${kernel_compiler} -fsycl -fsycl-targets=nvptx64-nvidia-cuda,spir64 --cuda-path=none
               -fsheaf-cpu-levels=3 -std=c++20 -O2 -fPIC -fvisibility=hidden -Wall -Wextra
               -I "${PROJECT_SOURCE_DIR}" -MD -MF "${object}.d" -c "${path}" -o "${object}")
     target_sources(sheaf-math PRIVATE "${object}")

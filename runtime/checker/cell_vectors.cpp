@@ -1,8 +1,9 @@
 #include "runtime/checker/cell_vectors.hpp"
 
+#include "support/processor/clones.hpp"
+
 #include <cstring>
 
-#define SHEAF_FOR_EACH_VECTOR_SIZE [[gnu::target_clones("arch=x86-64-v4", "avx2", "default")]]
 #define SHEAF_INLINE_LAMBDA __attribute__((always_inline))
 
 namespace sheaf::checker {

@@ -7,7 +7,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 ABI = ["include/sheaf/abi"]
 PUBLIC = [*ABI, "include/sheaf", "include/sycl"]
-SYSTEM = [*ABI, "support", "support/system"]
+SYSTEM = [*ABI, "support", "support/processor", "support/system"]
 SUPPORT = [*SYSTEM, "support/cache"]
 KERNEL = [*ABI, "llvm", "support/assert.hpp", "compiler/kernel"]
 TARGET = [*KERNEL, "compiler/targets/common"]
@@ -18,7 +18,7 @@ JIT = [*INTERFACE, "runtime/jit"]
 SPIRV = [*JIT, "runtime/backends/spirv_common"]
 CORE = [*JIT, "runtime/core"]
 API = [*CORE, *PUBLIC, "runtime/trace", "runtime/api"]
-MATH = [*PUBLIC, "include/sheaf/math", "support", "support/system"]
+MATH = [*PUBLIC, "include/sheaf/math", "support", "support/processor", "support/system"]
 
 # What each part may include besides itself. A file belongs to the longest name that it lies under.
 MAY_USE: dict[str, list[str]] = {
@@ -31,6 +31,7 @@ MAY_USE: dict[str, list[str]] = {
     "include/sheaf/math": ["include/sycl"],
     "devicelib": ABI,
     "support": ABI,
+    "support/processor": ABI,
     "support/system": SYSTEM,
     "support/cache": SYSTEM,
     "driver": [*SUPPORT, "llvm/BinaryFormat", "llvm/Object", "llvm/Support"],

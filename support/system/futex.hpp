@@ -4,6 +4,8 @@
 // and makes unrelated waiters share a table.
 #pragma once
 
+#include "support/processor/instructions.hpp"
+
 #include <atomic>
 #include <cerrno>
 #include <climits>
@@ -28,12 +30,6 @@ inline bool futex_wait(const futex_word &word, std::uint32_t seen,
 inline void futex_wake(futex_word &word, int threads = INT_MAX) noexcept {
   syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, threads, nullptr, nullptr, 0);
 }
-
-/// The time-stamp counter. It only steers spinning and chunk sizes, so its rate is not measured.
-inline std::uint64_t ticks_now() noexcept { return __builtin_ia32_rdtsc(); }
-constexpr std::uint64_t ticks_in_us(std::uint64_t microseconds) { return microseconds * 2500; }
-
-inline void spin_pause() noexcept { __builtin_ia32_pause(); }
 
 /// How long a thread may still spin.
 class spin_budget {

@@ -33,7 +33,7 @@ enum class image_format : std::uint32_t {
 
 struct kernel_image {
   image_format format;
-  /// cpu: the x86-64 level, 1 to 4. ptx: the compute capability, such as 75.
+  /// cpu: the level, 1 to 4. ptx: the compute capability, such as 75.
   std::uint32_t target;
   const void *data;
   std::uint64_t size;

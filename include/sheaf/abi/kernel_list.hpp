@@ -15,4 +15,9 @@ inline constexpr char kernel_list_owner[] = "Sheaf";
 /// distance from the note's header to the descriptor.
 inline constexpr std::uint32_t kernel_list_type = 0x53480001;
 
+/// Windows has no notes. This section holds a record for each object file: the same type, a 32-bit
+/// count, and that many pointers to descriptors. Records are aligned to 8 bytes, and the linker may
+/// put zeros between them.
+inline constexpr char kernel_list_pe_section[] = ".sheafk";
+
 } // namespace sheaf::abi

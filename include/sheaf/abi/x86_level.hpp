@@ -40,7 +40,6 @@ constexpr unsigned x86_level_of(const x86_features &has) {
   return level;
 }
 
-/// The highest level that this machine runs.
 inline unsigned host_x86_level() {
   x86_features has;
   std::uint32_t unused = 0;

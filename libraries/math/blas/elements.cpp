@@ -1,5 +1,7 @@
 #include "libraries/math/blas/elements.hpp"
 
+#include "support/processor/clones.hpp"
+
 #include <cmath>
 #include <cstring>
 
@@ -41,13 +43,11 @@ template <class From, class To>
 }
 
 // Without F16C each of these conversions is a call.
-[[gnu::target_clones("arch=x86-64-v3", "default")]] void widen_halves(const void *from, void *to,
-                                                                      index count) {
+SHEAF_FOR_EACH_VECTOR_SIZE void widen_halves(const void *from, void *to, index count) {
   convert<_Float16, float>(from, 1, to, 1, count);
 }
 
-[[gnu::target_clones("arch=x86-64-v3", "default")]] void narrow_to_halves(const void *from,
-                                                                          void *to, index count) {
+SHEAF_FOR_EACH_VECTOR_SIZE void narrow_to_halves(const void *from, void *to, index count) {
   convert<float, _Float16>(from, 1, to, 1, count);
 }
 

@@ -6,16 +6,16 @@
 #include "runtime/backends/cpu/pool.hpp"
 #include "runtime/backends/cpu/stream.hpp"
 #include "runtime/backends/cpu/virtual_memory.hpp"
+#include "support/processor/identity.hpp"
 #include "support/settings.hpp"
 #include "support/system/host_memory.hpp"
 #include "support/system/process_limits.hpp"
 #include "support/system/threads.hpp"
 
-#include <sheaf/abi/x86_level.hpp>
+#include <sheaf/abi/cpu_level.hpp>
 
 #include <algorithm>
 
-#include <cpuid.h>
 #include <unistd.h>
 
 namespace sheaf::backend {
@@ -27,29 +27,6 @@ constexpr std::size_t max_closure_bytes = std::size_t{1} << 20;
 /// More cache than this is shared by cores that are busy with other things.
 constexpr std::uint64_t most_useful_cache_bytes = std::uint64_t{64} << 20;
 constexpr std::uint64_t least_assumed_cache_bytes = std::uint64_t{4} << 20;
-
-/// A byte for each, numbered as in /proc/cpuinfo.
-std::uint32_t family_and_model() {
-  unsigned signature = 0, unused[3];
-  __cpuid(1, signature, unused[0], unused[1], unused[2]);
-  const auto bits = [&](unsigned first, unsigned count) {
-    return signature >> first & ((1U << count) - 1);
-  };
-  return (bits(8, 4) + bits(20, 8)) << 8 | bits(16, 4) << 4 | bits(4, 4);
-}
-
-std::string brand_string() {
-  constexpr unsigned first_leaf = 0x80000002;
-  std::array<unsigned, 13> words{};
-  for (unsigned leaf = 0; leaf < 3; ++leaf) {
-    unsigned *const out = &words[4 * leaf];
-    __cpuid(first_leaf + leaf, out[0], out[1], out[2], out[3]);
-  }
-  std::string brand = reinterpret_cast<const char *>(words.data());
-  brand.erase(brand.find_last_not_of(' ') + 1);
-  brand.erase(0, brand.find_first_not_of(' '));
-  return brand.empty() ? "x86-64 processor" : brand;
-}
 
 std::uint32_t read_clock_mhz() {
   if (const auto khz =
@@ -69,18 +46,11 @@ unsigned usable_cores() {
 device_properties describe(unsigned level, unsigned threads) {
   device_properties facts;
   facts.type = device_type::cpu;
-  facts.name = brand_string();
-  facts.device_id = family_and_model();
-  __builtin_cpu_init();
-  if (__builtin_cpu_is("intel")) {
-    facts.vendor = "Intel(R) Corporation";
-    facts.vendor_id = 0x8086;
-  } else if (__builtin_cpu_is("amd")) {
-    facts.vendor = "Advanced Micro Devices, Inc.";
-    facts.vendor_id = 0x1022;
-  } else {
-    facts.vendor = "unknown";
-  }
+  const processor_identity identity = identify_processor();
+  facts.name = identity.name;
+  facts.vendor = identity.vendor;
+  facts.vendor_id = identity.vendor_id;
+  facts.device_id = identity.model;
   facts.version = std::to_string(level) + ".0";
   facts.driver_version = SHEAF_VERSION;
   facts.compute_units = threads;
@@ -88,7 +58,7 @@ device_properties describe(unsigned level, unsigned threads) {
   facts.max_group_size = abi::cpu_max_group_size;
   facts.max_group_extent.fill(abi::cpu_max_group_size);
   facts.sub_group_sizes = {8, 16, abi::default_sub_group_size};
-  facts.vector_bytes = level == 4 ? 64 : level == 3 ? 32 : 16;
+  facts.vector_bytes = vector_bytes_at(level);
   facts.features = abi::feature_fp16 | abi::feature_fp64 | abi::feature_atomic64;
   facts.max_closure_bytes = max_closure_bytes;
   facts.global_memory_bytes = usable_memory_bytes();
@@ -106,7 +76,7 @@ device_properties describe(unsigned level, unsigned threads) {
 class cpu_device final : public device {
 public:
   explicit cpu_device(const settings &chosen)
-      : m_level(std::min(abi::host_x86_level(), chosen.cpu_level)),
+      : m_level(std::min(abi::host_cpu_level(), chosen.cpu_level)),
         m_pool(*new pool(chosen.cpu_threads != 0 ? chosen.cpu_threads : usable_cores())),
         m_properties(describe(m_level, m_pool.size())) {
     if (chosen.cpu_lists_one_sub_group_size)

@@ -7,8 +7,6 @@
 
 #include <algorithm>
 
-#include <xmmintrin.h>
-
 namespace sheaf::backend::cpu {
 namespace {
 
@@ -20,8 +18,6 @@ constexpr std::uint64_t least_specialised_items = 64;
 constexpr std::uint64_t least_specialised_ticks = ticks_in_us(2);
 /// A smaller launch is not worth lowering its kernel again.
 constexpr std::uint64_t least_items_for_narrow_form = 1024;
-/// The first level where `llvm.fmuladd` is fused, and so rounds alike in every variant.
-constexpr unsigned first_specialised_level = 3;
 
 bool has_int_ids(const abi::launch_geometry &shape) {
   constexpr std::uint64_t int_limit = std::uint64_t{1} << 31;
@@ -29,30 +25,6 @@ bool has_int_ids(const abi::launch_geometry &shape) {
     if (shape.global_size[axis] + shape.global_offset[axis] >= int_limit) return false;
   return true;
 }
-
-/// A kernel's results must not depend on which thread runs it. So every thread rounds to nearest
-/// without traps, and flushes denormals if the submitter did.
-class float_environment {
-public:
-  static unsigned for_kernels(denormal_mode mode) noexcept { return mode.bits | default_control; }
-
-  explicit float_environment(unsigned wanted) noexcept
-      : m_saved(_mm_getcsr()), m_changed((m_saved & control_bits) != wanted) {
-    if (m_changed) _mm_setcsr(wanted);
-  }
-  float_environment(const float_environment &) = delete;
-  float_environment &operator=(const float_environment &) = delete;
-  ~float_environment() {
-    if (m_changed) _mm_setcsr(m_saved);
-  }
-
-private:
-  static constexpr unsigned default_control = 0x1f80;
-  static constexpr unsigned control_bits = 0xffc0;
-
-  unsigned m_saved;
-  bool m_changed;
-};
 
 /// Frees a block once the tasks before it are done.
 class release_task final : public task {
@@ -129,7 +101,7 @@ public:
               const launch_memory &memory)
       : m_kernel(static_cast<const cpu_kernel &>(*launch.code)), m_entry(image.entry),
         m_closure(closure), m_launch{launch.geometry, memory.scratch}, m_memory(memory),
-        m_lanes(image.lanes), m_float_control(float_environment::for_kernels(launch.denormals)),
+        m_lanes(image.lanes), m_denormals(launch.denormals),
         m_has_groups(launch.code->descriptor->kind == abi::kernel_kind::nd_range),
         m_groups_in_batch(groups_in_batch(image, launch.geometry)) {}
 
@@ -150,7 +122,8 @@ public:
 
 protected:
   void run_with(std::byte *memory, std::uint64_t first, std::uint64_t last) const noexcept {
-    const float_environment environment(m_float_control);
+    // A kernel's results must not depend on which thread runs it.
+    const float_environment environment(m_denormals);
     std::byte *const local_memory = memory + m_kernel.own_stack_bytes;
     const auto run = [&] {
       m_entry(m_closure, &m_launch, first, last, local_memory, memory + m_memory.frames_offset);
@@ -225,7 +198,7 @@ private:
   abi::cpu_launch m_launch;
   launch_memory m_memory;
   std::uint32_t m_lanes;
-  unsigned m_float_control;
+  denormal_mode m_denormals;
   bool m_has_groups;
   std::uint32_t m_groups_in_batch;
   /// A block for every thread would take too much memory. So only some threads run, and none keeps
@@ -308,7 +281,8 @@ cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level,
   descriptor = &source;
   max_group_size = abi::cpu_max_group_size;
   preferred_group_multiple = m_best->lanes;
-  if (!is_debugged && level >= first_specialised_level && (lowered || has_image_for(source, level)))
+  // Only fused products round alike in every variant.
+  if (!is_debugged && level >= first_vector_level && (lowered || has_image_for(source, level)))
     allow_variants({});
 }
 

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <array>
 
-#include <emmintrin.h>
-
 namespace sheaf::backend::cpu {
 namespace {
 
@@ -23,10 +21,9 @@ void copy_past_cache(std::byte *to, const std::byte *from, std::size_t bytes,
   std::memcpy(to, from, head);
   std::size_t at = head;
   for (; at + line_bytes <= bytes; at += line_bytes) {
-    _mm_prefetch(reinterpret_cast<const char *>(next + at), _MM_HINT_T1);
-    for (std::size_t part = at; part < at + line_bytes; part += sizeof(__m128i))
-      _mm_stream_si128(reinterpret_cast<__m128i *>(to + part),
-                       _mm_loadu_si128(reinterpret_cast<const __m128i *>(from + part)));
+    __builtin_prefetch(next + at, 0, 2);
+    for (std::size_t part = at; part < at + line_bytes; part += 16)
+      stream_16_bytes(to + part, from + part);
   }
   std::memcpy(to + at, from + at, bytes - at);
 }
@@ -84,7 +81,7 @@ private:
       }
     }
     // Streaming stores are not ordered by the atomic that will announce them.
-    if (self.m_bypasses_cache) _mm_sfence();
+    if (self.m_bypasses_cache) finish_streaming();
   }
 
   extent m_size;

@@ -1,5 +1,6 @@
 #include "runtime/backends/cpu/runner.hpp"
 
+#include "support/processor/stack_switch.hpp"
 #include "support/rounding.hpp"
 #include "support/system/host_memory.hpp"
 
@@ -10,32 +11,6 @@
 #include <memory>
 
 #include <sys/mman.h>
-
-extern "C" void sheaf_call_on_stack(void *argument, void (*function)(void *) noexcept, void *top);
-
-// The frame pointer and the unwind rules let debuggers and profilers walk back to the caller.
-asm(R"(
-  .pushsection .text
-  .p2align 4
-  .globl sheaf_call_on_stack
-  .hidden sheaf_call_on_stack
-  .type sheaf_call_on_stack, @function
-sheaf_call_on_stack:
-  .cfi_startproc
-  pushq %rbp
-  .cfi_def_cfa_offset 16
-  .cfi_offset %rbp, -16
-  movq %rsp, %rbp
-  .cfi_def_cfa_register %rbp
-  movq %rdx, %rsp
-  callq *%rsi
-  leave
-  .cfi_def_cfa %rsp, 8
-  retq
-  .cfi_endproc
-  .size sheaf_call_on_stack, . - sheaf_call_on_stack
-  .popsection
-)");
 
 namespace sheaf::backend::cpu {
 

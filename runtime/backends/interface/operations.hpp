@@ -1,7 +1,7 @@
 // The three things a stream can do. Descriptions hold addresses and bytes, never SYCL objects.
 #pragma once
 
-#include "support/system/denormal_mode.hpp"
+#include "support/processor/float_mode.hpp"
 
 #include <sheaf/abi/kernel.hpp>
 
