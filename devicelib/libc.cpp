@@ -63,11 +63,14 @@ struct div_t {
 struct ldiv_t {
   long quot, rem;
 };
+struct lldiv_t {
+  long long quot, rem;
+};
 div_t div(int x, int y) { return {x / y, x % y}; }
 ldiv_t ldiv(long x, long y) { return {x / y, x % y}; }
-ldiv_t lldiv(long x, long y) { return ldiv(x, y); }
+lldiv_t lldiv(long long x, long long y) { return {x / y, x % y}; }
 
-// `long` has 64 bits, and the exponents beyond `int` all overflow or underflow.
+// The exponents beyond `int` all overflow or underflow.
 static int saturated(long exponent) {
   return exponent > 1 << 20 ? 1 << 20 : exponent < -(1 << 20) ? -(1 << 20) : exponent;
 }
@@ -77,6 +80,11 @@ double scalbln(double x, long exponent) { return __builtin_ldexp(x, saturated(ex
 // The standard leaves it to the implementation which NaN the text selects.
 float nanf(const char *) { return __builtin_nanf(""); }
 double nan(const char *) { return __builtin_nan(""); }
+
+// What `assert` calls on Windows.
+[[noreturn]] void _assert(const char *condition, const char *file, unsigned line) {
+  __assert_fail(condition, file, line, "a kernel");
+}
 
 [[noreturn]] void abort() { __builtin_trap(); }
 

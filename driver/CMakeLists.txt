@@ -1,6 +1,6 @@
 add_library(sheaf_driver STATIC
-  clang_command.cpp elf.cpp link_inputs.cpp math_flags.cpp openmp.cpp options.cpp process.cpp
-  response_files.cpp targets.cpp)
+  clang_command.cpp link_inputs.cpp linked_file.cpp math_flags.cpp openmp.cpp options.cpp
+  platform.cpp process.cpp response_files.cpp targets.cpp)
 target_compile_definitions(sheaf_driver PUBLIC
   SHEAF_VERSION="${PROJECT_VERSION}" SHEAF_LLVM_BIN="${SHEAF_LLVM_BIN}")
 target_link_libraries(sheaf_driver PUBLIC sheaf_llvm_support)

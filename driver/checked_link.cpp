@@ -1,8 +1,7 @@
 #include "driver/checked_link.hpp"
 
-#include "driver/elf.hpp"
 #include "driver/link_inputs.hpp"
-#include "driver/process.hpp"
+#include "driver/linked_file.hpp"
 #include "support/text.hpp"
 
 #include <sheaf/abi/check.hpp>
@@ -59,14 +58,13 @@ bool is_checked(const fs::path &file) {
 
 } // namespace
 
-void add_checker(arguments &command, bool is_asked_for) {
+void add_checker(arguments &command, const fs::path &libraries, bool is_asked_for) {
   if (!is_asked_for && std::ranges::none_of(command, [](const std::string &word) {
         return word.ends_with(".o") && has_section(word, abi::checked_section);
       }))
     return;
 
-  arguments added{"--push-state", "--no-as-needed",
-                  own_directory().parent_path() / "libsheaf-check.so", "--pop-state"};
+  arguments added{"--push-state", "--no-as-needed", libraries / "libsheaf-check.so", "--pop-state"};
   std::string unchecked;
   for (const fs::path &input : link_inputs(command))
     if (holds_code(input) && is_users(input) && !is_checked(input))

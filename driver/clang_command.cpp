@@ -16,7 +16,9 @@ void append(arguments &command, const arguments &more) {
 /// Searches as clang would have, had it not been given sheaf-ld.
 std::string find_linker(const options &asked) {
   if (!asked.linker_path.empty()) return asked.linker_path;
-  const std::string &flavour = asked.linker_flavour;
+  // The system's own linker knows only this machine's files.
+  const bool needs_lld = asked.linker_flavour.empty() && asked.host.is_other();
+  const std::string flavour = needs_lld ? "lld" : asked.linker_flavour;
   if (flavour.starts_with('/')) return flavour;
   std::string name = flavour.empty() || flavour == "ld" ? "ld" : "ld." + flavour;
   arguments directories = asked.program_directories;
@@ -64,7 +66,8 @@ arguments compile_flags(const options &asked, const fs::path &root) {
     append(flags, {"-D__SHEAF_CHECK__=1", "-gline-tables-only"});
     settings.push_back("check=" + (root / "include" / "").string());
   }
-  settings.push_back("devicelib=" + (parts / "devicelib.bc").string());
+  settings.push_back("devicelib=" +
+                     (asked.host.home(root) / "lib" / "sheaf" / "devicelib.bc").string());
   for (const unsigned architecture : asked.devices.cuda_architectures())
     settings.push_back("cuda-arch=" + std::to_string(architecture));
   if (asked.devices.has_spirv()) settings.emplace_back("target=spirv");
@@ -79,18 +82,29 @@ arguments link_flags(const options &asked, const fs::path &root) {
     throw error(
         "a SYCL program cannot be linked with -static: Sheaf's runtime is a shared library");
 
-  const fs::path libraries = root / "lib";
-  arguments flags{"--ld-path=" + (libraries / "sheaf" / "sheaf-ld").string()};
+  if (asked.host.is_windows() && asked.checks)
+    throw error("the checker does not run on Windows: check the program's build for Linux");
+  if (asked.host.is_windows() && asked.device_link_only)
+    throw error("'-fsycl-link' is not supported for Windows: link the program with sheaf++");
+
+  const fs::path libraries = asked.host.home(root) / "lib";
+  arguments flags{"--ld-path=" + (root / "lib" / "sheaf" / "sheaf-ld").string()};
   arguments for_linker{std::string(real_linker_flag) + find_linker(asked)};
+  if (asked.host.is_other()) for_linker.push_back(std::string(libraries_flag) + libraries.string());
   if (asked.device_link_only) {
     flags.emplace_back("-r");
     for_linker.emplace_back(device_only_flag);
+  } else if (asked.host.is_windows()) {
+    flags.push_back("--config=" + (libraries / "link.cfg").string());
+    for_linker.push_back(libraries / "libsheaf-c.a");
+    if (asked.math.links_library) for_linker.push_back(libraries / "libsheaf-math.dll.a");
   } else if (!asked.partial_link && !asked.static_link) {
     if (asked.checks) for_linker.emplace_back(checks_flag);
     append(for_linker, asked.math.linker_arguments(libraries));
     // libsheaf is linked even without -fsycl, which build systems often leave out of the link step.
     append(for_linker, {"--push-state", "--as-needed", libraries / "libsheaf.so", "--pop-state"});
     if (root != "/usr") append(for_linker, {"-rpath", libraries});
+    if (asked.host.is_other()) append(for_linker, {"-rpath", "$ORIGIN"});
     if (asked.sycl && asked.is_c_driver) append(flags, {"-lstdc++", "-lm"});
   }
   // Given this way, the folder comes after all of clang's.

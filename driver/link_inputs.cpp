@@ -15,7 +15,8 @@ constexpr std::string_view flags_with_value[] = {"-o", "-soname", "-plugin", "-r
 std::optional<fs::path> find_library(const std::string &name, const arguments &folders) {
   const arguments files = name.starts_with(':')
                               ? arguments{name.substr(1)}
-                              : arguments{"lib" + name + ".so", "lib" + name + ".a"};
+                              : arguments{"lib" + name + ".so", "lib" + name + ".a", name + ".dll",
+                                          "lib" + name + ".dll"};
   std::error_code unreadable;
   for (const fs::path folder : folders)
     for (const std::string &file : files)

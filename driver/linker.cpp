@@ -8,9 +8,9 @@
 #include "driver/linker.hpp"
 
 #include "driver/checked_link.hpp"
-#include "driver/elf.hpp"
 #include "driver/error.hpp"
 #include "driver/link_inputs.hpp"
+#include "driver/linked_file.hpp"
 #include "driver/process.hpp"
 
 #include <sheaf/abi/link.hpp>
@@ -56,10 +56,13 @@ bool link_again_with_kernels(arguments command, const std::string &output) {
 bool link(const arguments &given) {
   arguments command{"ld"};
   std::string output = "a.out";
+  fs::path libraries = own_directory().parent_path();
   bool device_only = false, partial = false, checks = false;
   for (const std::string &word : expand_response_files(given)) {
     if (word.starts_with(real_linker_flag)) {
       command.front() = word.substr(real_linker_flag.size());
+    } else if (word.starts_with(libraries_flag)) {
+      libraries = word.substr(libraries_flag.size());
     } else if (word == checks_flag) {
       checks = true;
     } else if (word == device_only_flag) {
@@ -71,7 +74,7 @@ bool link(const arguments &given) {
     }
   }
 
-  if (!partial) add_checker(command, checks);
+  if (!partial) add_checker(command, libraries, checks);
   if (!run(command)) return false;
   if (!fs::is_regular_file(output) ||
       (!device_only && (partial || !has_section(output, abi::waiting_kernels_section))))

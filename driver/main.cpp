@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char *help = R"(Usage: sheaf++ -fsycl [options] file...
 
-Compiles and links SYCL 2020 programs for x86-64 CPUs, NVIDIA GPUs, OpenCL and Level Zero.
+Compiles and links SYCL 2020 programs for CPUs, NVIDIA GPUs, OpenCL and Level Zero.
 Every option of clang 22 works too: 'clang++-22 --help' lists those.
 
 SYCL
@@ -34,7 +34,8 @@ SYCL
                            Link the math library, which has oneMKL's interface
 
 CPU code
-  -fsheaf-cpu-levels=LIST  x86-64 levels to add to level 1: 3 is AVX2, 4 is AVX-512.
+  -fsheaf-cpu-levels=LIST  Levels to add to level 1. On x86-64, 3 is AVX2 and 4 is AVX-512. On
+                           AArch64, 2 is NEON, 3 is SVE, and 4 is SVE of 256 bits or more.
                            The default is this machine's
   -fsheaf-vectorize=WHEN   never, cost (the default) or always
   -fsheaf-lanes=N          Run 4, 8, 16 or 32 work-items at once
@@ -43,6 +44,8 @@ CPU code
                            Say why a kernel stayed scalar
 
 Other
+  --target=PLATFORM        Build for aarch64-linux-gnu or x86_64-w64-mingw32, by default with
+                           code for every CPU level and GPU
   @FILE                    Read more arguments from FILE
   -###                     Show the commands instead of running them
   --help, --version
@@ -75,6 +78,7 @@ int main(int argc, char **argv) try {
   for (const std::string &note : asked.notes)
     std::fprintf(stderr, "sheaf++: note: %s\n", note.c_str());
   const std::filesystem::path root = own_directory().parent_path();
+  if (asked.sycl) asked.host.require(root);
   continue_under_supervision();
   add_precompiled_header(asked, root);
   ask_for_machine_code(asked);

@@ -104,7 +104,6 @@ constexpr string_view takes_next[] = {"-o",
                                       "-iwithprefix",
                                       "-isysroot",
                                       "--sysroot",
-                                      "-target",
                                       "-Xclang",
                                       "-mllvm",
                                       "-Xlinker",
@@ -158,6 +157,7 @@ public:
     if (result.checks && !rival_sanitizers.empty())
       throw error(in_quotes(checks_flag) +
                   " cannot be combined with '-fsanitize=" + rival_sanitizers.back() + "'");
+    if (result.host.is_other()) embed_for_any_device();
     arguments notes;
     std::ranges::move(result.devices.ocloc_settings(notes), std::back_inserter(result.lowering));
     if (!silent) std::ranges::move(notes, std::back_inserter(result.notes));
@@ -165,6 +165,21 @@ public:
   }
 
 private:
+  /// Another platform's package has no lowering program to make what the program lacks.
+  void embed_for_any_device() {
+    arguments &words = result.lowering;
+    if (std::ranges::none_of(words,
+                             [](string_view word) { return word.starts_with("cpu-level"); })) {
+      if (result.host.is_arm()) words.emplace_back("cpu-level=2");
+      words.insert(words.end(), {"cpu-level=3", "cpu-level=4"});
+    }
+    if (result.devices.names_any()) return;
+    result.devices.add_target("nvptx64");
+    result.devices.add_target("spir64");
+    result.embeds_cubins = false;
+    words.emplace_back("gpu-images=optional");
+  }
+
   string_view next_argument() {
     if (next == given.size()) throw error("the argument to " + in_quotes(flag) + " is missing");
     return given[next++];
@@ -388,6 +403,8 @@ private:
       if (language == "c" || language == "c-header") result.chooses_standard = true;
     } else if (const auto directory = joined_value_of("-B")) {
       result.program_directories.emplace_back(*directory);
+    } else if (const auto triple = flag == "-target" ? next_argument() : value_of("--target")) {
+      result.host = platform(*triple);
     } else if (const auto path = after("--ld-path=")) {
       result.linker_path = *path;
       return;

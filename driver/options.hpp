@@ -3,6 +3,7 @@
 #pragma once
 
 #include "driver/math_flags.hpp"
+#include "driver/platform.hpp"
 #include "driver/response_files.hpp"
 #include "driver/targets.hpp"
 
@@ -23,6 +24,7 @@ struct options {
   arguments forwarded;
   /// The settings for the pass plugin: see compiler/embed/settings.hpp.
   arguments lowering;
+  platform host;
   targets devices;
   /// Off with -fno-sheaf-cubin.
   bool embeds_cubins = true;

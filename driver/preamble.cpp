@@ -39,7 +39,8 @@ constexpr string_view related_prefixes[] = {"-O",
                                             "-fvisibility",
                                             "-funroll-loops",
                                             "-fno-omit-frame-pointer",
-                                            "--gcc-install-dir="};
+                                            "--gcc-install-dir=",
+                                            "--target="};
 // Flags with those prefixes that read or report the header's text, or that pass other flags on.
 constexpr string_view exceptions[] = {"-Wp,", "-Wa,",   "-Wsystem-headers",
                                       "-g3",  "-ggdb3", "-gmodules"};

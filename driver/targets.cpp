@@ -16,7 +16,7 @@ constexpr std::string_view intel_prefix = "intel_gpu_";
 
 [[noreturn]] void refuse(std::string_view devices, std::string_view name) {
   throw error(std::string(devices) + " are not supported ('" + std::string(name) +
-              "'): Sheaf compiles for x86-64 CPUs, NVIDIA GPUs and SPIR-V devices");
+              "'): Sheaf compiles for CPUs, NVIDIA GPUs and SPIR-V devices");
 }
 
 /// The suffixes `a` and `f` unlock instructions that SYCL cannot reach, so they change nothing.
@@ -36,6 +36,7 @@ unsigned compute_capability(std::string_view name) {
 void targets::add_target(std::string_view name) {
   constexpr std::string_view nvidia_prefix = "nvidia_gpu_";
   const std::string_view machine = name.substr(0, name.find('-'));
+  has_named_target = true;
   if (machine == "nvptx64") {
     has_cuda_triple = true;
   } else if (name.starts_with(nvidia_prefix)) {

@@ -26,6 +26,7 @@ public:
   bool leaves_cards_open() const { return has_cuda_triple && architectures.empty(); }
   const std::set<unsigned> &named_cards() const { return architectures; }
 
+  bool names_any() const { return has_named_target || !architectures.empty(); }
   bool has_spirv() const { return spirv; }
 
   /// The settings that make the compiler run ocloc. A target that asks for machine code, and gets
@@ -33,6 +34,7 @@ public:
   std::vector<std::string> ocloc_settings(std::vector<std::string> &notes) const;
 
 private:
+  bool has_named_target = false;
   bool has_cuda_triple = false;
   std::set<unsigned> architectures;
   bool spirv = false;

@@ -21,10 +21,15 @@ namespace sheaf::device_pass {
 namespace {
 
 struct disguise {
-  llvm::StringLiteral ptx, x86;
+  llvm::StringLiteral ptx, x86, arm;
 };
 
-constexpr disguise disguises[] = {{"h", "rq"}, {"f", "rR"}, {"d", "rQ"}};
+constexpr disguise disguises[] = {
+    {"h", "rq", "rw"}, {"f", "rR", "rx"}, {"d", "rQ", "ry"}, {"l", "l", "rwx"}, {"q", "q", "rwy"}};
+
+auto spelling_on(const llvm::Triple &host) {
+  return host.isAArch64() ? &disguise::arm : &disguise::x86;
+}
 
 /// Empty unless the constraint, apart from its modifiers, is one that `from` lists.
 std::string respell(StringRef constraint, llvm::StringLiteral disguise::*from,
@@ -57,7 +62,8 @@ public:
 private:
   void replace(Token &token) const {
     const std::string spelling = m_preprocessor.getSpelling(token);
-    const std::string text = respell(StringRef(spelling).trim('"'), &disguise::ptx, &disguise::x86);
+    const std::string text = respell(StringRef(spelling).trim('"'), &disguise::ptx,
+                                     spelling_on(m_preprocessor.getTargetInfo().getTriple()));
     if (text.empty()) return;
     const bool is_read_again =
         m_preprocessor.isBacktrackEnabled() && m_preprocessor.IsPreviousCachedToken(token);
@@ -101,7 +107,8 @@ void restore_assembly(llvm::CallBase &call) {
   SmallVector<std::string> constraints;
   for (const StringRef each : llvm::split(old.getConstraintString(), ',')) {
     if (llvm::is_contained({"", "~{dirflag}", "~{fpsr}", "~{flags}"}, each)) continue;
-    const std::string ptx = respell(each, &disguise::x86, &disguise::ptx);
+    const std::string ptx =
+        respell(each, spelling_on(call.getModule()->getTargetTriple()), &disguise::ptx);
     constraints.push_back(ptx.empty() ? each.str() : ptx);
   }
   call.setCalledOperand(llvm::InlineAsm::get(old.getFunctionType(),
@@ -142,6 +149,9 @@ void add_nvidia_target(CompilerInstance &compiler, unsigned architecture) {
 
 std::unique_ptr<ASTConsumer> accept_ptx(CompilerInstance &compiler) {
   Preprocessor &preprocessor = compiler.getPreprocessor();
+  // On AArch64, clang would advise on the widths of that processor's registers.
+  compiler.getDiagnostics().setSeverityForGroup(diag::Flavor::WarningOrError, "asm-operand-widths",
+                                                diag::Severity::Ignored);
   preprocessor.setTokenWatcher(constraint_watcher(preprocessor));
   return std::make_unique<builtin_declarer>();
 }

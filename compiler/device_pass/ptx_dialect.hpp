@@ -1,7 +1,7 @@
 // Lets a pass whose target is the host's accept inline PTX and NVIDIA's builtins.
 //
-// x86 refuses PTX's register classes or gives them another meaning, so they travel under spellings
-// that x86 passes on untouched:
+// The host refuses PTX's register classes or gives them another meaning, so they travel under
+// spellings that it passes on untouched:
 //   source:    asm("mul.f32 %0, %1, %1;" : "=f"(y) : "f"(x))
 //   parsed:    asm("mul.f32 %0, %1, %1;" : "=rR"(y) : "rR"(x))
 //   restored:  call float asm "mul.f32 $0, $1, $1;", "=f,f"(float %x)

@@ -143,7 +143,7 @@ public:
         if (each->format() == abi::image_format::ptx
                 ? model >= kernel::architecture_of(kernel) && model < next_edition
                 : is_portable)
-          add_lowered_image(*each, model, kernel, place);
+          add_lowered_image(*each, model, kernel, place, how.needs_gpu_images);
   }
 
   void add_edition(GlobalVariable &edition, unsigned architecture) {
@@ -230,10 +230,11 @@ private:
   }
 
   void add_lowered_image(const targets::target &target, std::uint32_t model, Module &kernel,
-                         const DISubprogram *place) {
+                         const DISubprogram *place, bool is_needed) {
     const TimeTraceScope timer("SheafLower", facts.name + " " + target.destination());
     targets::outside_needs needs;
     Expected<std::string> image = (errors_only(context), target.lower(kernel, model, needs));
+    if (!image && !is_needed) return consumeError(image.takeError());
     if (!image)
       return report(entry, place,
                     "cannot compile the kernel '" + facts.name + "' " + target.destination() +
@@ -381,6 +382,16 @@ private:
   SmallVector<Constant *> images;
 };
 
+void add_list_of_pointers(Module &host, ArrayRef<GlobalVariable *> descriptors) {
+  IntegerType *word = Type::getInt32Ty(host.getContext());
+  SmallVector<Constant *> fields{ConstantInt::get(word, abi::kernel_list_type),
+                                 ConstantInt::get(word, descriptors.size())};
+  append_range(fields, descriptors);
+  GlobalVariable &list = add_constant(host, ConstantStruct::getAnon(fields), "sheaf.kernel_list");
+  list.setSection(abi::kernel_list_pe_section);
+  appendToCompilerUsed(host, &list);
+}
+
 } // namespace
 
 GlobalVariable &declare_descriptor(Module &host, const Twine &symbol) {
@@ -422,6 +433,7 @@ void embed_placeholder(GlobalVariable &descriptor, Module &kernel, std::uint32_t
 
 void embed_kernel_list(Module &host, ArrayRef<GlobalVariable *> descriptors) {
   if (descriptors.empty()) return;
+  if (host.getTargetTriple().isOSWindows()) return add_list_of_pointers(host, descriptors);
   LLVMContext &context = host.getContext();
   IntegerType *word = Type::getInt32Ty(context), *distance = Type::getInt64Ty(context);
   std::string owner = abi::kernel_list_owner;

@@ -27,7 +27,7 @@ struct cpu_code {
     llvm::Constant *address;
     unsigned lanes;
   };
-  /// One record for each x86-64 level, or only the first, if the rest are left to the launch.
+  /// One record for each CPU level, or only the first, if the rest are left to the launch.
   std::vector<record> records;
   std::vector<llvm::GlobalObject *> parts;
 };

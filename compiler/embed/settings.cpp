@@ -1,6 +1,6 @@
 #include "compiler/embed/settings.hpp"
 
-#include <sheaf/abi/x86_level.hpp>
+#include <sheaf/abi/cpu_level.hpp>
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -17,6 +17,8 @@ bool apply(StringRef key, StringRef value, settings &result) {
     result.optimises = false;
   else if (key == "lower" && value == "no")
     result.lowers = false;
+  else if (key == "gpu-images" && value == "optional")
+    result.needs_gpu_images = false;
   else if (key == "check")
     result.check = value;
   else if (key == "devicelib")
@@ -36,7 +38,7 @@ Expected<settings> parse_settings(ArrayRef<std::string> words) {
   };
   result.leaves_cpu_code_open =
       none_of(ArrayRef<StringRef>{"cpu-level", "lanes", "vectorize", "check"}, has);
-  if (!has("cpu-level")) result.words.push_back("cpu-level=" + utostr(abi::host_x86_level()));
+  if (!has("cpu-level")) result.words.push_back("cpu-level=" + utostr(abi::host_cpu_level()));
   for (const StringRef word : result.words) {
     const auto [key, value] = word.split('=');
     if (!apply(key, value, result)) return createStringError("invalid setting '" + word + "'");

@@ -20,6 +20,9 @@ struct settings {
   bool optimises = true;
   /// `lower=no`: only report the kernels' errors, for -fsyntax-only.
   bool lowers = true;
+  /// `gpu-images=optional`: the user named no target, so a kernel that a GPU cannot run is no
+  /// error.
+  bool needs_gpu_images = true;
   /// `devicelib=FILE`: bitcode with the C library functions that kernels may call.
   std::string device_library;
   /// `check=DIRECTORY`: instrument for -fsanitize=sycl. Sheaf's own headers lie in DIRECTORY.
@@ -27,7 +30,7 @@ struct settings {
   /// No word chooses the CPU's levels, lanes or vectorising, or asks for checks.
   bool leaves_cpu_code_open = false;
 
-  /// The words that give these settings on any machine. They name this machine's x86-64 level,
+  /// The words that give these settings on any machine. They name this machine's CPU level,
   /// unless the driver gave a level.
   std::vector<std::string> words;
 };

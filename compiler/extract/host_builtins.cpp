@@ -31,11 +31,13 @@ void define_as_error(Function &builtin) {
   IRBuilder<> builder = start_body(builtin);
   Module &host = *builtin.getParent();
   const FunctionCallee print = host.getOrInsertFunction(
-      "dprintf",
+      host.getTargetTriple().isOSWindows() ? "_write" : "dprintf",
       FunctionType::get(builder.getInt32Ty(), {builder.getInt32Ty(), builder.getPtrTy()}, true));
   const std::string message =
       ("Sheaf: host code reached " + builtin.getName() + ", which only a kernel can use\n").str();
-  builder.CreateCall(print, {builder.getInt32(STDERR_FILENO), builder.CreateGlobalString(message)});
+  // Only `_write` reads the length.
+  builder.CreateCall(print, {builder.getInt32(STDERR_FILENO), builder.CreateGlobalString(message),
+                             builder.getInt32(message.size())});
   builder.CreateCall(host.getOrInsertFunction("abort", builder.getVoidTy()))->setDoesNotReturn();
   builder.CreateUnreachable();
 }

@@ -94,6 +94,10 @@ Value *importer::materialize(Value *source) {
 }
 
 Function *importer::import_function(Function &source) {
+  // MinGW's <stdio.h> defines printf as an inline function of C++.
+  if (source.getName() == "_Z6printfPKcz")
+    return cast<Function>(
+        destination.getOrInsertFunction("printf", source.getFunctionType()).getCallee());
   if (source.isDeclaration()) {
     if (const auto which = kernel::builtin_declared_by(source)) {
       Function *builtin = kernel::declare(destination, *which);

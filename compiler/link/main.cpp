@@ -62,7 +62,7 @@ struct printer : DiagnosticHandler {
 modules read_section(const object::ObjectFile &file, StringRef name, LLVMContext &context) {
   modules found;
   for (const object::SectionRef &section : file.sections())
-    if (or_exit(section.getName()) == name)
+    if (abi::is_section(or_exit(section.getName()), name, file.isCOFF()))
       for (auto &module : or_exit(read_link_records(or_exit(section.getContents()), context)))
         found.push_back(std::move(module));
   return found;
@@ -158,8 +158,12 @@ int link_kernels(StringRef input, StringRef output, ArrayRef<const char *> share
     waiting[symbols.insert(read_waiting_kernel(*edition).descriptor_symbol).first->first()]
         .try_emplace(kernel::architecture_of(*edition), edition.get());
 
-  const std::unique_ptr<TargetMachine> machine = targets::cpu::make_target_machine(1);
   Module object("sheaf-kernels", context);
+  if (!kernels.empty())
+    object.setTargetTriple(kernels.front()->getTargetTriple());
+  else if (file.getBinary()->getArch() == Triple::aarch64)
+    object.setTargetTriple(Triple("aarch64-unknown-linux-gnu"));
+  const std::unique_ptr<TargetMachine> machine = targets::cpu::processor(object, 1).make_machine();
   object.setTargetTriple(machine->getTargetTriple());
   object.setDataLayout(machine->createDataLayout());
   object.setPICLevel(PICLevel::BigPIC);

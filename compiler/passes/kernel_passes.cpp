@@ -10,6 +10,7 @@
 #include "compiler/extract/variables.hpp"
 #include "compiler/instrument/host.hpp"
 #include "compiler/passes/extractor.hpp"
+#include "compiler/targets/cpu/processor.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Constants.h>
@@ -81,9 +82,10 @@ bool calls_external_function(const editions &kernel) {
 
 bool can_host_kernels(const Module &host) {
   const Triple &target = host.getTargetTriple();
-  if (target.isX86_64() && !target.isX32()) return true;
-  host.getContext().emitError("Sheaf compiles kernels for x86-64 hosts only, not for " +
-                              target.str());
+  if (targets::cpu::is_supported_host(target)) return true;
+  host.getContext().emitError(
+      "Sheaf compiles kernels for x86-64 Linux, AArch64 Linux and MinGW-w64 only, not for " +
+      target.str());
   return false;
 }
 

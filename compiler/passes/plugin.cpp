@@ -63,16 +63,18 @@ void register_passes(PassBuilder &builder) {
       });
   builder.registerPipelineParsingCallback(
       [=](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
-        if (name == "sheaf-extract")
+        if (name == "sheaf-extract") {
           add_extraction(passes);
-        else if (name == "sheaf-embed")
+          passes.addPass(extract_pass(state, extract_pass::turn::after_counters));
+        } else if (name == "sheaf-embed") {
           passes.addPass(embed_pass(state));
-        else if (name == "sheaf-print-kernels")
+        } else if (name == "sheaf-print-kernels") {
           passes.addPass(print_pass(state));
-        else if (name == "sheaf-verify")
+        } else if (name == "sheaf-verify") {
           passes.addPass(verify_pass());
-        else
+        } else {
           return false;
+        }
         return true;
       });
 

@@ -22,6 +22,7 @@ struct target {
   unsigned register_count = 16;
   /// Whether a masked load, store or scatter costs about as much as a plain one.
   bool has_mask_registers = false;
+  bool has_gathers = true;
   /// Finds the widest function of at most `lanes` lanes that can replace a call, if there is one.
   std::function<std::optional<vector_function>(const llvm::CallInst &, unsigned lanes)> vector_math;
 };

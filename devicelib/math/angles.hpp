@@ -45,7 +45,6 @@ inline constexpr std::uint64_t two_over_pi[] = {0,
 /// Payne and Hanek's method: of 2 / pi, only the 192 bits that decide the quarter and the rest are
 /// multiplied with the number's digits.
 [[gnu::noinline]] inline angle<double> reduce_large(double x) {
-  using u128 = unsigned __int128;
   int exponent = 0;
   const std::uint64_t digits = digits_of(x, exponent);
   const int first_bit = exponent - 2 + 64;
@@ -67,10 +66,12 @@ inline constexpr std::uint64_t two_over_pi[] = {0,
   return {static_cast<unsigned>(turns >> 126) + (high < 0), rest * half_pi<double>};
 }
 
+template <class T> inline constexpr T largest_near_angle = is_float<T> ? 0x1p16F : 0x1p30F;
+
 /// `x` is not negative.
 template <class T> angle<T> reduce(T x) {
   if (!is_finite(x)) return {0, {not_a_number<T>}};
-  if (x > (is_float<T> ? 0x1p16F : 0x1p30F)) {
+  if (x > largest_near_angle<T>) {
     const auto [quarters, rest] = reduce_large(x);
     return {quarters, constant<T>(rest)};
   }

@@ -10,6 +10,7 @@
 
 namespace sheaf::math {
 
+using u128 = unsigned __int128;
 template <class T> using bits = std::conditional_t<is_float<T>, std::uint32_t, std::uint64_t>;
 template <class T> inline constexpr int fraction_bits = limits<T>::digits - 1;
 template <class T> inline constexpr int bias = limits<T>::max_exponent - 1;

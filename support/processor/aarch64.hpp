@@ -5,6 +5,7 @@
 
 namespace sheaf {
 
+inline constexpr bool is_x86_64 = false;
 inline constexpr unsigned first_vector_level = 2;
 
 /// The counter runs at anything from 24 MHz to 1 GHz, and says at which.

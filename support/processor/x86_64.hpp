@@ -6,6 +6,7 @@
 
 namespace sheaf {
 
+inline constexpr bool is_x86_64 = true;
 inline constexpr unsigned first_vector_level = 3;
 
 inline std::uint64_t ticks_now() noexcept { return __builtin_ia32_rdtsc(); }

@@ -21,7 +21,7 @@ add_fuzzer(cache_entry
   PARSER support/cache/cache_folder.cpp support/cache/digest.cpp support/system/file.cpp
   LIBRARIES sheaf_support)
 add_fuzzer(driver_flags
-  PARSER driver/elf.cpp driver/options.cpp driver/response_files.cpp driver/targets.cpp
+  PARSER driver/linked_file.cpp driver/options.cpp driver/response_files.cpp driver/targets.cpp
   LIBRARIES sheaf_driver)
 add_fuzzer(image
   PARSER runtime/backends/cpu/stored_code.cpp runtime/backends/cuda/ptx_image.cpp

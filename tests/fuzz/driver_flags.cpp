@@ -1,7 +1,7 @@
 // The input is two response files, `a` and `b`, with a form feed between. The command is `@a`.
 #include "driver/clang_command.hpp"
-#include "driver/elf.hpp"
 #include "driver/error.hpp"
+#include "driver/linked_file.hpp"
 #include "tests/fuzz/fuzzer.hpp"
 #include "tests/unit/scratch_tree.hpp"
 

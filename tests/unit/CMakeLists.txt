@@ -10,7 +10,7 @@ if(GTest_FOUND)
   target_link_libraries(cpu_limits_test PRIVATE sheaf_backend_cpu GTest::gtest_main)
   add_test(NAME unit.cpu_limits COMMAND cpu_limits_test)
 
-  add_executable(own_math_test own_math_test.cpp)
+  add_executable(own_math_test own_math_test.cpp rounding_test.cpp)
   set_target_properties(own_math_test PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   target_compile_options(own_math_test PRIVATE -O1 -ffp-contract=off)

@@ -35,7 +35,7 @@ struct outside_needs {
 };
 
 /// An instance holds the settings of one compilation. A `model` tells a target's images apart, as
-/// `abi::kernel_image::target` does: an x86-64 level, a compute capability, a kind of SPIR-V.
+/// `abi::kernel_image::target` does: a CPU level, a compute capability, a kind of SPIR-V.
 class target {
 public:
   virtual ~target() = default;

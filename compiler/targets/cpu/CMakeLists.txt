@@ -1,8 +1,14 @@
 sheaf_compiler_library(sheaf_targets_cpu
   SOURCES
     crowded_loops.cpp entry.cpp expressions.cpp failures.cpp flat_code.cpp gathers.cpp inline_math.cpp
-    item_function.cpp lower.cpp memory_model.cpp narrow_accesses.cpp passes.cpp pieces.cpp
+    item_function.cpp lower.cpp memory_model.cpp masked_accesses.cpp own_library.cpp passes.cpp pieces.cpp
     processor.cpp reconvergence.cpp scalar_collectives.cpp
     target.cpp unroll_budget.cpp variables.cpp vector_math.cpp wide_masks.cpp
     elf_file.cpp work_item_record.cpp
   DEPENDS sheaf_targets_common sheaf_spmd)
+
+set(own_library "${PROJECT_BINARY_DIR}/devicelib/cpu_library.bc")
+add_dependencies(sheaf_targets_cpu sheaf_cpu_library)
+set_source_files_properties("${own_library}" PROPERTIES GENERATED ON)
+set_source_files_properties(own_library.cpp PROPERTIES
+  OBJECT_DEPENDS "${own_library}" COMPILE_DEFINITIONS SHEAF_CPU_LIBRARY="${own_library}")

@@ -87,7 +87,7 @@ Elf64_Phdr elf_file::add_unwind_index() {
   return segment(PT_GNU_EH_FRAME, PF_R, index, bytes.size(), 4);
 }
 
-std::vector<std::uint64_t> elf_file::finish() {
+std::vector<std::uint64_t> elf_file::finish(std::uint16_t machine) {
   const Elf64_Phdr unwind_index = add_unwind_index();
   const Elf64_Phdr loaded = segment(PT_LOAD, PF_R | PF_X, 0, bytes.size(), page_bytes);
 
@@ -102,7 +102,7 @@ std::vector<std::uint64_t> elf_file::finish() {
 
   const file_start start{{.e_ident = {0x7f, 'E', 'L', 'F', ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
                           .e_type = ET_DYN,
-                          .e_machine = EM_X86_64,
+                          .e_machine = machine,
                           .e_version = EV_CURRENT,
                           .e_entry = 0,
                           .e_phoff = offsetof(file_start, segments),

@@ -21,7 +21,7 @@ public:
   void end_section(llvm::StringRef name, std::uint64_t offset, bool has_address);
 
   /// Returns the offsets of the addresses that it wrote, which move with the file.
-  std::vector<std::uint64_t> finish();
+  std::vector<std::uint64_t> finish(std::uint16_t machine);
 
   std::string bytes;
 

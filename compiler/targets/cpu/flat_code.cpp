@@ -9,6 +9,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ExecutionEngine/JITLink/aarch64.h>
 #include <llvm/ExecutionEngine/JITLink/x86_64.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
@@ -24,9 +25,25 @@ namespace wire = abi::lowering;
 
 constexpr std::uint64_t page_bytes = 4096;
 
+struct x86_64_format {
+  using address_table = x86_64::GOTTableManager;
+  using stub_table = x86_64::PLTTableManager;
+  static constexpr Edge::Kind whole_address = x86_64::Pointer64;
+  static constexpr auto resolve = x86_64::applyFixup;
+  static constexpr std::uint16_t machine = ELF::EM_X86_64;
+};
+
+struct aarch64_format {
+  using address_table = aarch64::GOTTableManager;
+  using stub_table = aarch64::PLTTableManager;
+  static constexpr Edge::Kind whole_address = aarch64::Pointer64;
+  static constexpr auto resolve = aarch64::applyFixup;
+  static constexpr std::uint16_t machine = ELF::EM_AARCH64;
+};
+
 /// Lays an object's blocks into a file, and resolves the references among them. What is left for
 /// the runtime is whole addresses: the file's own, and those of library functions.
-class flat_linker {
+template <class Format> class flat_linker {
 public:
   flat_linker(LinkGraph &graph, Symbol &entry) : m_graph(graph), m_entry(entry) {}
 
@@ -35,7 +52,7 @@ public:
     place_descriptions();
     for (const auto &[block, offset] : m_placed)
       if (Error error = resolve(*block, offset)) return error;
-    for (const std::uint64_t offset : m_file.finish())
+    for (const std::uint64_t offset : m_file.finish(Format::machine))
       append_values(fixups, utostr(offset), std::string());
     return Error::success();
   }
@@ -55,8 +72,8 @@ private:
 
   /// Takes what the entry reaches.
   Error place_code() {
-    x86_64::GOTTableManager addresses(m_graph);
-    x86_64::PLTTableManager stubs(m_graph, addresses);
+    typename Format::address_table addresses(m_graph);
+    typename Format::stub_table stubs(m_graph, addresses);
     SetVector<Block *> blocks;
     blocks.insert(&m_entry.getBlock());
     for (std::size_t next = 0; next < blocks.size(); ++next) {
@@ -96,11 +113,11 @@ private:
     const MutableArrayRef<char> content = block.getMutableContent(m_graph);
     for (const Edge &edge : block.edges()) {
       const StringRef imported = edge.getTarget().isDefined() ? "" : *edge.getTarget().getName();
-      if (edge.getKind() == x86_64::Pointer64)
+      if (edge.getKind() == Format::whole_address)
         append_values(fixups, utostr(offset + edge.getOffset()), imported.str());
       else if (!imported.empty())
         return createStringError("cannot load a direct reference to '" + imported + "'");
-      if (Error error = x86_64::applyFixup(m_graph, block, edge, nullptr)) return error;
+      if (Error error = Format::resolve(m_graph, block, edge, nullptr)) return error;
     }
     copy(content, &m_file.bytes[offset]);
     return Error::success();
@@ -112,14 +129,28 @@ private:
   std::vector<std::pair<Block *, std::uint64_t>> m_placed;
 };
 
+template <class Format>
+Expected<std::string> pack_code(LinkGraph &graph, StringRef entry_name, const image &image) {
+  Symbol &entry = *graph.findDefinedSymbolByName(graph.intern(entry_name));
+  flat_linker<Format> linker(graph, entry);
+  if (Error error = linker.run()) return error;
+  wire::fields parts{linker.take_bytes(), utostr(entry.getAddress().getValue()),
+                     utostr(image.lanes), utostr(image.flags), utostr(image.frame_bytes)};
+  append_range(parts, linker.fixups);
+  return wire::pack(parts);
+}
+
 } // namespace
 
 Expected<std::string> make_flat_code(Module &kernel, const options &how) {
   if (how.level < 1 || how.level > 4)
-    return createStringError("there is no x86-64 level " + Twine(how.level));
+    return createStringError("there is no CPU level " + Twine(how.level));
+  const processor cpu(kernel, how.level);
+  if (cpu.host.isOSWindows())
+    return createStringError("code for Windows is made only ahead of time");
   if (!kernel::emits_debug_info(kernel)) StripDebugInfo(kernel);
   const image image = lower(kernel, how);
-  const std::unique_ptr<TargetMachine> machine = make_target_machine(how.level);
+  const std::unique_ptr<TargetMachine> machine = cpu.make_machine();
   image.module->setDataLayout(machine->createDataLayout());
   image.module->setPICLevel(PICLevel::BigPIC);
   const std::string object = emit(*image.module, *machine, CodeGenFileType::ObjectFile);
@@ -127,13 +158,8 @@ Expected<std::string> make_flat_code(Module &kernel, const options &how) {
   auto graph =
       createLinkGraphFromObject({object, "kernel"}, std::make_shared<orc::SymbolStringPool>());
   if (!graph) return graph.takeError();
-  Symbol &entry = *(*graph)->findDefinedSymbolByName((*graph)->intern(how.entry_name));
-  flat_linker linker(**graph, entry);
-  if (Error error = linker.run()) return error;
-  wire::fields parts{linker.take_bytes(), utostr(entry.getAddress().getValue()),
-                     utostr(image.lanes), utostr(image.flags), utostr(image.frame_bytes)};
-  append_range(parts, linker.fixups);
-  return wire::pack(parts);
+  return cpu.is_arm() ? pack_code<aarch64_format>(**graph, how.entry_name, image)
+                      : pack_code<x86_64_format>(**graph, how.entry_name, image);
 }
 
 } // namespace sheaf::targets::cpu

@@ -1,4 +1,4 @@
-// Gives each gather and scatter the form that is quickest on x86-64.
+// Gives each gather and scatter the form that is quickest.
 //
 // A gather instruction costs about the same however many lanes it serves, and serves twice as many
 // with 32-bit indices. LLVM uses such indices only for one address pattern, which its optimiser
@@ -130,7 +130,8 @@ public:
   bool run(unsigned &spare_lanes) {
     const bool is_narrow = narrow_index();
     const unsigned bits = m_access.getDataLayout().getTypeSizeInBits(m_type->getElementType());
-    const bool exists = (bits == 32 || bits == 64) && (m_loads || m_processor.has_mask_registers);
+    const bool exists = m_processor.has_gathers && (bits == 32 || bits == 64) &&
+                        (m_loads || m_processor.has_mask_registers);
     const bool serves_sixteen = m_processor.has_mask_registers && is_narrow && bits == 32;
     const bool is_rare = m_access.hasMetadata(spmd::rare_marker);
     if (exists && (!m_loads || serves_sixteen || is_rare)) return false;

@@ -7,8 +7,8 @@
 #include "compiler/targets/common/fast_math.hpp"
 #include "compiler/targets/common/formulas.hpp"
 #include "compiler/targets/common/rewriting.hpp"
-#include "compiler/targets/cpu/processor.hpp"
 #include "compiler/targets/cpu/steps.hpp"
+#include "compiler/targets/cpu/vector_math.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
@@ -64,13 +64,20 @@ Value *quick_root(IRBuilder<> &b, Value *x, Value *guess) {
 
 } // namespace
 
-void inline_math(Function &item) {
-  for (CallInst *call : instructions_of<CallInst>(item))
-    if (const StringRef name = math_function_name(*call); !name.empty() && !call->arg_empty())
-      spell_out(*call, name);
+void inline_math(Function &item, const processor &cpu) {
+  SmallVector<CallInst *> for_library;
+  for (CallInst *call : instructions_of<CallInst>(item)) {
+    const StringRef name = math_function_name(*call);
+    if (name.empty() || call->arg_empty()) continue;
+    const WeakVH is_left(call);
+    spell_out(*call, name);
+    if (is_left && !has_libmvec(cpu) && has_vector_form(*call)) for_library.push_back(call);
+  }
+  inline_own_math(for_library, cpu);
 }
 
-void estimate_reciprocal_roots(Function &item, unsigned level) {
+void estimate_reciprocal_roots(Function &item, const processor &cpu) {
+  if (cpu.is_arm()) return;
   using namespace PatternMatch;
   for (Instruction &instruction : make_early_inc_range(instructions(item))) {
     Value *x = nullptr;
@@ -79,7 +86,7 @@ void estimate_reciprocal_roots(Function &item, unsigned level) {
         !match(&instruction, m_FDiv(m_FPOne(), m_Sqrt(m_Value(x)))))
       continue;
     const float ulps = cast<FPMathOperator>(instruction).getFPAccuracy();
-    const unsigned lanes = level == 4 && type->getNumElements() >= 16 ? 16 : 8;
+    const unsigned lanes = cpu.level == 4 && type->getNumElements() >= 16 ? 16 : 8;
     if (ulps < (lanes == 16 ? 2 : quick_root_ulps)) continue;
     IRBuilder<> b(&instruction);
     Value *guess = estimate_root(b, x, lanes);

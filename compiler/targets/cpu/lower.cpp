@@ -63,7 +63,7 @@ constexpr std::size_t most_rotated_blocks = 600;
 class lowering {
 public:
   lowering(const Module &kernel, const options &how, TargetMachine &machine, float_unit unit)
-      : m_how(how), m_unit(unit), m_passes(&machine) {
+      : m_how(how), m_cpu(kernel, how.level), m_unit(unit), m_passes(&machine) {
     m_image.module = CloneModule(kernel);
     m_image.module->setTargetTriple(machine.getTargetTriple());
     for (Function &function : make_early_inc_range(*m_image.module))
@@ -77,9 +77,9 @@ public:
     expand_bfloat16(*m_kernel);
     fold_fixed_queries(*m_kernel);
     for (Function *each : kernel::with_subroutines(*m_kernel)) {
-      set_processor(*each, how.level);
+      m_cpu.claim(*each);
       if (is_settled) settle_extremes(*each);
-      if (how.level >= first_vector_level) settle_contraction(*each, false);
+      if (m_cpu.runs_vector_code()) settle_contraction(*each, false);
       if (how.for_debugger) keep_variables_in_memory(*each);
       m_passes.run(*each, "instsimplify,simplifycfg,adce");
     }
@@ -101,9 +101,9 @@ public:
     item_function item = simplified_item(true);
     share_math(*item.function, most_math_copies);
     for (Function *each : kernel::with_subroutines(*item.function)) {
-      set_processor(*each, m_how.level);
+      m_cpu.claim(*each);
       if (split_odd_accesses(*each)) m_passes.run(*each, "instcombine<no-verify-fixpoint>");
-      inline_math(*each);
+      inline_math(*each, m_cpu);
     }
     item.merges_groups = ignores_group_bounds(item);
     const unsigned lanes = required_lanes(item);
@@ -115,16 +115,15 @@ public:
       item.function->addParamAttr(
           active_lanes, Attribute::get(item.function->getContext(), spmd::parameter::active));
     const spmd::outcome outcome =
-        spmd::vectorise(*item.function, wanted, describe_processor(m_how.level), m_passes);
+        spmd::vectorise(*item.function, wanted, m_cpu.for_vectoriser(), m_passes);
     if (outcome.lanes == 1)
       return {.module = nullptr, .remark = outcome.reason_for_scalar, .obstacle = outcome.place};
     for (Function *each : kernel::with_subroutines(*item.function))
-      estimate_reciprocal_roots(*each, m_how.level);
+      estimate_reciprocal_roots(*each, m_cpu);
     m_image.lanes = outcome.lanes;
     m_image.flags = row_flag(item);
     item.walks_columns = outcome.walks_columns;
-    m_image.remark =
-        formatv("vectorised with {0} lanes for x86-64-v{1}", outcome.lanes, m_how.level);
+    m_image.remark = formatv("vectorised with {0} lanes for {1}", outcome.lanes, m_cpu.name());
     return finish(item, optimise_vector_entry);
   }
 
@@ -163,7 +162,7 @@ private:
       }
       if (item.facts.kind == abi::kernel_kind::single_task) continue;
       settle_item(*each, m_unit);
-      if (m_how.level >= first_vector_level) settle_contraction(*each, false);
+      if (m_cpu.runs_vector_code()) settle_contraction(*each, false);
     }
     return item;
   }
@@ -182,6 +181,10 @@ private:
     for (Function *each : kernel::with_subroutines(entry))
       if (each != &entry && !m_how.for_debugger && is_very_long(*each)) cut_into_pieces(*each);
     for (Function *each : kernel::with_subroutines(entry)) optimise(*each, pipeline);
+    if (m_cpu.host.isOSWindows()) {
+      call_own_math(entry, m_cpu);
+      use_windows_names(*m_image.module);
+    }
     erase_all_but(kernel::with_subroutines(entry));
     return std::move(m_image);
   }
@@ -195,18 +198,18 @@ private:
       m_passes.run(function, pipeline);
     }
     if (m_image.lanes > 1) {
-      const spmd::target processor = describe_processor(m_how.level);
-      unroll_crowded_loops(function, processor);
+      const spmd::target vectors = m_cpu.for_vectoriser();
+      unroll_crowded_loops(function, vectors);
       m_passes.run(function, unroll_vector_entry);
-      shape_gathers(function, processor);
-      if (!processor.has_mask_registers) {
-        expand_narrow_accesses(function);
-        widen_masks(function);
+      shape_gathers(function, vectors);
+      if (!vectors.has_mask_registers) {
+        shape_masked_accesses(function, m_cpu);
+        widen_masks(function, m_cpu);
       }
       m_passes.run(function, "instsimplify,adce");
     }
     bound_expressions(function);
-    flush_before_failures(function);
+    flush_before_failures(function, m_cpu);
   }
 
   /// Declarations stay if the needed functions use them.
@@ -219,6 +222,7 @@ private:
   }
 
   const options &m_how;
+  processor m_cpu;
   float_unit m_unit;
   image m_image;
   spmd::pass_runner m_passes;
@@ -239,7 +243,8 @@ std::string symbol_of(StringRef kernel_name, unsigned level) {
 }
 
 image lower(const Module &kernel, const options &how) {
-  const std::unique_ptr<TargetMachine> machine = make_target_machine(how.level);
+  const processor cpu(kernel, how.level);
+  const std::unique_ptr<TargetMachine> machine = cpu.make_machine();
   const kernel::properties facts = kernel::read_properties(kernel::entry_of(kernel));
   std::string reason;
   DebugLoc obstacle;
@@ -247,8 +252,10 @@ image lower(const Module &kernel, const options &how) {
     reason = "it has a single work-item";
   } else if (how.for_debugger) {
     reason = "it is built for a debugger, with -O0 -g";
-  } else if (how.level < first_vector_level) {
-    reason = "x86-64 level " + std::to_string(how.level) + " has no masked vector instructions";
+  } else if (!cpu.runs_vector_code()) {
+    reason = cpu.is_arm() ? "level 1 of AArch64 is for scalar code"
+                          : "x86-64 level " + std::to_string(how.level) +
+                                " has no masked vector instructions";
   } else if (how.vectorise == vectorise_mode::never) {
     reason = "vectorising is switched off";
   } else if (!is_contained({8U, 16U, 32U}, facts.sub_group_size())) {

@@ -1,4 +1,5 @@
-// Lowers a neutral kernel to optimised x86-64 IR with the entry that <sheaf/abi/cpu.hpp> describes.
+// Lowers a neutral kernel to optimised IR for its host, with the entry that <sheaf/abi/cpu.hpp>
+// describes.
 #pragma once
 
 #include <llvm/IR/DebugLoc.h>
@@ -25,7 +26,7 @@ struct narrow_rows {
 };
 
 struct options {
-  /// The x86-64 level, 1 to 4. Below level 3 the code is scalar.
+  /// 1 to 4: see processor.hpp.
   unsigned level = 1;
   vectorise_mode vectorise = vectorise_mode::by_cost;
   /// Work-items that run at once: 4, 8, 16 or 32. Zero lets the cost model choose. A kernel that

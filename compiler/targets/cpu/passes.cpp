@@ -76,8 +76,8 @@ std::optional<step_pass> parse_step(StringRef text) {
     });
   if (name == "spmd-vectorise")
     return for_each_function([first](Function &item, spmd::pass_runner &passes) {
-      const spmd::outcome outcome =
-          spmd::vectorise(item, {first, true}, describe_processor(first_vector_level), passes);
+      const spmd::outcome outcome = spmd::vectorise(
+          item, {first, true}, processor(*item.getParent(), 3).for_vectoriser(), passes);
       if (outcome.lanes == 1)
         outs() << "; @" << item.getName() << ": " << outcome.reason_for_scalar << '\n';
     });

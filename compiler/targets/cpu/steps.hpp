@@ -5,6 +5,7 @@
 #include "compiler/spmd/barriers.hpp"
 #include "compiler/spmd/target.hpp"
 #include "compiler/targets/cpu/item_function.hpp"
+#include "compiler/targets/cpu/processor.hpp"
 
 namespace sheaf::targets::cpu {
 
@@ -30,11 +31,13 @@ void narrow_scopes(llvm::Function &item);
 /// After the group's loops are built: single-thread atomics become plain loads and stores.
 void make_private_atomics_plain(llvm::Function &entry);
 
-void inline_math(llvm::Function &item);
+void inline_math(llvm::Function &item, const processor &cpu);
+/// Puts the bodies of Sheaf's own functions in place of the calls, which must have vector forms.
+void inline_own_math(llvm::ArrayRef<llvm::CallInst *> calls, const processor &cpu);
 
 /// After widening. Where `1 / sqrt(x)` may be off by 2 ULP on AVX-512, or by `quick_root_ulps` on
 /// AVX2, an estimate and one Newton step take the place of two slow instructions.
-void estimate_reciprocal_roots(llvm::Function &item, unsigned level);
+void estimate_reciprocal_roots(llvm::Function &item, const processor &cpu);
 
 bool is_very_long(const llvm::Function &function);
 void cut_into_pieces(llvm::Function &function);
@@ -50,14 +53,19 @@ llvm::Function &build_entry(const item_function &item, unsigned lanes, const spm
 void limit_unrolling(llvm::Function &item);
 void unroll_crowded_loops(llvm::Function &entry, const spmd::target &processor);
 
-void expand_narrow_accesses(llvm::Function &entry);
+void shape_masked_accesses(llvm::Function &entry, const processor &cpu);
 void shape_gathers(llvm::Function &entry, const spmd::target &processor);
 
-void widen_masks(llvm::Function &entry);
+void widen_masks(llvm::Function &entry, const processor &cpu);
 void bound_expressions(llvm::Function &function);
 
 /// Flushes standard output before each failed assertion and each trap. Both end the process at
 /// once, and text that kernels have printed would be lost if it was going to a file or a pipe.
-void flush_before_failures(llvm::Function &entry);
+void flush_before_failures(llvm::Function &entry, const processor &cpu);
+
+/// For Windows, whose C library lacks some math functions, and is outside SYCL's limits in others.
+void call_own_math(llvm::Function &entry, const processor &cpu);
+/// For Windows. Neutral kernels know `printf` and failed assertions by glibc's names.
+void use_windows_names(llvm::Module &image);
 
 } // namespace sheaf::targets::cpu

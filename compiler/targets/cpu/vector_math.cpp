@@ -1,5 +1,4 @@
-// Finds the form of a math function in glibc's libmvec, which every target machine already has.
-#include "compiler/targets/cpu/processor.hpp"
+#include "compiler/targets/cpu/vector_math.hpp"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -33,13 +32,17 @@ StringRef math_function_name(const CallInst &call) {
   return name;
 }
 
+bool has_vector_form(const CallInst &call) {
+  return is_accurate_enough(math_function_name(call), call.getType()->isFloatTy());
+}
+
 std::optional<spmd::vector_function> find_vector_math(const CallInst &call, unsigned lanes,
-                                                      unsigned register_bits) {
+                                                      const processor &cpu) {
   const StringRef name = math_function_name(call);
   const bool is_float = call.getType()->isFloatTy();
   const unsigned element_bits = is_float ? 32 : 64;
-  const unsigned bits = std::min(register_bits, lanes * element_bits);
-  if (!is_accurate_enough(name, is_float) || bits < 128) return std::nullopt;
+  const unsigned bits = std::min(cpu.register_bits(), lanes * element_bits);
+  if (!has_libmvec(cpu) || !has_vector_form(call) || bits < 128) return std::nullopt;
 
   // The x86-64 vector function ABI: instruction set, unmasked, lanes, one `v` for each argument.
   const char instruction_set = bits == 512 ? 'e' : bits == 256 ? 'd' : 'b';

@@ -1,4 +1,4 @@
-// Keeps masks as 32-bit lanes between blocks, which is how AVX2 makes and uses them.
+// Keeps masks as 32-bit lanes between blocks, which is how AVX2 and NEON make and use them.
 //
 // Left as `<16 x i1>`, a mask is packed into bytes at the end of each block and unpacked in the
 // next, which can cost a divergent loop as much as its own work.
@@ -21,8 +21,6 @@ using namespace llvm;
 namespace sheaf::targets::cpu {
 namespace {
 
-constexpr unsigned lanes_per_register = 8;
-
 bool is_mask(const Value *value) {
   return value->getType()->isVectorTy() && value->getType()->isIntOrIntVectorTy(1);
 }
@@ -31,6 +29,8 @@ Type *wide_type(const Value *mask) { return mask->getType()->getWithNewBitWidth(
 
 class mask_widener {
 public:
+  explicit mask_widener(unsigned lanes_per_register) : m_lanes_per_register(lanes_per_register) {}
+
   void run(Function &entry) {
     SmallVector<Instruction *> masks;
     for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&entry))
@@ -95,7 +95,7 @@ private:
   }
 
   /// "Any lane" and "all lanes" need the bits of only one register.
-  static bool fold_test(IRBuilder<> &b, Instruction &bits, Value *mask) {
+  bool fold_test(IRBuilder<> &b, Instruction &bits, Value *mask) const {
     using namespace PatternMatch;
     auto *test = bits.hasOneUse() ? dyn_cast<ICmpInst>(bits.user_back()) : nullptr;
     if (!test || !test->isEquality() || !bits.getType()->isIntegerTy()) return false;
@@ -103,7 +103,7 @@ private:
     unsigned lanes = bits.getType()->getIntegerBitWidth();
     if ((!asks_all && !match(test->getOperand(1), m_Zero())) || !isPowerOf2_32(lanes)) return false;
 
-    for (; lanes > lanes_per_register; lanes /= 2) {
+    for (; lanes > m_lanes_per_register; lanes /= 2) {
       Value *low = b.CreateShuffleVector(mask, to_vector(seq<int>(0, lanes / 2)));
       Value *high = b.CreateShuffleVector(mask, to_vector(seq<int>(lanes / 2, lanes)));
       mask = asks_all ? b.CreateAnd(low, high) : b.CreateOr(low, high);
@@ -114,11 +114,14 @@ private:
     return true;
   }
 
+  unsigned m_lanes_per_register;
   DenseMap<const Value *, Value *> m_wide;
 };
 
 } // namespace
 
-void widen_masks(Function &entry) { mask_widener().run(entry); }
+void widen_masks(Function &entry, const processor &cpu) {
+  mask_widener(cpu.register_bits() / 32).run(entry);
+}
 
 } // namespace sheaf::targets::cpu

@@ -1,5 +1,6 @@
 // sycl_ext_oneapi_device_architecture.
 #include "runtime/api/objects.hpp"
+#include "support/processor/instructions.hpp"
 
 namespace sycl {
 namespace {
@@ -35,7 +36,9 @@ architecture intel_architecture(std::uint32_t ip_version) {
 template <>
 SHEAF_EXPORT architecture device::get_info<experimental::info::device::architecture>() const {
   const sheaf::backend::device_properties &is = m_impl->properties;
-  if (is.type == device_type::cpu) return architecture::x86_64;
+  // The extension names no Arm processor.
+  if (is.type == device_type::cpu)
+    return sheaf::is_x86_64 ? architecture::x86_64 : architecture::unknown;
   if (is.cuda_architecture != 0) return nvidia_architecture(is.cuda_architecture);
   return intel_architecture(is.intel_ip_version);
 }

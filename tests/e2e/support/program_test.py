@@ -11,6 +11,8 @@ With `-D runtime=hostile`, `thread` or `address`, programs run on that library o
 With `-D checker`, they are built with -fsanitize=sycl. A line `// FAULTY: kind:function` is the
 suppression for a fault that a test commits on purpose.
 With `-D intel_gpu`, they run on Intel's GPU driver without a GPU, and only its errors count.
+With `-D platform=TRIPLE`, they are built for that platform, and run as platforms.py says. A line
+`// NOT ON TRIPLE: reason` skips a program there.
 """
 import os
 import re
@@ -21,6 +23,7 @@ import time
 import intel_gpu
 import lit.formats
 import lit.Test
+import platforms
 import spirv_modules
 from drivers import Target
 
@@ -79,6 +82,8 @@ def choose_targets(test, devices, parameters):
         targets += test.config.driver_targets
     if "intel_gpu" in parameters:
         targets = intel_gpu.targets()
+    if "platform" in parameters:
+        targets = platforms.targets_of(parameters["platform"], test.config.sheaf_root)
     if "checker" in parameters:
         targets = [each for each in targets if each.backend == "native_cpu"]
     if "on" in parameters:
@@ -120,6 +125,11 @@ class ProgramTest(lit.formats.FileBasedTest):
         if "pack" in lit_config.params:
             return pack(test, lit_config.params["pack"], lit_config.params.get("pack_flags", ""))
 
+        platform = lit_config.params.get("platform")
+        if reasons := directives(test, f"NOT ON {platform}"):
+            note_skips(test, [f"{platform}:{reasons[0]}"])
+            return lit.Test.Result(lit.Test.UNSUPPORTED, reasons[0])
+
         runtime = lit_config.params.get("runtime")
         environment = environment_on(test, runtime)
         # A library that is built for a sanitizer loads only into a program that is.
@@ -133,6 +143,8 @@ class ProgramTest(lit.formats.FileBasedTest):
         os.makedirs(os.path.dirname(test.getExecPath()), exist_ok=True)
         has_cuda = any(target.backend == "cuda" for target in targets)
         flags = ["-fsycl-targets=nvptx64-nvidia-cuda"] if has_cuda else []
+        if platform:
+            flags = platforms.flags_for(platform, targets)
         if runtime in SANITIZERS:
             flags += [f"-fsanitize={runtime}", "-gline-tables-only"]
         if "checker" in lit_config.params:
@@ -145,7 +157,7 @@ class ProgramTest(lit.formats.FileBasedTest):
         log, ran, failed, skips = "", False, [], set()
         start = time.time()
         for number, command in enumerate(compile_commands(test, flags)):
-            program = f"{test.getExecPath()}.{number}.{runtime or 'exe'}"
+            program = f"{test.getExecPath()}.{number}.{runtime or platform or 'native'}.exe"
             status, output = run([*command, "-o", program], environment)
             log += output
             if status != 0:

@@ -19,7 +19,7 @@
 
 ; RUN: not %opt -mtriple=i686-linux-gnu -passes=sheaf-extract -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=HOST
-; HOST: for x86-64 hosts only, not for i686
+; HOST: MinGW-w64 only, not for i686
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 

@@ -5,7 +5,7 @@
 
 namespace sheaf::driver {
 
-/// False too if `path` is not a 64-bit ELF file.
+/// False too if `path` is neither a 64-bit ELF file nor a Windows program or DLL.
 bool has_section(const std::string &path, std::string_view name);
 
 bool is_shared_library(const std::string &path);

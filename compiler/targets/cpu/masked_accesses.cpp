@@ -1,4 +1,5 @@
-// Expands masked loads and stores of bytes and 16-bit values, for which AVX2 has no instruction.
+// Expands the masked loads and stores that have no instruction: on AVX2 those of bytes and 16-bit
+// values, and on NEON all. Where SVE may have only 128 bits, LLVM needs them in parts of that size.
 //
 // LLVM would branch once for each element, and carry the whole vector through every branch. Here a
 // batch whose elements are all active makes one plain access, and any other runs a short loop:
@@ -9,6 +10,7 @@
 #include "compiler/targets/cpu/lane_loop.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
@@ -17,6 +19,31 @@ using namespace llvm;
 
 namespace sheaf::targets::cpu {
 namespace {
+
+unsigned element_bits(const Instruction &access, const FixedVectorType &type) {
+  return access.getDataLayout().getTypeSizeInBits(type.getElementType());
+}
+
+void split(IntrinsicInst &access, FixedVectorType &type, unsigned lanes) {
+  const bool loads = access.getIntrinsicID() == Intrinsic::masked_load;
+  const unsigned place = loads ? 0 : 1;
+  IRBuilder<> b(&access);
+  SmallVector<Value *> parts;
+  for (unsigned first = 0; first < type.getNumElements(); first += lanes) {
+    const auto part_of = [&](unsigned operand) {
+      return b.CreateShuffleVector(access.getArgOperand(operand),
+                                   createSequentialMask(first, lanes, 0));
+    };
+    const std::uint64_t offset = first * element_bits(access, type) / 8;
+    Value *const address = b.CreatePtrAdd(access.getArgOperand(place), b.getInt64(offset));
+    const Align alignment = commonAlignment(access.getParamAlign(place).valueOrOne(), offset);
+    Value *const given = part_of(loads ? 2 : 0), *const mask = part_of(place + 1);
+    parts.push_back(loads ? b.CreateMaskedLoad(given->getType(), address, alignment, mask, given)
+                          : b.CreateMaskedStore(given, address, alignment, mask));
+  }
+  if (loads) access.replaceAllUsesWith(parts.size() == 1 ? parts[0] : concatenateVectors(b, parts));
+  access.eraseFromParent();
+}
 
 void expand(IntrinsicInst &access, FixedVectorType &type, AllocaInst &slot) {
   const bool loads = access.getIntrinsicID() == Intrinsic::masked_load;
@@ -45,7 +72,7 @@ void expand(IntrinsicInst &access, FixedVectorType &type, AllocaInst &slot) {
   b.SetInsertPoint(part);
   b.CreateAlignedStore(given, &slot, slot.getAlign());
   for_each_set_bit(b, bits, [&](Value *index) {
-    Type *const element = b.getIntNTy(type.getScalarSizeInBits());
+    Type *const element = b.getIntNTy(element_bits(access, type));
     Value *const from = b.CreateGEP(element, loads ? address : &slot, index);
     b.CreateAlignedStore(b.CreateAlignedLoad(element, from, Align()),
                          b.CreateGEP(element, loads ? &slot : address, index), Align());
@@ -64,14 +91,20 @@ void expand(IntrinsicInst &access, FixedVectorType &type, AllocaInst &slot) {
 
 } // namespace
 
-void expand_narrow_accesses(Function &entry) {
+void shape_masked_accesses(Function &entry, const processor &cpu) {
   DenseMap<Type *, AllocaInst *> slots;
   for (IntrinsicInst *access : instructions_of<IntrinsicInst>(entry)) {
     const Intrinsic::ID id = access->getIntrinsicID();
     if (id != Intrinsic::masked_load && id != Intrinsic::masked_store) continue;
     auto *const type = cast<FixedVectorType>(
         id == Intrinsic::masked_load ? access->getType() : access->getArgOperand(0)->getType());
-    if (!is_contained({8U, 16U}, type->getScalarSizeInBits())) continue;
+    const unsigned bits = element_bits(*access, *type);
+    if (!is_contained({8U, 16U, 32U, 64U}, bits) || (!cpu.is_arm() && bits >= 32)) continue;
+    const unsigned lanes = cpu.register_bits() / bits;
+    if (cpu.is_arm() && cpu.level == 3 && type->getNumElements() % lanes == 0) {
+      split(*access, *type, lanes);
+      continue;
+    }
     // LLVM needs no branch for a constant mask.
     if (isa<Constant>(access->getArgOperand(id == Intrinsic::masked_load ? 1 : 2))) continue;
     AllocaInst *&slot = slots[type];

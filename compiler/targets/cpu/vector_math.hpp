@@ -1,0 +1,21 @@
+// Where vector code gets the math functions that have no formula in inline_math.cpp.
+#pragma once
+
+#include "compiler/targets/cpu/processor.hpp"
+
+namespace sheaf::targets::cpu {
+
+/// "sin" for `sin`, `sinf` and `llvm.sin.f32`. Empty unless the call is pure and yields a float or
+/// a double.
+llvm::StringRef math_function_name(const llvm::CallInst &call);
+
+/// Debian 12's glibc has vector functions only for x86-64. Elsewhere, Sheaf's own are inlined.
+inline bool has_libmvec(const processor &cpu) { return !cpu.is_arm() && !cpu.host.isOSWindows(); }
+
+/// Whether vector code has a quicker way for the call than to make it for each lane.
+bool has_vector_form(const llvm::CallInst &call);
+
+std::optional<spmd::vector_function> find_vector_math(const llvm::CallInst &call, unsigned lanes,
+                                                      const processor &cpu);
+
+} // namespace sheaf::targets::cpu

@@ -1,0 +1,20 @@
+// Kernels print through these. Microsoft's printf predates C99's formats, and its failed assertion
+// may open a window.
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+
+extern "C" int sheaf_printf(const char *format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  const int written = __mingw_vfprintf(stdout, format, arguments);
+  va_end(arguments);
+  return written;
+}
+
+extern "C" [[noreturn]] void sheaf_assertion_failed(const char *condition, const char *file,
+                                                    unsigned line, const char *function) {
+  std::fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, condition);
+  std::fflush(stderr);
+  std::abort();
+}

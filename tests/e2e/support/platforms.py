@@ -1,0 +1,39 @@
+"""How programs for another platform run here: under QEMU or Wine, after `scripts/cross build`."""
+import os
+
+from drivers import Target
+
+ARM = "aarch64-linux-gnu"
+WINDOWS = "x86_64-w64-mingw32"
+
+# QEMU counts a vector's bytes. Signing pointers would take most of its time.
+ARM_PROCESSORS = {"neon": "cortex-a72",
+                  "sve128": "max,pauth=off,sve-default-vector-length=16",
+                  "sve256": "max,pauth=off,sve-default-vector-length=32",
+                  "sve512": "max,pauth=off,sve-default-vector-length=64"}
+
+
+def arm_targets(build: str) -> list[Target]:
+    # This machine's lowering program makes code for any host.
+    variables = {"QEMU_LD_PREFIX": f"/usr/{ARM}", "TEST_LAUNCHER": "qemu-aarch64",
+                 "SHEAF_LOWERING_PROGRAM": f"{build}/lib/sheaf/sheaf-lower"}
+    return [Target(name, "native_cpu:0", {**variables, "QEMU_CPU": model},
+                   launcher=("qemu-aarch64",)) for name, model in ARM_PROCESSORS.items()]
+
+
+def windows_targets(build: str) -> list[Target]:
+    variables = {"WINEPREFIX": os.getenv("WINEPREFIX", f"{build}/tests/wine"), "WINEDEBUG": "-all",
+                 "WINEPATH": f"{build}/lib/sheaf/{WINDOWS}/bin"}
+    return [Target("wine", "native_cpu:0", variables, launcher=("wine",))]
+
+
+def targets_of(platform: str, build: str) -> list[Target]:
+    if not os.path.exists(f"{build}/lib/sheaf/{platform}"):
+        raise FileNotFoundError(f"run 'scripts/cross build {platform}' first")
+    return {ARM: arm_targets, WINDOWS: windows_targets}[platform](build)
+
+
+def flags_for(platform: str, targets: list[Target]) -> list[str]:
+    """Code for GPUs takes time to compile, so it is left out where none would run."""
+    only_cpu = all(each.backend == "native_cpu" for each in targets)
+    return [f"--target={platform}", *(["-fsycl-targets=native_cpu"] if only_cpu else [])]
