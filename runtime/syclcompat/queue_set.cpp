@@ -1,5 +1,7 @@
 #include "runtime/syclcompat/queue_set.hpp"
 
+#include "support/only_owner.hpp"
+
 #include <syclcompat/device.hpp>
 
 #include <algorithm>
@@ -37,7 +39,7 @@ sycl::property_list queue_properties(bool in_order) {
 }
 
 bool is_only_handle(const sycl::queue &handle) {
-  return sycl::detail::impl_access::get(handle).use_count() == 1;
+  return sheaf::is_only_owner(sycl::detail::impl_access::get(handle));
 }
 
 } // namespace

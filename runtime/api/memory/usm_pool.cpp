@@ -1,6 +1,7 @@
 #include "runtime/api/memory/usm_pool.hpp"
 
 #include "runtime/core/reclaimer.hpp"
+#include "support/only_owner.hpp"
 #include "support/process_wide.hpp"
 
 namespace sycl::detail {
@@ -95,7 +96,7 @@ std::shared_ptr<usm_pool::block> usm_pool::take_spare(std::size_t bytes, std::ui
   for (auto next = m_spares.lower_bound(bytes);
        next != m_spares.end() && next->first - bytes <= slack;) {
     const spare &each = next->second;
-    const bool is_idle = each.kept.use_count() == 1;
+    const bool is_idle = sheaf::is_only_owner(each.kept);
     std::shared_ptr<block> alive = each.known.lock();
     if (alive && !is_idle && (queue == 0 || each.queue != queue)) {
       ++next;
