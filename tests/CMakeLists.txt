@@ -26,5 +26,6 @@ endif()
 
 add_subdirectory(fuzz)
 add_subdirectory(level_zero)
+add_subdirectory(memory_order)
 add_subdirectory(stress)
 add_subdirectory(unit)
