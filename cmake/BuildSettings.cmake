@@ -19,6 +19,8 @@ include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
 find_package(Threads REQUIRED)
 # For all that goes into libsheaf.
 set(SHEAF_LIBRARY_OPTIONS -ffunction-sections -fdata-sections -fno-plt)
+# Names the folders that hold one system's sources.
+string(TOLOWER ${CMAKE_SYSTEM_NAME} SHEAF_SYSTEM)
 
 # The build tree is laid out like an installation, so that bin/sheaf++ works from either.
 if(SHEAF_PLATFORM)

@@ -9,25 +9,17 @@ endforeach()
 
 add_library(sheaf SHARED api/devices/backends.cpp)
 target_link_libraries(sheaf PRIVATE sheaf_api sheaf_syclcompat ${SHEAF_BACKEND_LIBRARIES})
-set_target_properties(sheaf PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SHEAF_SOVERSION}
-                      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-target_link_options(sheaf PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-# nodelete: its threads outlive a dlclose of the library that brought it in.
-target_link_options(sheaf PRIVATE LINKER:-z,nodelete,--gc-sections,-Bsymbolic-functions)
-install(TARGETS sheaf LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT compiler)
+include(${SHEAF_SYSTEM}.cmake)
 
 # A launch passes through many small functions of these files, so the linker optimises them together.
-# They keep their machine code too, for the tests that link the parts.
 set_source_files_properties(
   api/commands/event.cpp api/commands/handler.cpp api/commands/queue.cpp api/kernels/launch.cpp
   core/command.cpp core/device.cpp core/queue.cpp core/reclaimer.cpp core/shutdown.cpp
   core/timeline.cpp backends/cpu/kernel.cpp backends/cpu/pool.cpp backends/cpu/runner.cpp
   backends/cpu/stream.cpp backends/cpu/task_list.cpp backends/cpu/work_queue.cpp
-  DIRECTORY api core backends/cpu PROPERTIES COMPILE_OPTIONS "-flto;-ffat-lto-objects")
+  DIRECTORY api core backends/cpu PROPERTIES COMPILE_OPTIONS "${optimised_together}")
 target_link_options(sheaf PRIVATE -flto -O3)
 
-add_subdirectory(checker)
-
-sheaf_use_precompiled(standard_headers sheaf_jit sheaf_core sheaf_trace sheaf-check)
+sheaf_use_precompiled(standard_headers sheaf_jit sheaf_core sheaf_trace)
 sheaf_precompile(api_headers HEADERS ${SHEAF_STANDARD_HEADERS} sycl/queue.hpp)
 sheaf_use_precompiled(api_headers sheaf_api sheaf_syclcompat)

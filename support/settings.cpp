@@ -1,15 +1,12 @@
 #include "support/settings.hpp"
 
+#include "support/system/environment.hpp"
 #include "support/text.hpp"
 
 #include <charconv>
-#include <cstdlib>
-#include <memory>
+#include <list>
 #include <stdexcept>
 #include <string_view>
-
-#include <pwd.h>
-#include <unistd.h>
 
 namespace sheaf {
 namespace {
@@ -75,7 +72,7 @@ struct variable {
   /// unknown user or another variable.
   std::optional<std::string> try_expand() const {
     if (!value.starts_with('~') && !value.starts_with('$')) return std::string(value);
-    const std::string_view first = value.substr(0, value.find('/'));
+    const std::string_view first = value.substr(0, find_separator(value));
     std::string folder;
     if (first == "~" || first == "$HOME" || first == "${HOME}")
       folder = home.empty() ? home_folder_of({}) : home;
@@ -93,10 +90,10 @@ struct variable {
   /// Stays right if the program changes its directory.
   std::string path() const {
     std::string text = expanded();
-    if (text.empty() || text.starts_with('/')) return text;
-    const std::unique_ptr<char, decltype(&std::free)> here(getcwd(nullptr, 0), &std::free);
-    if (!here) reject("an absolute path, since the working directory is gone");
-    return here.get() + ('/' + text);
+    if (text.empty() || is_absolute_path(text)) return text;
+    text = absolute_path(text);
+    if (text.empty()) reject("an absolute path, since the working directory is gone");
+    return text;
   }
 };
 
@@ -113,20 +110,9 @@ settings::schedule_choice parse_schedule(const variable &order, const variable &
 
 } // namespace
 
-std::string home_folder_of(const std::string &user) {
-  passwd record{};
-  passwd *found = nullptr;
-  std::vector<char> text(16384);
-  if (user.empty())
-    getpwuid_r(geteuid(), &record, text.data(), text.size(), &found);
-  else
-    getpwnam_r(user.c_str(), &record, text.data(), text.size(), &found);
-  return found && found->pw_dir[0] == '/' ? found->pw_dir : "";
-}
-
 settings settings::parse(const std::function<const char *(const char *)> &lookup) {
   settings result;
-  if (const char *home = lookup("HOME"); home && home[0] == '/') result.home = home;
+  if (const char *home = lookup("HOME"); home && is_absolute_path(home)) result.home = home;
   const auto read_foreign = [&](const char *name) {
     const char *value = lookup(name);
     return variable{name, value ? value : "", result.home};
@@ -173,7 +159,7 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
   if (const auto directory = read("SHEAF_CACHE_DIR"))
     result.cache_directory = directory.path();
   else if (const std::string caches = read_foreign_folder("XDG_CACHE_HOME");
-           caches.starts_with('/'))
+           is_absolute_path(caches))
     result.cache_directory = caches + "/sheaf";
   if (const auto size = read("SHEAF_CACHE_SIZE")) result.cache_bytes = size.bytes();
   result.lowering_program = read("SHEAF_LOWERING_PROGRAM").path();
@@ -207,9 +193,14 @@ settings settings::parse(const std::function<const char *(const char *)> &lookup
 }
 
 const settings &settings::current() {
-  static const auto *const instance = new settings(parse([](const char *name) {
-    return std::string_view(name) == selector_name ? std::getenv(name) : secure_getenv(name);
-  }));
+  static const auto *const instance = [] {
+    std::list<std::string> values;
+    return new settings(parse([&](const char *name) -> const char * {
+      if (is_privileged() && std::string_view(name) != selector_name) return nullptr;
+      const std::optional<std::string> value = environment_variable(name);
+      return value ? values.emplace_back(*value).c_str() : nullptr;
+    }));
+  }();
   return *instance;
 }
 

@@ -1,6 +1,8 @@
 // Every environment variable that the runtime reads. docs/settings.md describes them.
 #pragma once
 
+#include "support/system/libraries.hpp"
+
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -8,9 +10,6 @@
 #include <vector>
 
 namespace sheaf {
-
-/// From the user database, or empty. An empty `user` is the process's own.
-std::string home_folder_of(const std::string &user);
 
 struct settings {
   /// ONEAPI_DEVICE_SELECTOR, unparsed.
@@ -30,12 +29,12 @@ struct settings {
   /// SHEAF_CUDA_PREPARE.
   bool cuda_prepares = true;
   /// SHEAF_CUDA_DRIVER: the library to open.
-  std::string cuda_driver = "libcuda.so.1";
+  std::string cuda_driver = library_for_this_system("libcuda.so.1", "nvcuda.dll");
   /// SHEAF_OPENCL_MEMORY=svm.
   bool opencl_uses_svm = false;
   /// SHEAF_OPENCL_LOADER and SHEAF_LEVEL_ZERO_LOADER: the libraries to open.
-  std::string opencl_loader = "libOpenCL.so.1";
-  std::string level_zero_loader = "libze_loader.so.1";
+  std::string opencl_loader = library_for_this_system("libOpenCL.so.1", "OpenCL.dll");
+  std::string level_zero_loader = library_for_this_system("libze_loader.so.1", "ze_loader.dll");
   /// SHEAF_CACHE_DIR, or else Sheaf's folder in XDG_CACHE_HOME. Absolute, or empty.
   std::string cache_directory;
   /// HOME, if it is absolute.

@@ -3,7 +3,7 @@ target_link_libraries(sycl-ls PRIVATE sheaf)
 install(TARGETS sycl-ls RUNTIME DESTINATION bin COMPONENT runtime)
 
 add_executable(sheaf-cache sheaf-cache/main.cpp)
-target_link_libraries(sheaf-cache PRIVATE sheaf_support)
+target_link_libraries(sheaf-cache PRIVATE sheaf_support $<$<BOOL:${WIN32}>:sheaf>)
 install(TARGETS sheaf-cache RUNTIME DESTINATION bin COMPONENT runtime)
 
 add_subdirectory(gdb)

@@ -8,7 +8,7 @@
 #include "compiler/specialise/inputs.hpp"
 
 #include <sheaf/abi/kernel.hpp>
-#include <sheaf/abi/lowering.hpp>
+#include <sheaf/abi/lowering_socket.hpp>
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>

@@ -2,8 +2,13 @@ add_library(sheaf-math SHARED)
 target_include_directories(sheaf-math PRIVATE "${PROJECT_SOURCE_DIR}/include/sheaf/math")
 target_compile_options(sheaf-math PRIVATE ${SHEAF_LIBRARY_OPTIONS})
 target_link_libraries(sheaf-math PRIVATE sheaf ${CMAKE_DL_LIBS} m)
-# nodelete: commands that are under way, and the libraries' handles, outlive a dlclose.
-target_link_options(sheaf-math PRIVATE LINKER:-z,nodelete,-z,defs,--gc-sections)
+if(WIN32)
+  set_target_properties(sheaf-math PROPERTIES PREFIX "" ARCHIVE_OUTPUT_DIRECTORY "${SHEAF_OUTPUT}/lib")
+  target_link_options(sheaf-math PRIVATE LINKER:--export-all-symbols,--gc-sections)
+else()
+  # nodelete: commands that are under way, and the libraries' handles, outlive a dlclose.
+  target_link_options(sheaf-math PRIVATE LINKER:-z,nodelete,-z,defs,--gc-sections,--exclude-libs,ALL)
+endif()
 set_target_properties(sheaf-math PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SHEAF_SOVERSION})
 install(TARGETS sheaf-math LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT compiler)
 

@@ -3,6 +3,7 @@
 #include "runtime/checker/history.hpp"
 #include "runtime/checker/operations.hpp"
 #include "support/rounding.hpp"
+#include "support/system/pages.hpp"
 
 #include <cstdlib>
 #include <deque>
@@ -72,12 +73,9 @@ void retire(void *first) noexcept {
   if (tasks_under_way == 0) forget_range(address_of(subject->block), subject->block_bytes);
   watch_pages(address_of(subject->block), subject->block_bytes);
   subject->is_freed = true;
-  madvise(first, round_up(subject->bytes, page_bytes), MADV_DONTNEED);
-  if (subject->written && subject->bytes >= 2 * page_bytes) {
-    const std::size_t lead = page_bytes - address_of(subject->written) % page_bytes;
-    madvise(subject->written + lead, (subject->bytes - lead) / page_bytes * page_bytes,
-            MADV_DONTNEED);
-  }
+  discard_pages(static_cast<std::byte *>(first), round_up(subject->bytes, page_bytes));
+  if (subject->written)
+    discard_pages(reinterpret_cast<std::byte *>(subject->written), subject->bytes);
 
   const std::lock_guard lock(mutex);
   retired_bytes += subject->block_bytes;

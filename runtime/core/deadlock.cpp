@@ -2,12 +2,8 @@
 
 #include "runtime/core/host_threads.hpp"
 #include "runtime/core/outstanding.hpp"
-#include "support/system/process_limits.hpp"
 #include "support/system/thread_stack.hpp"
-#include "support/system/threads.hpp"
-#include "support/text.hpp"
-
-#include <fstream>
+#include "support/system/thread_states.hpp"
 
 namespace sheaf::core {
 namespace {
@@ -24,35 +20,6 @@ bool is_nvidias(std::string_view name) {
 }
 constexpr std::chrono::seconds time_for_native_work{5};
 
-bool is_in_private_mapping(std::uintptr_t address) {
-  std::ifstream mappings("/proc/self/maps");
-  for (std::string line; std::getline(mappings, line);) {
-    // As in "7f00-7f80 rw-p ...".
-    char *rest = nullptr;
-    const std::uintptr_t first = std::strtoull(line.c_str(), &rest, 16);
-    const std::uintptr_t last = std::strtoull(rest + 1, &rest, 16);
-    if (first <= address && address < last) return rest[4] == 'p';
-  }
-  return false;
-}
-
-/// `call` is a thread's system call, as proc(5) shows it: the number, then the arguments in hex.
-bool only_own_threads_can_end(const std::string &call) {
-  const std::vector<std::string_view> words = split(call, ' ');
-  if (words.size() < 5 || whole_number<long>(words[0]) != SYS_futex) return false;
-  const auto argument = [&](int index) {
-    return std::strtoull(std::string(words[index]).c_str(), nullptr, 16);
-  };
-  const auto address = argument(1), operation = argument(2), timeout = argument(4);
-  // Joins and futures do not set the private flag, though no other process can reach their futexes.
-  return timeout == 0 && ((operation & FUTEX_PRIVATE_FLAG) != 0 || is_in_private_mapping(address));
-}
-
-bool is_sleep(const std::string &call) {
-  const std::uint64_t number = positive_number(call);
-  return number == SYS_futex || number == SYS_clock_nanosleep || number == SYS_wait4;
-}
-
 /// Another thread could still reach into this thread's stack, so it gets time to do that.
 constexpr std::chrono::seconds time_for_other_threads{3};
 
@@ -65,21 +32,17 @@ bool is_own_local_variable(const host_accessor_origin &accessor) {
 } // namespace
 
 std::optional<deadlock_watch::sleepers> deadlock_watch::find_sleepers() {
-  const std::vector<pid_t> threads = thread_ids();
+  const std::vector<thread_id> threads = thread_ids();
   if (threads.empty() || has_unaided_work()) return std::nullopt;
   sleepers found;
-  for (const pid_t thread : threads) {
-    const std::string folder = "/proc/self/task/" + std::to_string(thread);
-    const std::string name(trimmed(read_start(folder + "/comm")));
+  for (const thread_id thread : threads) {
+    const std::string name = name_of_thread(thread);
     found.beside_driver = found.beside_driver || is_nvidias(name);
-    if (thread == gettid() || is_nvidias(name) || is_idle_host_thread(thread)) continue;
-    const std::string call = read_start(folder + "/syscall");
-    if (is_housekeeper(name) && is_sleep(call)) continue;
-    if (!only_own_threads_can_end(call)) return std::nullopt;
-    const std::string status = read_start(folder + "/status");
-    const std::size_t switches = status.find("voluntary_ctxt_switches");
-    if (switches == status.npos) return std::nullopt;
-    found.switch_counts += folder + status.substr(switches);
+    if (thread == this_thread_id() || is_nvidias(name) || is_idle_host_thread(thread)) continue;
+    if (is_housekeeper(name) && is_resting(thread)) continue;
+    const std::optional<std::string> sleep = endless_sleep_of(thread);
+    if (!sleep) return std::nullopt;
+    found.sleeps += std::to_string(thread) + ' ' + *sleep + '\n';
   }
   return found;
 }

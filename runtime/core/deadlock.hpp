@@ -24,7 +24,7 @@ public:
 private:
   struct sleepers {
     /// Changes whenever one of the sleeping threads runs.
-    std::string switch_counts;
+    std::string sleeps;
     bool beside_driver = false;
 
     bool operator==(const sleepers &) const = default;

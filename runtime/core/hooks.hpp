@@ -4,6 +4,7 @@
 
 #include "runtime/backends/interface/witness.hpp"
 #include "runtime/core/command.hpp"
+#include "support/system/threads.hpp"
 
 #include <array>
 #include <span>
@@ -85,7 +86,7 @@ public:
     fresh.stamp.name = name;
     if (!any()) return;
     static std::atomic<std::uint64_t> count;
-    thread_local const std::uint32_t thread = gettid();
+    thread_local const std::uint32_t thread = this_thread_id();
     fresh.stamp = {count.fetch_add(1, std::memory_order_relaxed) + 1, ticks_now(), name, thread};
   }
 

@@ -2,7 +2,7 @@
 
 #include "support/process_wide.hpp"
 #include "support/system/futex.hpp"
-#include "support/system/process_limits.hpp"
+#include "support/system/thread_states.hpp"
 #include "support/system/threads.hpp"
 
 #include <algorithm>
@@ -26,12 +26,6 @@ constexpr std::chrono::seconds idle_lifetime{5};
 constexpr std::uint64_t spin_limit = ticks_in_us(50);
 
 thread_local bool t_is_worker = false;
-
-bool is_asleep(pid_t thread) {
-  // The state follows the name, which is in parentheses.
-  const std::string status = read_start("/proc/self/task/" + std::to_string(thread) + "/stat");
-  return status.find(") S ") != status.npos;
-}
 
 struct posted_job {
   std::function<void()> run;
@@ -62,7 +56,7 @@ public:
     if (m_workers == 0) run_front(lock);
   }
 
-  bool is_idle(pid_t thread) {
+  bool is_idle(thread_id thread) {
     const std::lock_guard lock(m_mutex);
     return m_jobs.empty() && m_sleepers.contains(thread);
   }
@@ -146,7 +140,7 @@ private:
   }
 
   /// False if the worker has been idle for long.
-  bool await_job(unique_lock &lock, pid_t self) {
+  bool await_job(unique_lock &lock, thread_id self) {
     if (!m_jobs.empty()) return true;
     m_sleepers.insert(self);
     const bool has_job =
@@ -157,7 +151,7 @@ private:
 
   void work(unique_lock &lock) {
     t_is_worker = true;
-    for (const pid_t self = gettid(); await_job(lock, self);) {
+    for (const thread_id self = this_thread_id(); await_job(lock, self);) {
       --m_idle;
       m_last_taker = self;
       if (m_jobs.size() - 1 > m_idle) start_monitor();
@@ -172,7 +166,7 @@ private:
   void monitor(unique_lock &lock) {
     for (std::size_t stalled_steps = 0; m_jobs.size() > m_idle;) {
       const std::size_t taken = m_jobs_taken;
-      const pid_t taker = m_last_taker;
+      const thread_id taker = m_last_taker;
       lock.unlock();
       std::this_thread::sleep_for(stall_step);
       const bool sleeps = std::has_single_bit(++stalled_steps) && is_asleep(taker);
@@ -193,8 +187,8 @@ private:
   std::size_t m_workers = 0;
   std::size_t m_idle = 0;
   std::size_t m_blocked = 0;
-  pid_t m_last_taker = 0;
-  std::set<pid_t> m_sleepers;
+  thread_id m_last_taker = 0;
+  std::set<thread_id> m_sleepers;
   bool m_is_monitored = false;
   /// The last attempt to start a thread failed.
   std::atomic<bool> m_was_refused = false;
@@ -206,6 +200,7 @@ private:
 } // namespace
 
 void run_on_host_thread(std::function<void()> job, urgency how) {
+  if (other_threads_are_gone()) return job();
   host_threads::get().post(std::move(job), how);
 }
 
@@ -219,7 +214,7 @@ blocked_thread::~blocked_thread() {
   if (t_is_worker) host_threads::get().unblock_worker();
 }
 
-bool is_idle_host_thread(pid_t thread) { return host_threads::get().is_idle(thread); }
+bool is_idle_host_thread(thread_id thread) { return host_threads::get().is_idle(thread); }
 
 bool host_threads_are_busy() { return host_threads::get().are_busy(); }
 

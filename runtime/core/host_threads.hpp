@@ -7,9 +7,9 @@
 // thousand threads.
 #pragma once
 
-#include <functional>
+#include "support/system/threads.hpp"
 
-#include <sys/types.h>
+#include <functional>
 
 namespace sheaf::core {
 
@@ -35,6 +35,6 @@ public:
 
 /// Whether any job is waiting or running, apart from the caller's own.
 bool host_threads_are_busy();
-bool is_idle_host_thread(pid_t thread);
+bool is_idle_host_thread(thread_id thread);
 
 } // namespace sheaf::core

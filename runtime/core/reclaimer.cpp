@@ -5,6 +5,7 @@
 #include "runtime/jit/background.hpp"
 #include "support/process_wide.hpp"
 #include "support/system/huge_pages.hpp"
+#include "support/system/pages.hpp"
 #include "support/system/process_limits.hpp"
 #include "support/system/threads.hpp"
 
@@ -14,8 +15,6 @@
 #include <list>
 #include <optional>
 #include <thread>
-
-#include <malloc.h>
 
 namespace sheaf::core {
 namespace {
@@ -166,7 +165,7 @@ private:
       // Small blocks come from the C library, which would otherwise keep them.
       if (m_small_bytes_freed.load() >= least_trimmed_bytes) {
         m_small_bytes_freed.store(0);
-        malloc_trim(0);
+        trim_heap();
       }
       interval = releases() == before ? std::min(2 * interval, longest_interval)
                                       : std::max(interval / 4, shortest_interval);

@@ -7,14 +7,13 @@
 #include "runtime/core/scheduler.hpp"
 #include "runtime/jit/background.hpp"
 #include "support/process_wide.hpp"
+#include "support/system/process.hpp"
+#include "support/system/threads.hpp"
 
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
-
-#include <pthread.h>
-#include <unistd.h>
 
 namespace sheaf::core {
 namespace {
@@ -79,7 +78,7 @@ private:
     work_in_flight owed(nullptr);
     for (deadlock_watch watch; is_work_under_way(); std::this_thread::sleep_for(poll_interval)) {
       // A static object's destructor may yet wake a host task that nothing else can.
-      if (watch.is_certain()) return outcome::stuck;
+      if (other_threads_are_gone() || watch.is_certain()) return outcome::stuck;
       if (clock::now() - m_start < grace_after_failure) continue;
       if (owed.poll()) {
         const std::uint64_t submissions = submissions_by_host_tasks.load();
@@ -125,25 +124,32 @@ void have_last_word(int status, void *) {
   if (loss) std::fprintf(stderr, "sheaf: the program %s\n", loss);
   if (status != 0 || !(loss || has_unheard_error.load())) return;
   std::fflush(nullptr);
-  _exit(EXIT_FAILURE);
+  end_process_now(EXIT_FAILURE);
 }
 
 /// `exit` destroys its caller's thread-local objects before any static object, however new.
 struct main_thread_guard {
-  const bool is_main = gettid() == getpid();
+  const bool is_main = is_main_thread();
   ~main_thread_guard() {
     if (!is_main || !has_work_to_finish()) return;
     ending::get().finish_within(grace_after_failure);
     // The newest handler runs first, and unlike this destructor it is told the status.
-    if (ending::get().has_given_up()) on_exit(before_static_objects, nullptr);
+    if (ending::get().has_given_up()) at_exit(before_static_objects);
   }
 };
 
-void guard_main_thread() { [[maybe_unused]] thread_local const main_thread_guard guard; }
+/// The system runs `before_static_objects` first by itself, so no trick is needed.
+bool is_told_of_exit = false;
+
+void guard_main_thread() {
+  if (!is_told_of_exit) [[maybe_unused]]
+    thread_local const main_thread_guard guard;
+}
 
 /// This handler is older than the program's static objects, so it runs after their destructors.
 [[gnu::constructor]] void prepare_for_exit() {
-  on_exit(have_last_word, nullptr);
+  at_exit(have_last_word);
+  is_told_of_exit = when_exit_begins(before_static_objects);
   guard_main_thread();
 }
 
@@ -154,7 +160,7 @@ struct last_actions {
   static last_actions &get() {
     static auto *const instance = [] {
       // Registered later than the driver's own handler, so it runs earlier.
-      std::atexit([] { get().run(); });
+      at_exit([](int, void *) { get().run(); });
       return new last_actions;
     }();
     return *instance;
@@ -187,9 +193,9 @@ before_drivers_stop::~before_drivers_stop() {
 void finish_work_at_exit(bool needs_driver) {
   if (needs_driver) uses_driver.store(true);
   [[maybe_unused]] static const bool is_registered = [] {
-    pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });
+    in_forked_children([] { is_forked_child = true; });
     has_made_queue.store(true);
-    return on_exit(before_drivers, nullptr) == 0;
+    return at_exit(before_drivers);
   }();
   guard_main_thread();
 }
@@ -199,9 +205,9 @@ void finish_work_at_exit(bool needs_driver) {
 void note_submission() {
   constexpr unsigned most_handlers = 256;
   static std::atomic<unsigned> handlers;
-  if (handlers.load(std::memory_order_relaxed) < most_handlers) {
+  if (handlers.load(std::memory_order_relaxed) < most_handlers && !is_told_of_exit) {
     ++handlers;
-    on_exit(before_static_objects, nullptr);
+    at_exit(before_static_objects);
   }
   if (running_command()) ++submissions_by_host_tasks;
 }

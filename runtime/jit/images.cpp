@@ -12,8 +12,6 @@
 #include <chrono>
 #include <span>
 
-#include <fcntl.h>
-
 namespace sheaf::jit {
 namespace {
 
@@ -45,9 +43,10 @@ std::string how_to_avoid(const abi::kernel_descriptor &kernel, const image_reque
 
 /// Changes when the file does. Empty if there is no such file.
 std::string stamp_of(const std::string &path) {
-  struct stat facts{};
-  if (stat(path.c_str(), &facts) != 0) return "";
-  return std::to_string(facts.st_size) + ' ' + std::to_string(facts.st_mtime);
+  const std::optional<file_facts> facts = facts_of(path);
+  if (!facts) return "";
+  return std::to_string(facts->bytes) + ' ' +
+         std::to_string(facts->changed.time_since_epoch() / std::chrono::seconds(1));
 }
 
 /// An entry holds the image, and then the path and stamp of each library that shaped it: only the
@@ -136,7 +135,7 @@ void log(const abi::kernel_descriptor &kernel, const image_request &wanted,
          const std::string &outcome) {
   const std::string &path = settings::current().lowering_log;
   if (path.empty()) return;
-  const file lines(open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666));
+  const file lines(path, file::mode::append);
   lines.write(std::string(name_of(wanted.format)) + ' ' + std::to_string(wanted.target) +
               " kernel '" + kernel.name + "': " + outcome + '\n');
 }

@@ -3,10 +3,9 @@
 // functions that the program lends it.
 #include "runtime/core/hooks.hpp"
 #include "runtime/trace/trace.hpp"
+#include "support/system/libraries.hpp"
 
 #include <cstdio>
-
-#include <dlfcn.h>
 
 namespace sheaf::trace {
 namespace {
@@ -81,9 +80,9 @@ private:
 };
 
 bool connect(const std::string &tool) {
-  void *const library = dlopen(tool.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void *const library = open_library(tool);
   auto *const start = reinterpret_cast<int (*)(decltype(&lend_table))>(
-      library ? dlsym(library, "InitializeInjectionNvtx2") : nullptr);
+      library ? find_symbol(library, "InitializeInjectionNvtx2") : nullptr);
   const slot *const filled = g_modules[domain_module].functions;
   return start && start(lend_table) != 0 && filled[create_domain] && filled[push_range] &&
          filled[pop_range];

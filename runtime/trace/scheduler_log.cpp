@@ -2,9 +2,7 @@
 #include "runtime/core/hooks.hpp"
 #include "runtime/core/queue.hpp"
 #include "runtime/trace/trace.hpp"
-
-#include <cstdio>
-#include <cstring>
+#include "support/system/file.hpp"
 
 namespace sheaf::trace {
 namespace {
@@ -31,7 +29,7 @@ std::string place(const command &subject) {
 
 class scheduler_log final : public core::hook {
 public:
-  explicit scheduler_log(std::FILE *file) : m_file(file) {}
+  explicit scheduler_log(file lines) : m_file(std::move(lines)) {}
 
   void admitted(const command &subject, const core::queue *by, std::size_t,
                 const core::dependency_list &dependencies) noexcept override {
@@ -60,12 +58,9 @@ public:
   }
 
 private:
-  void write(const std::string &line) {
-    std::fprintf(m_file, "%s\n", line.c_str());
-    std::fflush(m_file);
-  }
+  void write(const std::string &line) { m_file.write(line + '\n'); }
 
-  std::FILE *const m_file;
+  const file m_file;
 };
 
 } // namespace
@@ -73,11 +68,11 @@ private:
 void start_scheduler_log(const std::string &path) {
   static scheduler_log *started = nullptr;
   if (started) return;
-  std::FILE *const file = std::fopen(path.c_str(), "ae");
-  if (!file)
+  file lines(path, file::mode::append);
+  if (!lines)
     throw std::invalid_argument("SHEAF_SCHEDULER_LOG names '" + path +
-                                "', which cannot be opened: " + std::strerror(errno));
-  core::hooks::attach(*(started = new scheduler_log(file)));
+                                "', which cannot be opened: " + last_system_error().message());
+  core::hooks::attach(*(started = new scheduler_log(std::move(lines))));
 }
 
 } // namespace sheaf::trace

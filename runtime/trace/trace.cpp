@@ -3,13 +3,9 @@
 #include "runtime/core/hooks.hpp"
 #include "runtime/core/queue.hpp"
 #include "runtime/trace/trace_records.hpp"
-
-#include <csignal>
-#include <cstring>
-
-#include <fcntl.h>
-#include <pthread.h>
-#include <sys/mman.h>
+#include "support/system/pages.hpp"
+#include "support/system/process.hpp"
+#include "support/system/thread_end.hpp"
 
 namespace sheaf::trace {
 namespace {
@@ -18,12 +14,7 @@ thread_local ring *t_ring = nullptr;
 
 class tracer final : public core::hook {
 public:
-  explicit tracer(int file) : m_file(file) {
-    pthread_key_create(&m_thread_end, [](void *own) {
-      t_ring = nullptr;
-      static_cast<ring *>(own)->is_taken.store(false);
-    });
-  }
+  explicit tracer(file target) : m_file(std::move(target)) {}
 
   void admitted(const core::command &subject, const core::queue *by, std::size_t bytes,
                 const core::dependency_list &dependencies) noexcept override {
@@ -74,11 +65,9 @@ public:
   }
 
   void finish() noexcept {
-    if (getpid() != m_process || m_is_over.exchange(true)) return;
+    if (this_process_id() != m_process || m_is_over.exchange(true)) return;
     if (write_trace(m_file, m_rings.load(), m_origin)) return;
-    constexpr std::string_view message =
-        "sheaf: the SHEAF_TRACE file could not be written in full\n";
-    [[maybe_unused]] const auto ignored = write(STDERR_FILENO, message.data(), message.size());
+    write_to_standard_error("sheaf: the SHEAF_TRACE file could not be written in full\n");
   }
 
 private:
@@ -89,17 +78,16 @@ private:
     ring *found = m_rings.load();
     while (found && found->is_taken.exchange(true)) found = found->next;
     if (!found) {
-      void *const memory = mmap(nullptr, sizeof(ring), PROT_READ | PROT_WRITE,
-                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-      if (memory == MAP_FAILED) return nullptr;
+      void *const memory = map_pages(sizeof(ring), system_page_bytes());
+      if (!memory) return nullptr;
       found = new (memory) ring;
       found->is_taken.store(true);
       found->next = m_rings.load();
       while (!m_rings.compare_exchange_weak(found->next, found)) {
       }
     }
-    found->thread = gettid();
-    pthread_setspecific(m_thread_end, found);
+    found->thread = this_thread_id();
+    m_thread_end.arm(found);
     return found;
   }
 
@@ -112,10 +100,13 @@ private:
     own->written.store(count + 1, std::memory_order_release);
   }
 
-  const int m_file;
-  const pid_t m_process = getpid();
+  const file m_file;
+  const int m_process = this_process_id();
   const clock_pair m_origin = clock_pair::now();
-  pthread_key_t m_thread_end{};
+  const thread_end_hook m_thread_end{[](void *own) {
+    t_ring = nullptr;
+    static_cast<ring *>(own)->is_taken.store(false);
+  }};
   std::atomic<ring *> m_rings = nullptr;
   std::atomic<bool> m_is_over = false;
 };
@@ -127,32 +118,19 @@ tracer *started = nullptr;
   if (started) started->finish();
 }
 
-/// A trace matters most when the program crashes, or hangs and is stopped.
-void finish_trace_on(int signal) {
-  struct sigaction action{};
-  if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
-  action.sa_handler = [](int caught) {
-    finish_trace();
-    raise(caught);
-  };
-  action.sa_flags = SA_RESETHAND;
-  sigaction(signal, &action, nullptr);
-}
-
 } // namespace
 
 void start_trace(std::string path) {
   if (started) return;
   for (std::size_t at = 0; (at = path.find("%p", at)) != path.npos;)
-    path.replace(at, 2, std::to_string(getpid()));
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (file < 0)
+    path.replace(at, 2, std::to_string(this_process_id()));
+  file target(path, file::mode::replace);
+  if (!target)
     throw std::invalid_argument("SHEAF_TRACE names '" + path +
-                                "', which cannot be created: " + std::strerror(errno));
-  core::hooks::attach(*(started = new tracer(file)));
-  std::at_quick_exit(finish_trace);
-  for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGINT, SIGTERM})
-    finish_trace_on(signal);
+                                "', which cannot be created: " + last_system_error().message());
+  core::hooks::attach(*(started = new tracer(std::move(target))));
+  // A trace matters most when the program crashes, or hangs and is stopped.
+  at_abrupt_end(finish_trace);
 }
 
 } // namespace sheaf::trace

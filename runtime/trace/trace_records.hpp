@@ -2,6 +2,8 @@
 // system call, so that tracing disturbs the timing that it is meant to show as little as it can.
 #pragma once
 
+#include "support/system/file.hpp"
+
 #include <atomic>
 #include <cstdint>
 
@@ -48,6 +50,6 @@ struct clock_pair {
 
 /// Writes Chrome's trace format. It allocates nothing, so a signal handler may call it. Returns
 /// false if the file could not be written in full.
-bool write_trace(int file, const ring *rings, clock_pair origin) noexcept;
+bool write_trace(const file &target, const ring *rings, clock_pair origin) noexcept;
 
 } // namespace sheaf::trace

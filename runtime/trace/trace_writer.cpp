@@ -1,15 +1,13 @@
 #include "runtime/trace/trace_records.hpp"
 
 #include "support/system/futex.hpp"
+#include "support/system/process.hpp"
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <charconv>
-#include <ctime>
+#include <chrono>
 #include <string_view>
-
-#include <unistd.h>
 
 namespace sheaf::trace {
 namespace {
@@ -42,7 +40,7 @@ struct escaped {
 
 class output {
 public:
-  explicit output(int file) : m_file(file) {}
+  explicit output(const file &target) : m_file(target) {}
 
   output &operator<<(std::string_view text) {
     for (const char next : text) {
@@ -73,17 +71,13 @@ public:
   }
 
   bool flush() {
-    for (std::size_t done = 0; m_is_good && done < m_used;) {
-      const ssize_t count = write(m_file, &m_buffer[done], m_used - done);
-      m_is_good = count > 0 || (count < 0 && errno == EINTR);
-      done += std::max<ssize_t>(count, 0);
-    }
+    m_is_good = m_is_good && m_file.write({m_buffer.data(), m_used});
     m_used = 0;
     return m_is_good;
   }
 
 private:
-  int m_file;
+  const file &m_file;
   bool m_is_good = true;
   std::size_t m_used = 0;
   std::array<char, 4096> m_buffer;
@@ -148,7 +142,7 @@ private:
   }
 
   output &m_out;
-  const std::uint64_t m_process = getpid();
+  const std::uint64_t m_process = this_process_id();
   const std::uint64_t m_origin;
   double m_ns_per_tick;
   std::uint64_t m_arrows = 0;
@@ -157,16 +151,15 @@ private:
 } // namespace
 
 clock_pair clock_pair::now() noexcept {
-  timespec time{};
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return {ticks_now(), static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec};
+  const std::chrono::nanoseconds time = std::chrono::steady_clock::now().time_since_epoch();
+  return {ticks_now(), static_cast<std::uint64_t>(time.count())};
 }
 
-bool write_trace(int file, const ring *rings, clock_pair origin) noexcept {
-  output out(file);
+bool write_trace(const file &target, const ring *rings, clock_pair origin) noexcept {
+  output out(target);
   out << R"({"displayTimeUnit":"ns","traceEvents":[)" << "\n"
-      << R"({"ph":"M","name":"process_name","pid":)" << std::uint64_t(getpid())
-      << R"(,"args":{"name":")" << escaped{program_invocation_short_name} << "\"}}";
+      << R"({"ph":"M","name":"process_name","pid":)" << std::uint64_t(this_process_id())
+      << R"(,"args":{"name":")" << escaped{program_name()} << "\"}}";
 
   event_writer events(out, origin);
   std::uint64_t dropped = 0;

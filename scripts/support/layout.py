@@ -71,6 +71,15 @@ MAY_USE: dict[str, list[str]] = {
 }
 FREE = ("bench", "scripts", "tests")
 
+# What runs inside programs reaches the system through support/system, or from a folder that is
+# named for the system, which CMake builds only there.
+SYSTEMS = {"linux", "windows"}
+PORTABLE = ("include", "libraries", "runtime", "support", "tools")
+BOUND_TO_A_SYSTEM = ("support/processor", "support/system/futex.hpp", "runtime/checker",
+                     "include/sheaf/abi/aarch64_level.hpp", "include/sheaf/abi/lowering_socket.hpp")
+PORTABLE_C_HEADER = re.compile(r"(CL|level_zero)/.*|(cpuid|stddef)\.h")
+SYSTEM_MACRO = re.compile(r"\s*#\s*(el)?if.*\b(_WIN(32|64)|__(linux|unix|ELF|MINGW(32|64))__)\b")
+
 
 def part_of(path: Path) -> str | None:
     parts = [part for part in MAY_USE if path.is_relative_to(part)]
@@ -93,6 +102,17 @@ def allows(part: str, header: Path) -> bool:
         name == owner if name in MAY_USE else header.is_relative_to(name) for name in MAY_USE[part])
 
 
+def is_portable(source: Path) -> bool:
+    return source.parts[0] in PORTABLE and not SYSTEMS & set(source.parts) and not any(
+        source.is_relative_to(name) for name in BOUND_TO_A_SYSTEM)
+
+
+def is_of_a_system(name: str, header: Path | None) -> bool:
+    if header:
+        return bool(SYSTEMS & set(header.parts))
+    return name.endswith(".h") and not PORTABLE_C_HEADER.fullmatch(name)
+
+
 def faults_in(source: Path) -> list[str]:
     if source.parts[0] in FREE:
         return []
@@ -105,6 +125,9 @@ def faults_in(source: Path) -> list[str]:
         header = locate(included[1], source) if included else None
         if header and not allows(part, header):
             faults.append(f"{source}:{number}: {part} may not use {header}")
+        if is_portable(source) and (SYSTEM_MACRO.match(line)
+                                    or included and is_of_a_system(included[1], header)):
+            faults.append(f"{source}:{number}: only support/system may know the system")
     return faults
 
 

@@ -1,6 +1,6 @@
 // The disk cache's files.
 //
-//   v1-UID/             Only its owner may write here, since entries are code that will run.
+//   v1-USER/            Only its owner may write here, since entries are code that will run.
 //     KIND-DIGEST       An entry: its format, a checksum, its whole key, and its bytes.
 //     code-DIGEST       Bare bytes, which a program maps and a profiler reads.
 //     incoming          The entry being written, until it is renamed.
@@ -13,7 +13,7 @@
 
 #include "support/cache/cache.hpp"
 #include "support/settings.hpp"
-#include "support/system/file.hpp"
+#include "support/system/private_folder.hpp"
 
 #include <chrono>
 #include <optional>
@@ -32,8 +32,6 @@ public:
   const file &ledger() const { return m_ledger; }
 
 private:
-  bool set(short type) const;
-
   file m_ledger;
   std::uint64_t m_byte;
 };
@@ -47,7 +45,7 @@ public:
     std::string name;
     /// Rounded up to blocks.
     std::uint64_t bytes;
-    timespec last_use;
+    decltype(file_facts::changed) last_use;
 
     std::string kind() const { return name.substr(0, name.find('-')); }
   };
@@ -55,10 +53,11 @@ public:
   cache_folder(const settings &chosen, if_absent action);
 
   /// If false, every call below does nothing.
-  bool is_open() const { return static_cast<bool>(m_folder); }
+  bool is_open() const { return m_folder.is_open(); }
   /// Why the folder is not open. Empty if the folder merely does not exist yet.
   const std::string &problem() const { return m_problem; }
   const std::string &path() const { return m_path; }
+  bool is_writable() const { return m_folder.is_writable(); }
 
   /// Nothing if the entry is absent or damaged.
   std::optional<std::string> read(const cache_key &key) const;
@@ -74,7 +73,6 @@ public:
   bool clear() const;
 
 private:
-  file open_file(const std::string &name, int flags) const;
   cache_lock lock_for_writing() const;
   void write_file(const std::string &name, std::string_view content) const;
   /// Returns the room that is still taken.
@@ -83,7 +81,7 @@ private:
   std::uint64_t m_limit;
   std::string m_path;
   std::string m_problem;
-  file m_folder;
+  private_folder m_folder;
 };
 
 } // namespace sheaf::cache

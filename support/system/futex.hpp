@@ -6,15 +6,16 @@
 
 #include "support/processor/instructions.hpp"
 
+#ifdef _WIN32
+#include "support/system/windows/futex.hpp"
+#else
+#include "support/system/linux/futex.hpp"
+#endif
+
 #include <atomic>
-#include <cerrno>
 #include <climits>
 #include <cstdint>
 #include <ctime>
-
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace sheaf {
 
@@ -23,12 +24,11 @@ using futex_word = std::atomic<std::uint32_t>;
 /// Sleeps unless `word` differs from `seen`. May return for no reason. False if `limit` ran out.
 inline bool futex_wait(const futex_word &word, std::uint32_t seen,
                        const timespec *limit = nullptr) noexcept {
-  return syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, seen, limit, nullptr, 0) == 0 ||
-         errno != ETIMEDOUT;
+  return wait_on_word(word, seen, limit);
 }
 
 inline void futex_wake(futex_word &word, int threads = INT_MAX) noexcept {
-  syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, threads, nullptr, nullptr, 0);
+  wake_by_word(word, threads);
 }
 
 /// How long a thread may still spin.

@@ -2,13 +2,11 @@
 
 #include "support/rounding.hpp"
 #include "support/system/huge_pages.hpp"
+#include "support/system/pages.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <cstdlib>
-
-#include <sys/mman.h>
 
 /// Every sanitizer that replaces `malloc` defines this.
 extern "C" [[gnu::weak]] std::size_t __sanitizer_get_allocated_size(const void *block);
@@ -22,7 +20,7 @@ constexpr std::size_t address_space_bytes = std::size_t{1} << 47;
 /// Arrays that all start on a huge page put their i-th elements in the same set of every cache. So
 /// each array starts a little further into its first page than the one before.
 std::size_t next_stagger(std::size_t alignment) {
-  constexpr std::size_t step = page_bytes + 5 * least_alignment;
+  constexpr std::size_t step = small_page_bytes + 5 * least_alignment;
   constexpr std::size_t positions = 32;
   static std::atomic<std::size_t> count;
   const std::size_t stagger = count.fetch_add(1, std::memory_order_relaxed) % positions * step;
@@ -35,17 +33,10 @@ std::size_t offset_in(std::size_t unit, const void *address) {
 
 void *map_aligned_to_huge_page(std::size_t bytes, std::size_t alignment) {
   const std::size_t stagger = next_stagger(alignment);
-  const std::size_t boundary = std::max(alignment, huge_page_bytes);
-  const std::size_t length = round_up(stagger + bytes, page_bytes);
-  void *const mapping =
-      mmap(nullptr, length + boundary, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping == MAP_FAILED) return nullptr;
-
-  const std::size_t lead = (boundary - offset_in(boundary, mapping)) % boundary;
-  char *const start = static_cast<char *>(mapping) + lead;
-  if (lead != 0) munmap(mapping, lead);
-  munmap(start + length, boundary - lead);
-  use_huge_pages_where_dense(start, length);
+  const std::size_t length = stagger + bytes;
+  std::byte *const start = map_pages(length, std::max(alignment, huge_page_bytes));
+  if (!start) return nullptr;
+  use_huge_pages_where_dense(start, round_up(length, small_page_bytes));
   return start + stagger;
 }
 
@@ -56,9 +47,9 @@ bool gets_own_mapping(std::size_t bytes) {
 
 /// A sanitizer's `malloc` ends the process where the C library's would return null.
 bool can_be_mapped(std::size_t bytes) {
-  void *const trial =
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return trial != MAP_FAILED && munmap(trial, bytes) == 0;
+  std::byte *const trial = map_pages(bytes, system_page_bytes());
+  if (trial) unmap_pages(trial, bytes);
+  return trial != nullptr;
 }
 
 } // namespace
@@ -69,17 +60,16 @@ void *allocate_host_memory(std::size_t bytes, std::size_t alignment) noexcept {
   if (host_allocator::replacement) return host_allocator::replacement->allocate(bytes, alignment);
   if (gets_own_mapping(bytes)) return map_aligned_to_huge_page(bytes, alignment);
   if (bytes >= huge_page_bytes && !can_be_mapped(bytes + alignment)) return nullptr;
-  void *first = nullptr;
-  return posix_memalign(&first, alignment, std::max<std::size_t>(bytes, 1)) == 0 ? first : nullptr;
+  return allocate_aligned(std::max<std::size_t>(bytes, 1), alignment);
 }
 
 void free_host_memory(void *first, std::size_t bytes) noexcept {
   if (host_allocator::replacement) return host_allocator::replacement->deallocate(first);
-  if (!gets_own_mapping(bytes)) return std::free(first);
+  if (!gets_own_mapping(bytes)) return free_aligned(first);
   const std::size_t stagger = offset_in(huge_page_bytes, first);
-  char *const start = static_cast<char *>(first) - stagger;
+  std::byte *const start = static_cast<std::byte *>(first) - stagger;
   forget_huge_pages(start);
-  munmap(start, stagger + bytes);
+  unmap_pages(start, stagger + bytes);
 }
 
 } // namespace sheaf

@@ -13,7 +13,9 @@
 
 namespace sheaf {
 
-inline constexpr std::size_t page_bytes = 4096;
+/// Only Linux with small pages of this size has huge pages of that size. Elsewhere these functions
+/// do nothing.
+inline constexpr std::size_t small_page_bytes = 4096;
 inline constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 
 /// For a new private mapping that starts on a huge page. All four functions are thread-safe.

@@ -5,12 +5,11 @@
 
 #include "support/rounding.hpp"
 #include "support/system/futex.hpp"
+#include "support/system/thread_end.hpp"
 
 #include <cstddef>
 #include <new>
 #include <vector>
-
-#include <pthread.h>
 
 namespace sheaf {
 
@@ -44,12 +43,9 @@ private:
     bool is_watched;
   };
 
-  /// A `thread_local` destructor would run before the destructors of static objects that still
-  /// submit work, and registering it takes the dynamic loader's lock.
   static bool watch_thread() noexcept {
-    static pthread_key_t key;
-    static const bool has_key = pthread_key_create(&key, release) == 0;
-    return t_spares.is_watched = has_key && pthread_setspecific(key, &t_spares) == 0;
+    static const thread_end_hook hook(release);
+    return t_spares.is_watched = hook.arm(&t_spares);
   }
 
   static void release(void *) noexcept {

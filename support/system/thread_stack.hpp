@@ -2,8 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-
-#include <pthread.h>
+#include <span>
 
 namespace sheaf {
 
@@ -12,19 +11,18 @@ struct thread_stack {
   std::size_t bytes = 0;
 
   /// Empty if the system cannot tell.
-  static thread_stack of_this_thread() {
-    pthread_attr_t attributes;
-    if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
-    void *lowest = nullptr;
-    std::size_t size = 0;
-    pthread_attr_getstack(&attributes, &lowest, &size);
-    pthread_attr_destroy(&attributes);
-    return {reinterpret_cast<std::uintptr_t>(lowest), size};
-  }
+  static thread_stack of_this_thread();
 
   bool holds(const void *address) const {
     return reinterpret_cast<std::uintptr_t>(address) - first < bytes;
   }
 };
+
+/// Memory for a stack, which is never freed. Its first `guard_bytes` fault, and only touched pages
+/// cost memory. Empty if the system refuses.
+std::span<std::byte> map_stack(std::size_t bytes, std::size_t guard_bytes) noexcept;
+
+/// Calls `function(argument)` with `stack` as the thread's stack. Its end is aligned to 16 bytes.
+void call_on_stack(std::span<std::byte> stack, void (*function)(void *) noexcept, void *argument);
 
 } // namespace sheaf

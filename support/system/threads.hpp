@@ -2,12 +2,11 @@
 // inherit nothing from the thread that happens to start them.
 #pragma once
 
-#include <csignal>
+#include <array>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
-
-#include <sys/types.h>
 
 namespace sheaf {
 
@@ -15,16 +14,25 @@ namespace sheaf {
 /// and the pinning of single threads by the program or by OpenMP does not.
 const std::vector<unsigned> &process_cores();
 
-std::vector<pid_t> thread_ids();
+/// The system's own number, as debuggers and profilers show it.
+using thread_id = int;
+
+thread_id this_thread_id() noexcept;
+bool is_main_thread() noexcept;
+std::vector<thread_id> thread_ids();
 
 struct thread_options {
-  /// Zero for the system's default.
+  /// Zero for the usual size.
   std::size_t stack_bytes = 0;
   std::span<const unsigned> cores = process_cores();
 };
 
-/// Starts a detached thread. False if the system refuses it.
+/// Starts a detached thread. False if the system refuses it, or would not let it run: Windows holds
+/// new threads back while a DLL's static objects are made or destroyed.
 bool start_thread(const char *name, std::function<void()> body, thread_options options = {});
+
+/// Windows ends all other threads before it destroys the static objects of DLLs.
+bool other_threads_are_gone() noexcept;
 
 /// While this object lives, the calling thread blocks the signals that are meant for the program,
 /// and so does any thread that it starts, for good. Use it around driver calls that start threads.
@@ -35,10 +43,21 @@ public:
   signals_blocked &operator=(const signals_blocked &) = delete;
   ~signals_blocked();
 
-  const sigset_t &mask_before() const noexcept { return m_before; }
+private:
+  [[maybe_unused]] std::array<std::uint64_t, 16> m_before{};
+};
+
+/// While this object lives, threads that the calling thread starts may use all the process's cores,
+/// even if the calling thread is pinned.
+class unpinned {
+public:
+  unpinned();
+  unpinned(const unpinned &) = delete;
+  unpinned &operator=(const unpinned &) = delete;
+  ~unpinned();
 
 private:
-  sigset_t m_before;
+  std::vector<unsigned> m_before;
 };
 
 } // namespace sheaf

@@ -18,7 +18,8 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(cache_entry
-  PARSER support/cache/cache_folder.cpp support/cache/digest.cpp support/system/file.cpp
+  PARSER support/cache/cache_folder.cpp support/cache/digest.cpp support/system/linux/file.cpp
+         support/system/linux/private_folder.cpp
   LIBRARIES sheaf_support)
 add_fuzzer(driver_flags
   PARSER driver/linked_file.cpp driver/options.cpp driver/response_files.cpp driver/targets.cpp

@@ -1,4 +1,4 @@
-#include "support/system/process_limits.hpp"
+#include "support/system/linux/system_files.hpp"
 #include "tests/unit/scratch_tree.hpp"
 
 #include <gtest/gtest.h>

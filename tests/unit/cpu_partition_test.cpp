@@ -1,5 +1,6 @@
 #include "runtime/backends/cpu/core_share.hpp"
 #include "runtime/backends/cpu/pool.hpp"
+#include "support/system/linux/system_files.hpp"
 #include "tests/unit/scratch_tree.hpp"
 
 #include <gtest/gtest.h>
@@ -26,7 +27,7 @@ protected:
   }
 
   core_share share(unsigned units, const numbers &allowed = {0, 1, 2, 3, 4, 5, 6, 7}) const {
-    return {allowed, units, m_system.root()};
+    return {allowed, units, sheaf::read_groups_of_cores(allowed, m_system.root())};
   }
 
 private:

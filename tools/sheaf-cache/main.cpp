@@ -5,8 +5,6 @@
 #include <map>
 #include <stdexcept>
 
-#include <unistd.h>
-
 namespace {
 
 using sheaf::cache::cache_folder;
@@ -38,7 +36,7 @@ void show(const cache_folder &folder, std::uint64_t limit) {
     std::printf("%-12s 0, so nothing is cached\n", "Limit:");
   else
     std::printf("%-12s %.1f MiB\n", "Limit:", double(limit) / (1 << 20));
-  if (folder.is_open() && access(folder.path().c_str(), W_OK) != 0)
+  if (folder.is_open() && !folder.is_writable())
     std::puts("It is read-only, so nothing new is cached.");
 
   tally total;

@@ -16,7 +16,8 @@ const vendor_library &library() {
       "cuBLAS",
       {"libcublas.so.13", "libcublas.so.12", "libcublas.so.11",
        "/usr/local/cuda/lib64/libcublas.so.13", "/usr/local/cuda/lib64/libcublas.so.12",
-       "/usr/local/cuda/lib64/libcublas.so.11", "/opt/cuda/lib64/libcublas.so", "libcublas.so"},
+       "/usr/local/cuda/lib64/libcublas.so.11", "/opt/cuda/lib64/libcublas.so", "libcublas.so",
+       "cublas64_13.dll", "cublas64_12.dll", "cublas64_11.dll"},
       "install NVIDIA's libcublas, or add its folder to LD_LIBRARY_PATH");
   return opened;
 }

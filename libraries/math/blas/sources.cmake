@@ -3,4 +3,3 @@ sheaf_math_sources(blas
   level1.cpp level2.cpp level3.cpp matrices.cpp mixed_product.cpp steps.cpp)
 sheaf_math_kernels(blas batch_kernels.cpp)
 target_link_libraries(sheaf-math PRIVATE sheaf_support)
-target_link_options(sheaf-math PRIVATE LINKER:--exclude-libs,ALL)

@@ -33,7 +33,7 @@ struct known_streams : process_wide<known_streams> {
 
 const vendor_library &cuda_driver() {
   static const auto *const opened =
-      new vendor_library("NVIDIA's driver", {"libcuda.so.1"}, "install it");
+      new vendor_library("NVIDIA's driver", {"libcuda.so.1", "nvcuda.dll"}, "install it");
   return *opened;
 }
 

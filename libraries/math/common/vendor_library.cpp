@@ -1,8 +1,8 @@
 #include "libraries/math/common/vendor_library.hpp"
 
-#include <oneapi/mkl/exceptions.hpp>
+#include "support/system/libraries.hpp"
 
-#include <dlfcn.h>
+#include <oneapi/mkl/exceptions.hpp>
 
 namespace sheaf::math {
 
@@ -11,17 +11,18 @@ vendor_library::vendor_library(const char *role, std::initializer_list<const cha
     : m_remedy(remedy) {
   std::string reasons;
   for (const char *const file : files) {
+    if (!is_library_for_this_system(file)) continue;
     m_file = file;
-    m_handle = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
+    m_handle = open_library(file);
     if (m_handle) return;
-    reasons += (reasons.empty() ? "" : "; ") + std::string(dlerror());
+    reasons += (reasons.empty() ? "" : "; ") + last_library_error();
   }
   throw oneapi::mkl::library_not_found(
       "", "", std::string(role) + " cannot be opened: " + remedy + " (" + reasons + ")");
 }
 
 void *vendor_library::address_of(const char *symbol) const noexcept {
-  return dlsym(m_handle, symbol);
+  return find_symbol(m_handle, symbol);
 }
 
 void vendor_library::refuse(const std::string &symbol) const {

@@ -37,12 +37,12 @@ void check(int status, const char *function) {
 }
 
 struct api : process_wide<api> {
-  const vendor_library fft{"cuFFT",
-                           {"libcufft.so.12", "libcufft.so.11", "libcufft.so.10",
-                            "/usr/local/cuda/lib64/libcufft.so.12",
-                            "/usr/local/cuda/lib64/libcufft.so.11",
-                            "/usr/local/cuda/lib64/libcufft.so.10", "/opt/cuda/lib64/libcufft.so"},
-                           "install NVIDIA's libcufft, or add its folder to LD_LIBRARY_PATH"};
+  const vendor_library fft{
+      "cuFFT",
+      {"libcufft.so.12", "libcufft.so.11", "libcufft.so.10", "/usr/local/cuda/lib64/libcufft.so.12",
+       "/usr/local/cuda/lib64/libcufft.so.11", "/usr/local/cuda/lib64/libcufft.so.10",
+       "/opt/cuda/lib64/libcufft.so", "cufft64_12.dll", "cufft64_11.dll", "cufft64_10.dll"},
+      "install NVIDIA's libcufft, or add its folder to LD_LIBRARY_PATH"};
   const vendor_library &driver = cuda_driver();
 
   int (*const create)(int *) = fft.require<int(int *)>("cufftCreate");

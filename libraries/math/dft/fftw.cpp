@@ -1,12 +1,10 @@
 // Plans of FFTW 3, which is opened at run time and never linked.
 #include "libraries/math/dft/plan.hpp"
-#include "support/process_wide.hpp"
+#include "support/system/libraries.hpp"
 
 #include <sheaf/library_command.hpp>
 
 #include <mutex>
-
-#include <dlfcn.h>
 
 namespace sheaf::math::dft {
 namespace {
@@ -28,21 +26,9 @@ void run_jobs(void *(*work)(char *), char *jobs, std::size_t job_bytes, int coun
   });
 }
 
-/// FFTW's planner, thread count and wisdom are global, and `fftw_cleanup` ends every plan. So that
-/// neither Sheaf nor the program disturbs the other, Sheaf loads a copy in a namespace of its own.
-struct loader : process_wide<loader> {
-  void *open_privately(const std::string &file) {
-    const std::lock_guard lock(mutex);
-    void *const handle = dlmopen(space, file.c_str(), RTLD_LAZY);
-    if (handle) dlinfo(handle, RTLD_DI_LMID, &space);
-    return handle;
-  }
-
-  std::mutex mutex;
-  Lmid_t space = LM_ID_NEWLM;
-};
-
-/// FFTW for one precision.
+/// FFTW for one precision. Its planner, thread count and wisdom are global, and `fftw_cleanup` ends
+/// every plan. So that neither Sheaf nor the program disturbs the other, Sheaf loads a private
+/// copy.
 class library {
 public:
   static library &of(bool is_double) {
@@ -66,10 +52,11 @@ public:
 
 private:
   library(const char *prefix, const std::string &stem, const std::string &package)
-      : m_prefix(prefix), m_handle(loader::get().open_privately(stem + ".so.3")) {
-    const std::string threads_file = stem + "_threads.so.3";
+      : m_prefix(prefix), m_handle(open_library_privately(stem + ".so.3")) {
+    const std::string threads_file =
+        stem + library_for_this_system("_threads.so.3", "_threads-3.dll");
     if (m_handle) {
-      void *const threads = loader::get().open_privately(threads_file);
+      void *const threads = open_library_privately(threads_file);
       auto *const start = find<int()>(threads, "init_threads");
       auto *const set_loop =
           find<void(decltype(run_jobs) *, void *)>(threads, "threads_set_callback");
@@ -78,19 +65,18 @@ private:
       plan_with_threads = find<void(int)>(threads, "plan_with_nthreads");
       return;
     }
-    // The process may have run out of namespaces. A shared planner then needs FFTW's own lock.
-    m_handle = dlopen((stem + ".so.3").c_str(), RTLD_LAZY);
+    // Without a private copy, the shared planner needs FFTW's own lock.
+    m_handle = open_library(stem + library_for_this_system(".so.3", "-3.dll"));
     if (!m_handle)
       throw oneapi::mkl::library_not_found("dft", "commit",
                                            "FFTW cannot be opened: install Debian's " + package +
-                                               " (" + dlerror() + ")");
-    if (auto *const add_lock =
-            find<void()>(dlopen(threads_file.c_str(), RTLD_LAZY), "make_planner_thread_safe"))
+                                               " (" + last_library_error() + ")");
+    if (auto *const add_lock = find<void()>(open_library(threads_file), "make_planner_thread_safe"))
       add_lock();
   }
 
   template <class Signature> Signature *find(void *handle, const char *name) const {
-    return handle ? reinterpret_cast<Signature *>(dlsym(handle, (m_prefix + name).c_str()))
+    return handle ? reinterpret_cast<Signature *>(find_symbol(handle, (m_prefix + name).c_str()))
                   : nullptr;
   }
 

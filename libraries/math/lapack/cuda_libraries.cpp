@@ -26,7 +26,8 @@ const vendor_library &cusolver() {
   static const auto *const opened = new vendor_library(
       "cuSOLVER",
       {"libcusolver.so.12", "libcusolver.so.11", "/usr/local/cuda/lib64/libcusolver.so.12",
-       "/usr/local/cuda/lib64/libcusolver.so.11", "/opt/cuda/lib64/libcusolver.so"},
+       "/usr/local/cuda/lib64/libcusolver.so.11", "/opt/cuda/lib64/libcusolver.so",
+       "cusolver64_12.dll", "cusolver64_11.dll"},
       "install NVIDIA's libcusolver, or add its folder to LD_LIBRARY_PATH");
   return *opened;
 }

@@ -13,7 +13,7 @@ const vendor_library &library() {
   static const vendor_library &opened =
       host_blas().find<void()>("dgetrf_")
           ? host_blas()
-          : *new vendor_library("LAPACK", {"liblapack.so.3"},
+          : *new vendor_library("LAPACK", {"liblapack.so.3", "liblapack.dll"},
                                 "install Debian's libopenblas0-pthread");
   return opened;
 }

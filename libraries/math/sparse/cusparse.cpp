@@ -21,11 +21,11 @@ int index_code(const shape &size) { return size.has_wide_indices ? 3 : 2; }
 int order_code(const grid &dense) { return dense.is_row_major ? 2 : 1; }
 
 struct libraries : process_wide<libraries> {
-  const vendor_library cusparse{"cuSPARSE",
-                                {"libcusparse.so.12", "libcusparse.so.11",
-                                 "/usr/local/cuda/lib64/libcusparse.so.12",
-                                 "/usr/local/cuda/lib64/libcusparse.so.11"},
-                                "install NVIDIA's libcusparse, from the CUDA toolkit"};
+  const vendor_library cusparse{
+      "cuSPARSE",
+      {"libcusparse.so.12", "libcusparse.so.11", "/usr/local/cuda/lib64/libcusparse.so.12",
+       "/usr/local/cuda/lib64/libcusparse.so.11", "cusparse64_12.dll", "cusparse64_11.dll"},
+      "install NVIDIA's libcusparse, from the CUDA toolkit"};
   const vendor_library &driver = cuda_driver();
 };
 

@@ -2,14 +2,10 @@
 
 #include "runtime/api/kernels/launch.hpp"
 #include "support/process_wide.hpp"
-#include "support/rounding.hpp"
-
-#include <sheaf/abi/kernel_list.hpp>
+#include "support/system/kernel_lists.hpp"
 
 #include <algorithm>
 #include <cstring>
-#include <dlfcn.h>
-#include <link.h>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -21,75 +17,11 @@ namespace {
 
 namespace abi = sheaf::abi;
 
-/// Changes whenever a library is loaded or unloaded.
-using generation = unsigned long long;
-generation generation_of(const dl_phdr_info &any) { return any.dlpi_adds + any.dlpi_subs; }
+using generation = sheaf::library_generation;
 
-/// No library is unloaded meanwhile. `visit` returns whether to go on.
-template <class Visit> void for_each_library(Visit visit) {
-  dl_iterate_phdr([](dl_phdr_info *library, std::size_t,
-                     void *action) { return (*static_cast<Visit *>(action))(*library) ? 0 : 1; },
-                  &visit);
-}
-
-generation current_generation() {
-  generation now = 0;
-  for_each_library([&](const dl_phdr_info &library) {
-    now = generation_of(library);
-    return false;
-  });
-  return now;
-}
-
-/// A library is listed before its pointers are relocated. dladdr takes the lock that dlopen holds.
-void await_loading_libraries() {
-  Dl_info unused;
-  dladdr(abi::kernel_list_owner, &unused);
-}
-
-template <class T> T read_unaligned(const char *address) {
-  T value;
-  std::memcpy(&value, address, sizeof value);
-  return value;
-}
-
-/// Visits the type and the bytes of each of Sheaf's notes, and the offset of its contents.
-template <class Visit> void for_each_note(std::span<char> notes, Visit visit) {
-  while (notes.size() >= sizeof(Elf64_Nhdr)) {
-    const auto header = read_unaligned<Elf64_Nhdr>(notes.data());
-    const std::size_t first = sizeof header + sheaf::round_up(header.n_namesz, 4);
-    const std::size_t end = first + sheaf::round_up(header.n_descsz, 4);
-    if (end > notes.size()) return;
-    if (header.n_namesz == sizeof abi::kernel_list_owner &&
-        std::memcmp(&notes[sizeof header], abi::kernel_list_owner, header.n_namesz) == 0)
-      visit(header.n_type, notes.first(end), first);
-    notes = notes.subspan(end);
-  }
-}
-
-/// False if some had to be left out, because a later Sheaf made them.
-template <class Visit> bool for_each_descriptor(const dl_phdr_info &library, Visit visit) {
-  bool is_readable = true;
-  const auto read_list = [&](std::uint32_t type, std::span<char> note, std::size_t first) {
-    is_readable &= type == abi::kernel_list_type;
-    if (type != abi::kernel_list_type) return;
-    for (std::size_t at = first; at + sizeof(std::int64_t) <= note.size();
-         at += sizeof(std::int64_t)) {
-      auto &descriptor = *reinterpret_cast<abi::kernel_descriptor *>(
-          note.data() + read_unaligned<std::int64_t>(&note[at]));
-      if (descriptor.version > abi::descriptor_version)
-        is_readable = false;
-      else
-        visit(descriptor);
-    }
-  };
-  for (const Elf64_Phdr &segment : std::span(library.dlpi_phdr, library.dlpi_phnum))
-    if (segment.p_type == PT_NOTE)
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      for_each_note(
-          {reinterpret_cast<char *>(library.dlpi_addr + segment.p_vaddr), segment.p_memsz},
-          read_list);
-  return is_readable;
+/// False for what a later Sheaf has made.
+bool is_readable(const abi::kernel_descriptor *listed) {
+  return listed && listed->version <= abi::descriptor_version;
 }
 
 class registry : public sheaf::process_wide<registry> {
@@ -103,12 +35,12 @@ public:
   template <class Action> static auto use(Action action) {
     registry &only = get();
     for (;;) {
-      const generation now = current_generation();
+      const generation now = sheaf::current_library_generation();
       std::unique_lock lock(only.m_mutex);
       if (only.m_known != now) {
         // A library's constructor may be about to call this, holding the loader's lock.
         lock.unlock();
-        await_loading_libraries();
+        sheaf::await_loading_libraries();
         lock.lock();
         if (only.m_known != now && !only.scan(now)) continue;
       }
@@ -140,14 +72,14 @@ private:
     present.clear();
     m_later_file.reset();
     for (auto &[key, each] : m_entries) each.forms.clear();
-    bool is_current = true;
-    for_each_library([&](const dl_phdr_info &library) {
-      is_current = generation_of(library) == expected;
-      if (!is_current) return false;
-      if (!for_each_descriptor(library, [&](abi::kernel_descriptor &each) { add(each); }))
-        m_later_file = library.dlpi_name;
-      return true;
-    });
+    const bool is_current =
+        sheaf::visit_listed_kernels(expected, [&](abi::kernel_descriptor *each, const char *file) {
+          if (is_readable(each))
+            add(*each);
+          else
+            m_later_file = file;
+          return true;
+        });
     if (is_current) m_known = expected;
     return is_current;
   }
@@ -230,13 +162,10 @@ std::vector<const kernel_id_impl *> all_kernels() {
 }
 
 void visit_kernels(const sheaf::backend::kernel_visitor &visit) {
-  const generation complete = current_generation();
-  await_loading_libraries();
-  bool goes_on = true;
-  for_each_library([&](const dl_phdr_info &library) {
-    if (generation_of(library) != complete) return false;
-    for_each_descriptor(library, [&](const auto &each) { goes_on = goes_on && visit(each); });
-    return goes_on;
+  const generation complete = sheaf::current_library_generation();
+  sheaf::await_loading_libraries();
+  sheaf::visit_listed_kernels(complete, [&](const abi::kernel_descriptor *each, const char *) {
+    return !is_readable(each) || visit(*each);
   });
 }
 

@@ -1,52 +1,21 @@
 #include "runtime/backends/cpu/core_share.hpp"
 
 #include "support/rounding.hpp"
-#include "support/system/process_limits.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace sheaf::backend::cpu {
-namespace {
 
-/// Reads a file such as "0-3,8,10-11".
-std::vector<unsigned> read_list(const std::string &path) {
-  const std::string text = read_start(path);
-  std::vector<unsigned> numbers;
-  for (const char *next = text.c_str(); *next >= '0' && *next <= '9';) {
-    char *end = nullptr;
-    const unsigned first = std::strtoul(next, &end, 10);
-    const unsigned last = *end == '-' ? std::strtoul(end + 1, &end, 10) : first;
-    for (unsigned number = first; number <= last; ++number) numbers.push_back(number);
-    next = *end == ',' ? end + 1 : end;
-  }
-  return numbers;
-}
-
-} // namespace
-
-core_share::core_share(std::span<const unsigned> numbers, unsigned units, const std::string &system)
+core_share::core_share(std::span<const unsigned> numbers, unsigned units,
+                       const std::vector<core_group> &groups)
     : m_units(units) {
-  std::vector<std::vector<unsigned>> nodes;
-  for (const unsigned node : read_list(system + "/node/online"))
-    nodes.push_back(read_list(system + "/node/node" + std::to_string(node) + "/cpulist"));
-
   for (const unsigned number : numbers) {
     core next{{-1, -1, -1, -1, -1}, number};
-    for (const std::vector<unsigned> &members : nodes)
+    for (const auto &[cache_level, members] : groups)
       if (std::ranges::binary_search(members, number))
-        next.groups[static_cast<int>(affinity_domain::numa)] = members[0];
-
-    const std::string caches = system + "/cpu/cpu" + std::to_string(number) + "/cache/index";
-    for (int index = 0;; ++index) {
-      const std::string folder = caches + std::to_string(index);
-      const std::vector<unsigned> level = read_list(folder + "/level");
-      if (level.empty()) break;
-      const std::vector<unsigned> members = read_list(folder + "/shared_cpu_list");
-      if (level[0] >= 1 && level[0] <= 4 && !members.empty() &&
-          !read_start(folder + "/type").starts_with("Instruction"))
-        next.groups[static_cast<int>(affinity_domain::l1_cache) + 1 - level[0]] = members[0];
-    }
+        next.groups[cache_level == 0 ? static_cast<int>(affinity_domain::numa)
+                                     : static_cast<int>(affinity_domain::l1_cache) + 1 -
+                                           cache_level] = members[0];
     m_cores.push_back(next);
   }
   std::ranges::sort(m_cores);

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "runtime/backends/interface/partition.hpp"
+#include "support/system/topology.hpp"
 
 #include <array>
 #include <span>
-#include <string>
 
 namespace sheaf::backend::cpu {
 
@@ -13,8 +13,8 @@ namespace sheaf::backend::cpu {
 /// quota or SHEAF_CPU_THREADS.
 class core_share {
 public:
-  /// `system` is /sys/devices/system.
-  core_share(std::span<const unsigned> numbers, unsigned units, const std::string &system);
+  core_share(std::span<const unsigned> numbers, unsigned units,
+             const std::vector<core_group> &groups);
 
   unsigned units() const { return m_units; }
   /// Cores that share a node or a cache are neighbours.

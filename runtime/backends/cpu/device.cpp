@@ -10,13 +10,11 @@
 #include "support/settings.hpp"
 #include "support/system/host_memory.hpp"
 #include "support/system/process_limits.hpp"
-#include "support/system/threads.hpp"
+#include "support/system/topology.hpp"
 
 #include <sheaf/abi/cpu_level.hpp>
 
 #include <algorithm>
-
-#include <unistd.h>
 
 namespace sheaf::backend {
 namespace cpu {
@@ -27,21 +25,6 @@ constexpr std::size_t max_closure_bytes = std::size_t{1} << 20;
 /// More cache than this is shared by cores that are busy with other things.
 constexpr std::uint64_t most_useful_cache_bytes = std::uint64_t{64} << 20;
 constexpr std::uint64_t least_assumed_cache_bytes = std::uint64_t{4} << 20;
-
-std::uint32_t read_clock_mhz() {
-  if (const auto khz =
-          positive_number(read_start("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq")))
-    return khz / 1000;
-  const std::string info = read_start("/proc/cpuinfo");
-  const std::size_t colon = info.find(':', info.find("cpu MHz"));
-  return colon == std::string::npos ? 0 : positive_number(info.substr(colon + 1));
-}
-
-/// The process's cores, or fewer under a cgroup's quota.
-unsigned usable_cores() {
-  const unsigned cores = process_cores().size();
-  return std::min(cores, cgroup_limits::current().cores.value_or(cores));
-}
 
 device_properties describe(unsigned level, unsigned threads) {
   device_properties facts;
@@ -54,7 +37,7 @@ device_properties describe(unsigned level, unsigned threads) {
   facts.version = std::to_string(level) + ".0";
   facts.driver_version = SHEAF_VERSION;
   facts.compute_units = threads;
-  facts.clock_mhz = read_clock_mhz();
+  facts.clock_mhz = core_clock_mhz();
   facts.max_group_size = abi::cpu_max_group_size;
   facts.max_group_extent.fill(abi::cpu_max_group_size);
   facts.sub_group_sizes = {8, 16, abi::default_sub_group_size};
@@ -62,8 +45,7 @@ device_properties describe(unsigned level, unsigned threads) {
   facts.features = abi::feature_fp16 | abi::feature_fp64 | abi::feature_atomic64;
   facts.max_closure_bytes = max_closure_bytes;
   facts.global_memory_bytes = usable_memory_bytes();
-  facts.cache_bytes =
-      std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
+  facts.cache_bytes = largest_cache_bytes();
   facts.local_memory_bytes = local_memory_bytes;
   facts.tells_free_memory = true;
   facts.shares_host_memory = true;
@@ -137,7 +119,7 @@ private:
   /// Read on first need, since that means reading several files for each core.
   const core_share &share() {
     const std::lock_guard lock(m_share_mutex);
-    if (!m_share) m_share.emplace(m_pool.cores(), m_pool.size(), "/sys/devices/system");
+    if (!m_share) m_share.emplace(m_pool.cores(), m_pool.size(), groups_of_cores(m_pool.cores()));
     return *m_share;
   }
 

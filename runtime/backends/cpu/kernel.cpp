@@ -131,7 +131,7 @@ protected:
     if (local_memory == memory)
       run();
     else
-      on_stack(local_memory, run);
+      on_stack({memory, local_memory}, run);
   }
 
 private:

@@ -56,7 +56,7 @@ protected:
   void copy_bytes(std::byte *to, const std::byte *from, std::size_t bytes,
                   const std::byte *next = nullptr) const {
     if (m_bypasses_cache)
-      copy_past_cache(to, from, bytes, next ? next : from + page_bytes);
+      copy_past_cache(to, from, bytes, next ? next : from + small_page_bytes);
     else
       std::memmove(to, from, bytes);
   }

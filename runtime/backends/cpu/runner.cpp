@@ -1,6 +1,5 @@
 #include "runtime/backends/cpu/runner.hpp"
 
-#include "support/processor/stack_switch.hpp"
 #include "support/rounding.hpp"
 #include "support/system/host_memory.hpp"
 
@@ -8,15 +7,11 @@
 
 #include <algorithm>
 #include <cstring>
-#include <memory>
-
-#include <sys/mman.h>
 
 namespace sheaf::backend::cpu {
 
 namespace {
 
-constexpr std::size_t page_bytes = 4096;
 /// The vectoriser keeps a whole batch's private memory below this too.
 constexpr std::size_t most_private_bytes_on_usual_stack = std::size_t{1} << 20;
 /// Holds that much private memory a few times over, beside a group's variables, spills and the C
@@ -27,17 +22,7 @@ constexpr std::size_t least_stack_bytes = std::size_t{8} << 20;
 
 std::size_t stack_for_private_memory(std::size_t private_bytes) {
   if (private_bytes <= most_private_bytes_on_usual_stack) return 0;
-  return round_up(private_bytes, page_bytes) + least_stack_bytes;
-}
-
-void call_on_stack(std::byte *top, void (*function)(void *) noexcept, void *argument) {
-  sheaf_call_on_stack(argument, function, top);
-}
-
-void discard_pages(std::byte *first, std::size_t bytes) noexcept {
-  void *start = first;
-  if (std::align(page_bytes, page_bytes, start, bytes))
-    madvise(start, bytes / page_bytes * page_bytes, MADV_DONTNEED);
+  return round_up(private_bytes, system_page_bytes()) + least_stack_bytes;
 }
 
 workspace::~workspace() { free_host_memory(m_first, m_bytes); }
@@ -53,18 +38,12 @@ std::byte *workspace::grow(std::size_t bytes, std::size_t zeroed_bytes) noexcept
   return m_first;
 }
 
-std::byte *runner::kernel_stack_top() noexcept {
+std::span<std::byte> runner::kernel_stack() noexcept {
   constexpr std::size_t guard_bytes = std::size_t{1} << 20;
-  for (std::size_t bytes = kernel_stack_bytes; !m_stack_top && bytes >= least_stack_bytes;
-       bytes /= 2) {
-    void *const mapping = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (mapping == MAP_FAILED) continue;
-    mprotect(mapping, guard_bytes, PROT_NONE);
-    madvise(mapping, bytes, MADV_NOHUGEPAGE);
-    m_stack_top = static_cast<std::byte *>(mapping) + bytes;
-  }
-  return m_stack_top;
+  for (std::size_t bytes = kernel_stack_bytes; m_stack.empty() && bytes >= least_stack_bytes;
+       bytes /= 2)
+    m_stack = map_stack(bytes, guard_bytes);
+  return m_stack;
 }
 
 } // namespace sheaf::backend::cpu

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "runtime/backends/cpu/job.hpp"
+#include "support/system/pages.hpp"
+#include "support/system/thread_stack.hpp"
 
 #include <cstddef>
 #include <utility>
@@ -14,15 +16,10 @@ inline constexpr std::size_t kernel_stack_bytes = std::size_t{64} << 20;
 /// usual stack will do. No guard page is wide enough to catch an array, so the array has to fit.
 std::size_t stack_for_private_memory(std::size_t private_bytes);
 
-void call_on_stack(std::byte *top, void (*function)(void *) noexcept, void *argument);
-
-/// Calls `action()` on the stack that ends at `top`.
-template <class Action> void on_stack(std::byte *top, Action action) {
-  call_on_stack(top, [](void *stored) noexcept { (*static_cast<Action *>(stored))(); }, &action);
+/// Calls `action()` on `stack`.
+template <class Action> void on_stack(std::span<std::byte> stack, Action action) {
+  call_on_stack(stack, [](void *stored) noexcept { (*static_cast<Action *>(stored))(); }, &action);
 }
-
-/// Gives the system back the whole pages of a block whose contents are no longer needed.
-void discard_pages(std::byte *first, std::size_t bytes) noexcept;
 
 /// A block that only grows, and loses its contents when it grows.
 class workspace {
@@ -62,8 +59,8 @@ public:
   /// Calls `action()` on a stack as large as a worker's, so that whether a kernel fits never
   /// depends on which thread runs it.
   template <class Action> void on_kernel_stack(Action action) {
-    if (std::byte *const top = kernel_stack_top())
-      on_stack(top, action);
+    if (const std::span<std::byte> stack = kernel_stack(); !stack.empty())
+      on_stack(stack, action);
     else
       action();
   }
@@ -78,10 +75,10 @@ public:
   runner *next_spare = nullptr;
 
 private:
-  /// Null if address space is so short that the thread's own stack is the best there is.
-  std::byte *kernel_stack_top() noexcept;
+  /// Empty if address space is so short that the thread's own stack is the best there is.
+  std::span<std::byte> kernel_stack() noexcept;
 
-  std::byte *m_stack_top = nullptr;
+  std::span<std::byte> m_stack;
 };
 
 } // namespace sheaf::backend::cpu

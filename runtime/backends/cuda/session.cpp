@@ -1,16 +1,11 @@
 #include "runtime/backends/cuda/session.hpp"
 
+#include "support/system/libraries.hpp"
+#include "support/system/process.hpp"
 #include "support/system/threads.hpp"
 
-#include <cerrno>
-#include <cstdlib>
+#include <list>
 #include <system_error>
-
-#include <fcntl.h>
-#include <pthread.h>
-#include <sys/mman.h>
-#include <sys/sendfile.h>
-#include <unistd.h>
 
 namespace sheaf::cuda {
 namespace {
@@ -18,27 +13,18 @@ namespace {
 using backend::error;
 using backend::failure;
 
-bool is_loaded(const std::string &library) {
-  void *const handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-  if (handle) dlclose(handle);
-  return handle != nullptr;
-}
-
 /// The loader knows a library by its name and its file, so only a copy of the file gets variables
 /// of its own. The copy stays open, which keeps its name from being used again.
 std::string copy_of_library(const driver &loaded) {
-  Dl_info library{};
-  dladdr(reinterpret_cast<void *>(loaded.init.function), &library);
-  const int original = open(library.dli_fname, O_RDONLY | O_CLOEXEC);
-  const int copy = original < 0 ? -1 : memfd_create("libcuda", MFD_CLOEXEC);
-  ssize_t moved = copy < 0 ? -1 : 1;
-  while (moved > 0) moved = sendfile(copy, original, nullptr, std::size_t{1} << 30);
-  const int cause = errno;
-  if (original >= 0) close(original);
-  if (moved == 0) return "/proc/self/fd/" + std::to_string(copy);
-  if (copy >= 0) close(copy);
-  throw error(failure::runtime, "cannot copy " + std::string(library.dli_fname) + ": " +
-                                    std::generic_category().message(cause));
+  const std::string path = library_file_at(reinterpret_cast<void *>(loaded.init.function));
+  try {
+    const file original(path, file::mode::read);
+    if (!original) throw std::system_error(last_system_error());
+    static auto &copies = *new std::list<library_copy>;
+    return copies.emplace_back(original.read(original.facts().bytes)).path();
+  } catch (const std::system_error &problem) {
+    throw error(failure::runtime, "cannot copy " + path + ": " + problem.what());
+  }
 }
 
 /// The cards in their order, which CUDA_VISIBLE_DEVICES may have changed since the last start.
@@ -55,14 +41,17 @@ std::vector<std::array<unsigned char, 16>> cards_of(const driver &api) {
 } // namespace
 
 session::session(const std::string &library)
-    : m_is_shared(is_loaded(library)), m_api(driver::open(library)) {
-  [[maybe_unused]] static const int is_watching = pthread_atfork(nullptr, nullptr, [] { ++forks; });
+    : m_is_shared(is_library_loaded(library)), m_api(driver::open(library)) {
+  [[maybe_unused]] static const bool is_watching = [] {
+    in_forked_children([] { ++forks; });
+    return true;
+  }();
   if (!m_is_shared) m_cards = cards_of(m_api);
   watch_exit();
 }
 
 bool session::has_other_users() const {
-  return m_is_shared || dlsym(RTLD_DEFAULT, "cudaDeviceSynchronize") != nullptr;
+  return m_is_shared || process_exports("cudaDeviceSynchronize");
 }
 
 // Registered later than the driver's own handler and earlier than any queue's handler, so this
@@ -74,7 +63,7 @@ void session::watch_exit() {
     if (own->first != forks.load()) return;
     for (const auto &action : *own->second) action();
   };
-  on_exit(run, new watch(forks.load(), m_last_actions));
+  at_exit(run, new watch(forks.load(), m_last_actions));
 }
 
 void session::restart() {

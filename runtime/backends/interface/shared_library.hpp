@@ -2,8 +2,7 @@
 #pragma once
 
 #include "runtime/backends/interface/error.hpp"
-
-#include <dlfcn.h>
+#include "support/system/libraries.hpp"
 
 namespace sheaf::backend {
 
@@ -24,14 +23,14 @@ class shared_library {
 public:
   /// `role` is for messages: "NVIDIA driver".
   shared_library(std::string file, const char *role)
-      : m_file(std::move(file)), m_role(role),
-        m_handle(dlopen(m_file.c_str(), RTLD_NOW | RTLD_LOCAL)) {
-    if (!m_handle) throw error(failure::not_supported, "no " + m_role + " was found: " + dlerror());
+      : m_file(std::move(file)), m_role(role), m_handle(open_library(m_file, binding::now)) {
+    if (!m_handle)
+      throw error(failure::not_supported, "no " + m_role + " was found: " + last_library_error());
   }
 
   /// Leaves `entry.function` null if the library lacks it.
   template <class Signature> void find(entry_point<Signature> &entry) const {
-    entry.function = reinterpret_cast<Signature *>(dlsym(m_handle, entry.symbol));
+    entry.function = reinterpret_cast<Signature *>(find_symbol(m_handle, entry.symbol));
   }
 
   template <class Signature> void require(entry_point<Signature> &entry) const {

@@ -1,8 +1,9 @@
 // The drivers that are registered with the ICD loader.
 #include "runtime/backends/interface/device.hpp"
 #include "runtime/backends/opencl/loader.hpp"
+#include "support/system/environment.hpp"
+#include "support/system/libraries.hpp"
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -14,9 +15,13 @@ namespace fs = std::filesystem;
 
 /// Reads the loader's variables, which are not Sheaf's settings.
 std::set<fs::path> registrations() {
-  fs::path place = "/etc/OpenCL/vendors";
+  constexpr const char *usual_place = "/etc/OpenCL/vendors";
+  // Windows keeps them in its registry, which is not read.
+  if (!is_absolute_path(usual_place)) return {};
+  fs::path place = usual_place;
   for (const char *const name : {"OPENCL_VENDOR_PATH", "OCL_ICD_VENDORS"})
-    if (const char *const value = secure_getenv(name); value && *value) place = value;
+    if (const auto value = environment_variable(name); value && !value->empty() && !is_privileged())
+      place = *value;
   if (place.extension() == ".icd") return {place};
 
   std::set<fs::path> files;
@@ -28,15 +33,15 @@ std::set<fs::path> registrations() {
 
 /// Empty if the driver has a platform.
 std::string fault_of(const std::string &library) {
-  void *const handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void *const handle = open_library(library);
   if (!handle) {
-    std::string reason = dlerror();
+    std::string reason = last_library_error();
     if (reason.find("libstdc++.so.6: version") != std::string::npos)
       reason += ". A process has one C++ library: put the driver's in LD_LIBRARY_PATH";
     return reason;
   }
-  const auto find =
-      reinterpret_cast<void *(*)(const char *)>(dlsym(handle, "clGetExtensionFunctionAddress"));
+  const auto find = reinterpret_cast<void *(*)(const char *)>(
+      find_symbol(handle, "clGetExtensionFunctionAddress"));
   const auto list =
       find ? reinterpret_cast<decltype(::clGetPlatformIDs) *>(find("clIcdGetPlatformIDsKHR"))
            : nullptr;

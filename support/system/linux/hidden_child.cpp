@@ -1,4 +1,4 @@
-#include "support/system/hidden_child.hpp"
+#include "support/system/linux/hidden_child.hpp"
 
 #include "support/process_wide.hpp"
 #include "support/system/futex.hpp"
@@ -16,6 +16,7 @@
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 // Sanitizers intercept `clone`, and take it for a fork.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)

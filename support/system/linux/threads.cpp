@@ -1,8 +1,11 @@
 #include "support/system/threads.hpp"
 
+#include "support/system/thread_end.hpp"
 #include "support/text.hpp"
 
 #include <array>
+#include <bit>
+#include <csignal>
 #include <memory>
 
 #include <dirent.h>
@@ -16,6 +19,11 @@ namespace {
 
 class core_mask {
 public:
+  core_mask() = default;
+  explicit core_mask(std::span<const unsigned> cores) {
+    for (const unsigned core : cores) add(core);
+  }
+
   void add(unsigned core) { CPU_SET_S(core, sizeof m_sets, m_sets.data()); }
 
   /// Zero stands for the calling thread.
@@ -105,8 +113,12 @@ const std::vector<unsigned> &process_cores() {
   return *cores;
 }
 
-std::vector<pid_t> thread_ids() {
-  std::vector<pid_t> found;
+thread_id this_thread_id() noexcept { return gettid(); }
+
+bool is_main_thread() noexcept { return gettid() == getpid(); }
+
+std::vector<thread_id> thread_ids() {
+  std::vector<thread_id> found;
   const std::unique_ptr<DIR, int (*)(DIR *)> folder(opendir("/proc/self/task"), closedir);
   while (const dirent *const entry = folder ? readdir(folder.get()) : nullptr)
     if (const auto id = whole_number<pid_t>(entry->d_name)) found.push_back(*id);
@@ -116,10 +128,12 @@ std::vector<pid_t> thread_ids() {
 bool start_thread(const char *name, std::function<void()> body, thread_options options) {
   [[maybe_unused]] static const int registered =
       pthread_atfork(nullptr, nullptr, restore_signals_in_child);
+  sigset_t own_signals;
+  pthread_sigmask(SIG_BLOCK, nullptr, &own_signals);
   const signals_blocked inherited;
-  auto start = std::make_unique<thread_start>(thread_start{
-      name, std::move(body), {}, t_start ? t_start->programs_signals : inherited.mask_before()});
-  for (const unsigned core : options.cores) start->cores.add(core);
+  auto start = std::make_unique<thread_start>(
+      thread_start{name, std::move(body), core_mask(options.cores),
+                   t_start ? t_start->programs_signals : own_signals});
 
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
@@ -131,6 +145,15 @@ bool start_thread(const char *name, std::function<void()> body, thread_options o
   return has_started && start.release();
 }
 
+bool other_threads_are_gone() noexcept { return false; }
+
+thread_end_hook::thread_end_hook(void (*function)(void *)) noexcept
+    : m_has_key(pthread_key_create(&m_key, function) == 0) {}
+
+bool thread_end_hook::arm(void *argument) const noexcept {
+  return m_has_key && pthread_setspecific(m_key, argument) == 0;
+}
+
 signals_blocked::signals_blocked() noexcept {
   sigset_t blocked;
   sigfillset(&blocked);
@@ -138,9 +161,25 @@ signals_blocked::signals_blocked() noexcept {
   for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPIPE, SIGXFSZ,
                         SIGPROF, SIGVTALRM})
     sigdelset(&blocked, own);
-  pthread_sigmask(SIG_BLOCK, &blocked, &m_before);
+  sigset_t before{};
+  pthread_sigmask(SIG_BLOCK, &blocked, &before);
+  m_before = std::bit_cast<decltype(m_before)>(before);
 }
 
-signals_blocked::~signals_blocked() { pthread_sigmask(SIG_SETMASK, &m_before, nullptr); }
+signals_blocked::~signals_blocked() {
+  const auto before = std::bit_cast<sigset_t>(m_before);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+unpinned::unpinned() {
+  core_mask own;
+  own.add_cores_of(0);
+  m_before = own.numbers();
+  if (!m_before.empty()) core_mask(process_cores()).confine_this_thread();
+}
+
+unpinned::~unpinned() {
+  if (!m_before.empty()) core_mask(m_before).confine_this_thread();
+}
 
 } // namespace sheaf

@@ -1,6 +1,7 @@
 #include "support/system/huge_pages.hpp"
 
-#include "support/system/process_limits.hpp"
+#include "support/system/linux/system_files.hpp"
+#include "support/system/pages.hpp"
 #include "support/system/threads.hpp"
 
 #include <algorithm>
@@ -26,7 +27,7 @@ constexpr std::size_t most_untested_bytes = std::size_t{64} << 20;
 /// How many bytes a work-item is assumed to use of each array. A wrong guess wastes no more than
 /// this per work-item and array.
 constexpr std::size_t usual_bytes_per_item = 16;
-constexpr std::size_t pages_per_chunk = huge_page_bytes / page_bytes;
+constexpr std::size_t pages_per_chunk = huge_page_bytes / small_page_bytes;
 constexpr std::size_t least_dense_pages = pages_per_chunk / 2;
 /// What a hint or one of a mapping's first dense runs earns, which is the most that it can waste.
 constexpr std::size_t chunks_on_trust = 8, generous_runs = 2;
@@ -101,7 +102,8 @@ public:
   /// Null if the system has no huge pages, and in a forked child, where the lock may be stuck.
   static mappings *get() {
     static const pid_t process = getpid();
-    static auto *const instance = [] {
+    static auto *const instance = []() -> mappings * {
+      if (system_page_bytes() != small_page_bytes) return nullptr;
       const std::string choices = read_start("/sys/kernel/mm/transparent_hugepage/enabled");
       return choices.empty() || choices.find("[never]") != choices.npos ? nullptr : new mappings;
     }();

@@ -1,6 +1,6 @@
-#include "runtime/backends/cpu/code_names.hpp"
+#include "runtime/backends/cpu/linux/code_names.hpp"
 
-#include "support/system/file.hpp"
+#include "support/system/linux/file_status.hpp"
 #include "support/text.hpp"
 
 #include <cstdint>
@@ -61,7 +61,7 @@ void announce_to_perf(std::string_view code, std::string_view name) {
                       O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK,
                       S_IRUSR | S_IWUSR));
   // Anybody may have made a file of that name.
-  if (!map || map.status().st_uid != geteuid() || map.status().st_nlink != 1) return;
+  if (!map || status_of(map).st_uid != geteuid() || status_of(map).st_nlink != 1) return;
   map.write(hex_text(reinterpret_cast<std::uintptr_t>(code.data())) + ' ' + hex_text(code.size()) +
             ' ' + std::string(name) + '\n');
 }

@@ -2,8 +2,10 @@
 
 #include "runtime/backends/interface/error.hpp"
 #include "support/settings.hpp"
-#include "support/system/file.hpp"
-#include "support/system/hidden_child.hpp"
+#include "support/system/linux/file_status.hpp"
+#include "support/system/linux/hidden_child.hpp"
+
+#include <sheaf/abi/lowering_socket.hpp>
 
 #include <climits>
 #include <csignal>
@@ -62,7 +64,7 @@ error cannot_start(int cause) {
   if (cause == ENOENT) return program_error(failure::kernel_not_supported, "is missing");
   const bool may_pass = cause == EAGAIN || cause == ENOMEM || cause == EMFILE || cause == ENFILE;
   return program_error(may_pass ? failure::build : failure::kernel_not_supported,
-                       "cannot be started: " + describe_errno(cause));
+                       "cannot be started: " + std::generic_category().message(cause));
 }
 
 /// posix_spawn copies no page tables and runs no fork handlers, however large the program is.
@@ -157,7 +159,7 @@ private:
   using inode = std::pair<dev_t, ino_t>;
 
   std::pair<inode, inode> inodes() const {
-    const struct stat socket = m_socket.status(), messages = m_messages.status();
+    const struct stat socket = status_of(m_socket), messages = status_of(m_messages);
     return {{socket.st_dev, socket.st_ino}, {messages.st_dev, messages.st_ino}};
   }
 
@@ -218,9 +220,9 @@ const cache::digest &program_identity() {
   static const cache::digest identity = [] {
     // The linker puts its hash of the whole file on the first page.
     constexpr std::size_t first_page = 4096;
-    const file program(open(program_path().c_str(), O_RDONLY | O_CLOEXEC));
+    const file program(program_path(), file::mode::read);
     if (!program) throw cannot_start(errno);
-    return cache::digest_of(program.read(first_page) + std::to_string(program.status().st_size));
+    return cache::digest_of(program.read(first_page) + std::to_string(program.facts().bytes));
   }();
   return identity;
 }

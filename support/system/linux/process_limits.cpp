@@ -1,5 +1,8 @@
 #include "support/system/process_limits.hpp"
 
+#include "support/system/linux/system_files.hpp"
+#include "support/system/threads.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -88,6 +91,11 @@ cgroup_limits cgroup_limits::read(const std::string &membership, const std::stri
 const cgroup_limits &cgroup_limits::current() {
   static const cgroup_limits limits = read(read_start("/proc/self/cgroup"), "/sys/fs/cgroup");
   return limits;
+}
+
+unsigned usable_cores() {
+  const unsigned cores = process_cores().size();
+  return std::min(cores, cgroup_limits::current().cores.value_or(cores));
 }
 
 std::uint64_t usable_memory_bytes() {

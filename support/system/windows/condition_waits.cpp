@@ -1,0 +1,44 @@
+// sheaf.dll holds the program's C++ library, and is linked with `--wrap` for these functions. So it
+// sees each `std::condition_variable` and `std::future` that is waited for without a limit.
+#include "support/system/windows/endless_sleep.hpp"
+
+#include <array>
+
+#include <pthread.h>
+
+namespace {
+
+/// Conditions that share a counter only make each other's sleepers seem woken.
+sheaf::futex_word &notifications_of(const pthread_cond_t *condition) {
+  static constinit std::array<sheaf::futex_word, 4093> counters{};
+  return counters[reinterpret_cast<std::uintptr_t>(condition) / sizeof *condition %
+                  counters.size()];
+}
+
+} // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" {
+
+int __real_pthread_cond_wait(pthread_cond_t *, pthread_mutex_t *);
+int __real_pthread_cond_signal(pthread_cond_t *);
+int __real_pthread_cond_broadcast(pthread_cond_t *);
+
+int __wrap_pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex) {
+  const sheaf::futex_word &count = notifications_of(condition);
+  const sheaf::endless_sleep noted(count, count.load());
+  return __real_pthread_cond_wait(condition, mutex);
+}
+
+// A notification waits for sleepers to answer, which those that Windows has ended never do.
+int __wrap_pthread_cond_signal(pthread_cond_t *condition) {
+  ++notifications_of(condition);
+  return sheaf::other_threads_are_gone() ? 0 : __real_pthread_cond_signal(condition);
+}
+
+int __wrap_pthread_cond_broadcast(pthread_cond_t *condition) {
+  ++notifications_of(condition);
+  return sheaf::other_threads_are_gone() ? 0 : __real_pthread_cond_broadcast(condition);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier)
