@@ -18,7 +18,10 @@ include_directories("${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
 
 find_package(Threads REQUIRED)
 # For all that goes into libsheaf.
-set(SHEAF_LIBRARY_OPTIONS -ffunction-sections -fdata-sections -fno-plt)
+set(SHEAF_LIBRARY_OPTIONS -ffunction-sections -fdata-sections)
+if(NOT WIN32)
+  list(APPEND SHEAF_LIBRARY_OPTIONS -fno-plt)
+endif()
 # Names the folders that hold one system's sources.
 string(TOLOWER ${CMAKE_SYSTEM_NAME} SHEAF_SYSTEM)
 

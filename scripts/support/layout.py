@@ -30,7 +30,7 @@ MAY_USE: dict[str, list[str]] = {
     "include/syclcompat.hpp": ["include/syclcompat"],
     "include/sheaf/math": ["include/sycl"],
     "devicelib": ABI,
-    "support": ABI,
+    "support": [*ABI, "support/system/environment.hpp", "support/system/libraries.hpp"],
     "support/processor": ABI,
     "support/system": SYSTEM,
     "support/cache": SYSTEM,

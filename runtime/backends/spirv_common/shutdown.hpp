@@ -2,8 +2,9 @@
 // drivers do not notice, and crash when the program's destructors call them.
 #pragma once
 
+#include "support/system/process.hpp"
+
 #include <atomic>
-#include <cstdlib>
 
 namespace sheaf::spirv_common {
 
@@ -11,7 +12,7 @@ class shutdown_watch {
 public:
   /// Call whenever the driver may have made static objects. This object is never destroyed.
   void start() {
-    on_exit([](int, void *self) { static_cast<shutdown_watch *>(self)->m_is_over.store(true); },
+    at_exit([](int, void *self) { static_cast<shutdown_watch *>(self)->m_is_over.store(true); },
             this);
   }
   /// Once this is true, nothing runs, and nothing is given back to the driver.
