@@ -19,7 +19,7 @@ template <bool Meets> struct scatter {
 };
 
 void submit(sycl::queue queue, long *values, const int *places) {
-  // CHECK-DAG: 'scatter<false>': stays scalar because scattered accesses
+  // CHECK-DAG: 'scatter<false>': stays scalar because this loop, which work-items leave at different times
   queue.parallel_for(sycl::nd_range<1>(64, 64), scatter<false>{values, places});
   // CHECK-DAG: 'scatter<true>': vectorised with 32 lanes
   queue.parallel_for(sycl::nd_range<1>(64, 64), scatter<true>{values, places});
