@@ -1,10 +1,9 @@
 // sycl_ext_oneapi_complex.
 #define SYCL_EXT_ONEAPI_COMPLEX
 #include "expect.hpp"
+#include "system.hpp"
 
 #include <sycl/ext/oneapi/experimental/complex/complex.hpp>
-
-#include <unistd.h>
 
 namespace ext = sycl::ext::oneapi::experimental;
 using ext::complex;
@@ -152,20 +151,15 @@ template <class T> void check_type() {
 }
 
 void prints_from_a_kernel() {
-  std::FILE *const file = std::tmpfile();
-  const int own_output = dup(STDOUT_FILENO);
-  dup2(fileno(file), STDOUT_FILENO);
-  queue()
-      .submit([](sycl::handler &commands) {
-        const sycl::stream out(256, 64, commands);
-        commands.single_task([=] { out << complex<float>(1.5, -2) << sycl::endl; });
-      })
-      .wait();
-  std::fflush(stdout);
-  dup2(own_output, STDOUT_FILENO);
-  char text[32] = {};
-  CHECK(pread(fileno(file), text, sizeof text - 1, 0) > 0);
-  CHECK_EQ(std::string(text), "(1.5,-2)\n");
+  const std::string text = test::output_during([] {
+    queue()
+        .submit([](sycl::handler &commands) {
+          const sycl::stream out(256, 64, commands);
+          commands.single_task([=] { out << complex<float>(1.5, -2) << sycl::endl; });
+        })
+        .wait();
+  });
+  CHECK_EQ(text, "(1.5,-2)\n");
 }
 
 } // namespace

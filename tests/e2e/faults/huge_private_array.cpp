@@ -5,6 +5,7 @@
 // BACKENDS: native_cpu cuda
 #include "check.hpp"
 #include "shared_array.hpp"
+#include "system.hpp"
 
 namespace {
 
@@ -31,7 +32,7 @@ template <std::size_t Bytes, std::size_t Alignment = 4> int through_array(int se
 } // namespace
 
 int main() {
-  setenv("SHEAF_SPECIALIZE", "eager", 1);
+  test::set_variable("SHEAF_SPECIALIZE", "eager");
   sycl::queue queue;
   const auto cells = test::shared_array<int>(items + 1);
   int *const out = cells.get(), *const one = out + items;

@@ -2,6 +2,7 @@
 // lowering of its kernels.
 // BUILD: -O2 -fsheaf-cpu-levels=1
 // BACKENDS: native_cpu
+// NOT ON x86_64-w64-mingw32: Windows has no zombies, and no lowering program
 #include "check.hpp"
 #include "shared_array.hpp"
 

@@ -1,6 +1,7 @@
 // A program costs about the memory that it uses, and dense arrays still get huge pages.
 // BUILD: -O1
 // BACKENDS: native_cpu
+// NOT ON x86_64-w64-mingw32: it reads /proc, and Windows has no transparent huge pages
 #include "check.hpp"
 #include "gate.hpp"
 

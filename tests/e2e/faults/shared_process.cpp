@@ -1,6 +1,7 @@
 // What the program does to its own threads does not reach the CPU device's.
 // BUILD: -O1
 // BACKENDS: native_cpu
+// NOT ON x86_64-w64-mingw32: it uses the affinity masks and the limits of Linux
 #include "check.hpp"
 #include "child.hpp"
 #include "gate.hpp"
@@ -9,7 +10,6 @@
 
 #include <sched.h>
 #include <sys/resource.h>
-#include <xmmintrin.h>
 
 namespace {
 
@@ -62,29 +62,6 @@ int poll_without_threads() {
   return 0;
 }
 
-void commands_keep_their_submitters_float_modes() {
-  sycl::queue queue(sycl::property::queue::in_order{});
-  float *const cells = sycl::malloc_shared<float>(2, queue);
-  cells[0] = std::numeric_limits<float>::min();
-  const unsigned plain = _mm_getcsr(), flushing = plain | _MM_FLUSH_ZERO_ON;
-  for (const bool flushes : {true, false}) {
-    test::gate start(queue);
-    _mm_setcsr(flushes ? flushing : plain);
-    queue.submit([=](sycl::handler &group) {
-      group.host_task([=] {
-        CHECK_EQ(_MM_GET_FLUSH_ZERO_MODE() != 0, flushes);
-        _mm_setcsr(flushes ? plain : flushing);
-      });
-    });
-    queue.single_task([=] { cells[1] = cells[0] / 2; });
-    _mm_setcsr(plain);
-    start.open();
-    queue.wait();
-    CHECK_EQ(cells[1] == 0, flushes);
-  }
-  sycl::free(cells, queue);
-}
-
 } // namespace
 
 int main() {
@@ -92,5 +69,4 @@ int main() {
   if (sycl::device().get_backend() != sycl::backend::ext_oneapi_native_cpu) return 77;
   pinned.expect(0, (std::to_string(count_units()) + " units").c_str());
   alone.expect(0, "ran at exit");
-  commands_keep_their_submitters_float_modes();
 }

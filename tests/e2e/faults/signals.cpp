@@ -1,5 +1,6 @@
 // A program that blocks a signal in its own threads gets it from sigwait.
 // BUILD: -O1
+// NOT ON x86_64-w64-mingw32: Windows has no signal masks
 #include "check.hpp"
 #include "gate.hpp"
 

@@ -3,6 +3,7 @@
 // BUILD: -O2 -ffast-math
 // BUILD: -O2 -ffp-contract=fast -fsheaf-vectorize=never
 // BACKENDS: native_cpu cuda
+// NOT ON x86_64-w64-mingw32: without a lowering program there are no variants
 #include "check.hpp"
 #include "shared_array.hpp"
 

@@ -3,6 +3,7 @@
 // BACKENDS: native_cpu cuda
 #include "check.hpp"
 #include "shared_array.hpp"
+#include "system.hpp"
 
 namespace {
 
@@ -53,7 +54,7 @@ void check_constant_shift() {
 } // namespace
 
 int main() {
-  setenv("SHEAF_SPECIALIZE", "eager", 1);
+  test::set_variable("SHEAF_SPECIALIZE", "eager");
   const auto one = test::shared_array<int>(count), two = test::shared_array<int>(count);
   const auto stored = test::shared_array<long>(1);
   check_all(one.get(), two.get() + count / 2, stored.get());

@@ -2,10 +2,9 @@
 // BUILD: -O1
 #include "gate.hpp"
 #include "shared_array.hpp"
+#include "system.hpp"
 
 #include <fstream>
-
-#include <unistd.h>
 
 namespace {
 
@@ -113,13 +112,11 @@ void edges_decide_and_sub_graphs_nest() {
   CHECK(all_are(cells.get(), 1231212));
   queue.ext_oneapi_graph(command_graph(queue).finalize()).wait();
 
-  const std::string path = "/tmp/sheaf-graph-" + std::to_string(getpid()) + ".dot";
+  const std::string path = test::temporary_file("graph") + ".dot";
   inner.print_graph(path, true);
-  std::ostringstream text;
-  text << std::ifstream(path).rdbuf();
-  std::remove(path.c_str());
+  const std::string text = test::take_text(path);
   for (const char *wanted : {"digraph", "n1 -> n0;", "append", "range {300}"})
-    CHECK(text.str().find(wanted) != std::string::npos);
+    CHECK(text.find(wanted) != std::string::npos);
   CHECK_THROWS(errc::invalid, ".dot", inner.print_graph("graph.svg"));
   CHECK_THROWS(errc::invalid, "cannot write", inner.print_graph("/no/such/folder.dot"));
 }

@@ -4,17 +4,13 @@
 // BACKENDS: native_cpu
 #include "check.hpp"
 #include "shared_array.hpp"
-
-#include <sys/mman.h>
+#include "system.hpp"
 
 namespace {
 
 template <class T, int Width> void check(int items, int period) {
-  constexpr std::size_t page = 4096;
-  auto *const pages = static_cast<char *>(
-      mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  CHECK_EQ(mprotect(pages + page, page, PROT_NONE), 0);
-  T *const values = reinterpret_cast<T *>(pages + page) - items * Width;
+  static char *const hole = test::page_before_a_hole() + test::page_bytes;
+  T *const values = reinterpret_cast<T *>(hole) - items * Width;
   for (int at = 0; at < items * Width; ++at) values[at] = T(at);
 
   test::queue()
@@ -31,7 +27,6 @@ template <class T, int Width> void check(int items, int period) {
     const int item = at / Width, mirrored = item * Width + Width - 1 - at % Width;
     CHECK_EQ(values[at], T(item % period == 1 ? at : mirrored + 1));
   }
-  munmap(pages, 2 * page);
 }
 
 } // namespace

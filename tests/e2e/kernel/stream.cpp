@@ -1,25 +1,19 @@
 // sycl::stream: its formats, what stays together, and when it appears.
 #include "check.hpp"
+#include "system.hpp"
 
 #include <set>
-
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace {
 
 /// What has reached the descriptor by the time that the command's event is complete.
 template <class Command> std::string output_of(sycl::queue &queue, const Command &command) {
-  const int file = memfd_create("output", 0);
-  CHECK(dup2(file, STDOUT_FILENO) >= 0);
-  const sycl::event done = queue.submit(command);
-  while (done.get_info<sycl::info::event::command_execution_status>() !=
-         sycl::info::event_command_status::complete) {
-  }
-  std::string text(lseek(file, 0, SEEK_END), '?');
-  CHECK_EQ(pread(file, text.data(), text.size(), 0), text.size());
-  close(file);
-  return text;
+  return test::output_during([&] {
+    const sycl::event done = queue.submit(command);
+    while (done.get_info<sycl::info::event::command_execution_status>() !=
+           sycl::info::event_command_status::complete) {
+    }
+  });
 }
 
 void formats(sycl::queue &queue) {

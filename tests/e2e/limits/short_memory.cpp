@@ -1,6 +1,7 @@
 // A kernel that the CPU has no memory for is refused at its submission, or else runs in full.
 // BUILD: -O1
 // BACKENDS: native_cpu
+// NOT ON x86_64-w64-mingw32: Windows cannot limit an address space
 #include "check.hpp"
 #include "shared_array.hpp"
 

@@ -3,9 +3,9 @@
 // BUILD: -O0
 #include "gate.hpp"
 #include "numbers.hpp"
+#include "system.hpp"
 
 #include <filesystem>
-#include <unistd.h>
 
 namespace {
 
@@ -100,7 +100,7 @@ template <class Engine> void saved_states() {
   const auto want = test::take(normal, twin, 14);
   CHECK(test::take(normal, loaded, 9) == std::vector(want.begin() + 5, want.end()));
 
-  const std::string file = std::filesystem::temp_directory_path() / test::text_of("rng", getpid());
+  const std::string file = test::temporary_file("rng");
   rng::save_state(engine, file);
   loaded = rng::load_state<Engine>(queue(), file);
   std::filesystem::remove(file);

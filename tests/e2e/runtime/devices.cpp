@@ -1,6 +1,7 @@
 // Descriptors, selectors, sub-devices and peers.
 // BUILD: -O1
 #include "check.hpp"
+#include "system.hpp"
 
 namespace {
 
@@ -159,7 +160,7 @@ void sub_devices_share_data(const sycl::device &whole) {
 
 int main() {
   // So that any machine's CPU can be partitioned twice over.
-  setenv("SHEAF_CPU_THREADS", "4", 1);
+  test::set_variable("SHEAF_CPU_THREADS", "4");
   const sycl::device device;
   descriptors_agree(device);
   filters_select(device);

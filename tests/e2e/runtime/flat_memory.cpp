@@ -2,16 +2,9 @@
 // Usage: flat_memory [submissions [queues]]
 // BUILD: -O1
 #include "check.hpp"
-
-#include <malloc.h>
+#include "system.hpp"
 
 namespace {
-
-/// Bytes in use, which unlike the resident size do not depend on how the heap was laid out.
-std::size_t heap_bytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return heap.uordblks + heap.hblkhd;
-}
 
 /// A batch leaves nothing running. The first ones fill the runtime's pools.
 template <class Batch> void check_flat(const char *what, long batches, const Batch &batch) {
@@ -22,9 +15,9 @@ template <class Batch> void check_flat(const char *what, long batches, const Bat
   constexpr std::size_t allowance = 1 << 20;
 #endif
   for (int i = 0; i < 10; ++i) batch();
-  const std::size_t before = heap_bytes();
+  const std::size_t before = test::heap_bytes();
   for (long i = 0; i < batches; ++i) batch();
-  const std::size_t after = heap_bytes();
+  const std::size_t after = test::heap_bytes();
   std::printf("%s: %zu KiB before, %zu KiB after\n", what, before >> 10, after >> 10);
   CHECK_HOST(after < before + allowance);
 }

@@ -1,5 +1,7 @@
 // What launches cost the process, and what a forked child is told.
 // BUILD: -O1
+// NOT ON x86_64-w64-mingw32: Windows cannot fork, and a program's operator new does not replace a
+// DLL's
 #include "check.hpp"
 
 #include <atomic>

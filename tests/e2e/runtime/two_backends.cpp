@@ -2,6 +2,7 @@
 // BUILD: -O1
 // BACKENDS: cuda opencl level_zero
 #include "check.hpp"
+#include "system.hpp"
 
 #include <numeric>
 
@@ -55,7 +56,7 @@ void check_events(sycl::queue &cpu, sycl::queue &other) {
 
 int main() {
   if (const char *const chosen = std::getenv("ONEAPI_DEVICE_SELECTOR"))
-    setenv("ONEAPI_DEVICE_SELECTOR", (chosen + std::string(";native_cpu:*")).c_str(), 1);
+    test::set_variable("ONEAPI_DEVICE_SELECTOR", (chosen + std::string(";native_cpu:*")).c_str());
   const auto is_native = [](const sycl::device &device) {
     return device.get_backend() == sycl::backend::ext_oneapi_native_cpu;
   };

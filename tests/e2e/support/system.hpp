@@ -1,0 +1,85 @@
+// What tests need of the operating system, on Linux and on Windows.
+#pragma once
+
+#include "check.hpp"
+
+#include <filesystem>
+#include <fstream>
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#define NOGDI
+#include <windows.h>
+#else
+#include <sys/mman.h>
+#endif
+
+namespace test {
+
+/// A whole number of every system's pages.
+inline constexpr std::size_t page_bytes = 64 << 10;
+
+#ifdef _WIN32
+inline constexpr bool is_windows = true;
+
+inline void set_variable(const char *name, const char *value) { _putenv_s(name, value); }
+
+inline char *page_before_a_hole() {
+  void *const first = VirtualAlloc(nullptr, 2 * page_bytes, MEM_RESERVE, PAGE_NOACCESS);
+  CHECK(first && VirtualAlloc(first, page_bytes, MEM_COMMIT, PAGE_READWRITE));
+  return static_cast<char *>(first);
+}
+
+inline std::size_t heap_bytes() {
+  std::size_t bytes = 0;
+  for (_HEAPINFO block{}; _heapwalk(&block) == _HEAPOK;)
+    if (block._useflag == _USEDENTRY) bytes += block._size;
+  return bytes;
+}
+#else
+inline constexpr bool is_windows = false;
+
+inline void set_variable(const char *name, const char *value) { setenv(name, value, 1); }
+
+inline char *page_before_a_hole() {
+  void *const first = mmap(nullptr, 2 * page_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  CHECK(mprotect(first, page_bytes, PROT_READ | PROT_WRITE) == 0);
+  return static_cast<char *>(first);
+}
+
+/// Bytes in use, which unlike the resident size do not depend on how the heap was laid out.
+inline std::size_t heap_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
+}
+#endif
+
+inline std::string temporary_file(const char *stem) {
+  return (std::filesystem::temp_directory_path() / text_of("sheaf-", stem, '-', getpid())).string();
+}
+
+/// Reads the file as text, and removes it.
+inline std::string take_text(const std::string &file) {
+  std::ostringstream text;
+  text << std::ifstream(file).rdbuf();
+  std::remove(file.c_str());
+  return text.str();
+}
+
+/// What reaches standard output's descriptor while `action` runs.
+template <class Action> std::string output_during(const Action &action) {
+  const std::string path = temporary_file("output");
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0600), own = dup(STDOUT_FILENO);
+  CHECK(file >= 0 && dup2(file, STDOUT_FILENO) >= 0);
+  action();
+  dup2(own, STDOUT_FILENO);
+  close(own);
+  close(file);
+  return take_text(path);
+}
+
+} // namespace test
