@@ -16,6 +16,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 namespace sheaf::driver {
 namespace {
@@ -42,7 +43,7 @@ class memory_file : public file {
 public:
   memory_file() : file(memfd_create("precompiled", 0)) { fcntl(number(), F_SETFD, 0); }
   std::string path() const { return "/proc/self/fd/" + std::to_string(number()); }
-  std::string contents() const { return read(status().st_size); }
+  std::string contents() const { return read(facts().bytes); }
 };
 
 /// Adds what can change the way that `headers` are found or read: the compiler, the system's
