@@ -13,8 +13,23 @@ set_target_properties(sheaf PROPERTIES PREFIX "")
 target_link_options(sheaf PRIVATE -nostdlib++ -static-libgcc
   LINKER:--export-all-symbols,--gc-sections,--wrap=__once_proxy
   LINKER:--wrap=pthread_cond_wait,--wrap=pthread_cond_signal,--wrap=pthread_cond_broadcast)
-target_link_libraries(sheaf PRIVATE
-  -Wl,--whole-archive,-l:libstdc++.a,-l:libgcc_eh.a,-l:libwinpthread.a,--no-whole-archive)
+
+# The linker would export no symbol of those libraries that Sheaf's own files also define, as hidden.
+set(exports "EXPORTS\n")
+foreach(name stdc++ gcc_eh winpthread)
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" --target=${SHEAF_PLATFORM} -print-file-name=lib${name}.a
+    OUTPUT_VARIABLE archive OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND "${SHEAF_LLVM_BIN}/llvm-nm" --quiet --extern-only --defined-only -P "${archive}"
+    OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "\n[^.\n][^ \n]* [TBDR] " symbols "${listing}")
+  list(REMOVE_DUPLICATES symbols)
+  list(TRANSFORM symbols REPLACE " T $" "")
+  list(TRANSFORM symbols REPLACE " . $" " DATA")
+  string(APPEND exports ${symbols})
+  target_link_libraries(sheaf PRIVATE -Wl,--whole-archive "${archive}" -Wl,--no-whole-archive)
+endforeach()
+file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/gcc_libraries.def" CONTENT "${exports}\n" @ONLY)
+target_sources(sheaf PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/gcc_libraries.def")
 set(optimised_together -flto)
 
 # Clang and users still name those libraries, and find empty ones here.

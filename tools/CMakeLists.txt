@@ -6,4 +6,6 @@ add_executable(sheaf-cache sheaf-cache/main.cpp)
 target_link_libraries(sheaf-cache PRIVATE sheaf_support $<$<BOOL:${WIN32}>:sheaf>)
 install(TARGETS sheaf-cache RUNTIME DESTINATION bin COMPONENT runtime)
 
-add_subdirectory(gdb)
+if(NOT WIN32)
+  add_subdirectory(gdb)
+endif()

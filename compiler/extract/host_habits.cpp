@@ -1,8 +1,11 @@
 #include "compiler/extract/host_habits.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -24,10 +27,26 @@ bool reports_undefined_behaviour(const BasicBlock &block) {
 }
 
 /// Clang branches to a sanitizer's handler when the check's condition is false.
+bool ends_in_sanitizer_check(const BasicBlock &block) {
+  const auto *branch = dyn_cast<BranchInst>(block.getTerminator());
+  return branch && branch->isConditional() && reports_undefined_behaviour(*branch->getSuccessor(1));
+}
+
+/// -fsanitize=function checks a callee's type only if it finds this mark before the callee's code.
+bool looks_for_function_mark(const BranchInst &branch) {
+  using namespace PatternMatch;
+  return match(branch.getCondition(),
+               m_SpecificICmp(ICmpInst::ICMP_EQ, m_Load(m_Value()), m_SpecificInt(0xc105cafe))) &&
+         ends_in_sanitizer_check(*branch.getSuccessor(0));
+}
+
 void skip_sanitizer_check(BasicBlock &block) {
   auto *branch = dyn_cast<BranchInst>(block.getTerminator());
-  if (branch && branch->isConditional() && reports_undefined_behaviour(*branch->getSuccessor(1)))
+  if (!branch || !branch->isConditional()) return;
+  if (ends_in_sanitizer_check(block))
     branch->setCondition(ConstantInt::getTrue(block.getContext()));
+  else if (looks_for_function_mark(*branch))
+    branch->setCondition(ConstantInt::getFalse(block.getContext()));
 }
 
 Value *unconstrained(ConstrainedFPIntrinsic &call) {
@@ -68,6 +87,30 @@ bool informs_a_sanitizer(const CallInst &call) {
   return callee == "__asan_handle_no_return" || callee.starts_with("__sanitizer_dtor_callback");
 }
 
+/// Null unless `text` is a literal of UTF-16.
+Value *narrowed(IRBuilder<> &builder, const Value &text) {
+  ConstantDataArraySlice wide;
+  if (!getConstantDataArrayInfo(&text, wide, 16)) return nullptr;
+  SmallVector<UTF16> units;
+  for (unsigned at = 0; at < wide.Length && wide[at] != 0; ++at) units.push_back(wide[at]);
+  std::string narrow;
+  return convertUTF16ToUTF8String(units, narrow) ? builder.CreateGlobalString(narrow) : nullptr;
+}
+
+/// Under UNICODE, Windows' `assert` passes wide strings, which no device prints.
+void narrow_assertion(CallInst &call) {
+  IRBuilder<> builder(&call);
+  Value *condition = narrowed(builder, *call.getArgOperand(0));
+  Value *file = narrowed(builder, *call.getArgOperand(1));
+  if (!condition || !file) return;
+  Type *text = builder.getPtrTy();
+  builder.CreateCall(
+      call.getModule()->getOrInsertFunction("__assert_fail", builder.getVoidTy(), text, text,
+                                            builder.getInt32Ty(), text),
+      {condition, file, call.getArgOperand(2), builder.CreateGlobalString("a kernel")});
+  call.eraseFromParent();
+}
+
 void rewrite(CallInst &call) {
   if (call.getCalledOperand()->getName() == on_device_name)
     replace(call, ConstantInt::getTrue(call.getType()));
@@ -75,6 +118,8 @@ void rewrite(CallInst &call) {
     call.eraseFromParent();
   else if (auto *constrained = dyn_cast<ConstrainedFPIntrinsic>(&call))
     replace(call, unconstrained(*constrained));
+  else if (call.getCalledOperand()->getName() == "_wassert" && call.arg_size() == 3)
+    narrow_assertion(call);
   else if (is_virtual(call))
     call.addFnAttr(Attribute::get(call.getContext(), virtual_attribute));
 }

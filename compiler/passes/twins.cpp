@@ -2,7 +2,6 @@
 
 #include "compiler/extract/counters.hpp"
 #include "compiler/extract/device_globals.hpp"
-#include "compiler/extract/diagnose.hpp"
 #include "compiler/extract/finish.hpp"
 #include "compiler/extract/hierarchy.hpp"
 #include "compiler/extract/library_frames.hpp"
@@ -15,6 +14,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/WithColor.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -126,12 +126,12 @@ embed::twin twin_maker::make(Function &entry, const kernel::properties &facts,
     retain_variables(*twin, m_host);
     return {std::move(twin), m_is_for_debugger};
   }
+  // A warning would stop a build with -Werror, whose program is right.
   if (!m_ways.empty())
-    report(entry, nullptr,
-           "the kernel '" + facts.name + "' is compiled without " +
-               (m_is_for_debugger ? "its variables" : "counters for coverage") +
-               ", since it would be too large or not valid with them",
-           DS_Warning);
+    WithColor::note(errs(), "sheaf++")
+        << "the kernel '" << facts.name << "' is compiled without "
+        << (m_is_for_debugger ? "its variables" : "counters for coverage")
+        << ", since it would be too large or not valid with them\n";
   return {};
 }
 

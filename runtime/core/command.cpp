@@ -59,7 +59,7 @@ void command::wait_while_held() noexcept {
 
 bool command::wait_while_held_for(std::chrono::nanoseconds limit) noexcept {
   hooks::tell<&hook::before_wait>(*this);
-  const timespec longest{0, limit.count()};
+  const timespec longest{0, static_cast<long>(limit.count())};
   return wait_until(is_let_go, &longest);
 }
 

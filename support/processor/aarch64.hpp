@@ -30,6 +30,8 @@ inline unsigned float_control() noexcept {
 inline void set_float_control(unsigned control) noexcept {
   asm volatile("msr fpcr, %0" : : "r"(std::uint64_t{control}) : "memory");
 }
+inline std::uint64_t float_modes() noexcept { return float_control(); }
+inline void set_float_modes(std::uint64_t modes) noexcept { set_float_control(modes); }
 
 /// Arm's cores notice a run of whole lines, and bypass the caches by themselves.
 inline void stream_16_bytes(void *to, const void *from) noexcept { std::memcpy(to, from, 16); }

@@ -4,6 +4,7 @@
 //                        and chunk sizes, so its rate is not measured.
 //   spin_pause           Yields the core to its other threads for a moment.
 //   float_control        The thread's rounding, traps and flushing, and `set_float_control`.
+//   float_modes          The same for host code, which may use more units, and `set_float_modes`.
 //   stream_16_bytes      A store that bypasses the caches, to an aligned address.
 //   finish_streaming     Orders such stores before later ones.
 //

@@ -22,6 +22,18 @@ inline void set_float_control(unsigned control) noexcept {
   _mm_setcsr(control | (_mm_getcsr() & exception_flags));
 }
 
+/// With the x87 unit's control word, which rules `long double`.
+inline std::uint64_t float_modes() noexcept {
+  std::uint16_t x87 = 0;
+  asm volatile("fnstcw %0" : "=m"(x87));
+  return std::uint64_t{x87} << 32 | float_control();
+}
+inline void set_float_modes(std::uint64_t modes) noexcept {
+  const std::uint16_t x87 = modes >> 32;
+  asm volatile("fldcw %0" : : "m"(x87));
+  set_float_control(static_cast<unsigned>(modes));
+}
+
 inline void stream_16_bytes(void *to, const void *from) noexcept {
   _mm_stream_si128(static_cast<__m128i *>(to), _mm_loadu_si128(static_cast<const __m128i *>(from)));
 }

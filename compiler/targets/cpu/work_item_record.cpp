@@ -85,8 +85,11 @@ AllocaInst &add_record(Function &kernel) {
 /// an instruction of the barrier's line on each side, or gdb would show the frame of a caller.
 void note_resumption(CallInst &barrier, AllocaInst &record, unsigned label) {
   IRBuilder<> b(&barrier);
-  b.CreateStore(add_assembly(b, "leaq " + utostr(label) + "f(%rip), $0", b.getInt64Ty()), &record,
-                true);
+  const std::string ahead = utostr(label) + "f";
+  const std::string take_address = barrier.getModule()->getTargetTriple().isAArch64()
+                                       ? "adrp $0, " + ahead + "\n\tadd $0, $0, :lo12:" + ahead
+                                       : "leaq " + ahead + "(%rip), $0";
+  b.CreateStore(add_assembly(b, take_address, b.getInt64Ty()), &record, true);
   b.SetInsertPoint(barrier.getNextNode());
   b.SetCurrentDebugLocation(barrier.getDebugLoc());
   b.CreateStore(b.getInt64(0), &record, true);

@@ -118,10 +118,10 @@ private:
       value = m_has_fp64 ? value : unpromoted(value);
     } else if (StringRef("diuoxXpc").contains(letter) && value->getType()->isIntegerTy()) {
       if (letter == 'c' && !length.empty()) return false;
-      const unsigned bits = length == "hh"                    ? 8
-                            : length == "h"                   ? 16
-                            : length.empty() && letter != 'p' ? 32
-                                                              : 64;
+      // A long has 32 bits on Windows.
+      const bool is_word =
+          length.empty() ? letter != 'p' : length == "l" && value->getType()->isIntegerTy(32);
+      const unsigned bits = length == "hh" ? 8 : length == "h" ? 16 : is_word ? 32 : 64;
       const bool is_signed = letter == 'd' || letter == 'i';
       value = m_build.CreateIntCast(value, m_build.getIntNTy(bits), is_signed);
       if (bits == 64)

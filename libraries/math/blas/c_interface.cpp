@@ -58,8 +58,9 @@ void *sheaf_mkl_malloc(std::size_t size, int alignment) {
   const auto asked = static_cast<unsigned>(std::max(alignment, 0));
   const std::size_t step =
       std::max<std::size_t>(std::has_single_bit(asked) ? asked : 0, least_alignment);
-  void *first = nullptr;
-  if (size > SIZE_MAX - step || posix_memalign(&first, step, step + size) != 0) return nullptr;
+  if (size > PTRDIFF_MAX - step) return nullptr;
+  void *const first = operator new(step + size, std::align_val_t{step}, std::nothrow);
+  if (!first) return nullptr;
   void *const block = static_cast<std::byte *>(first) + step;
   header_of(block) = {size, step};
   return block;
@@ -82,7 +83,9 @@ void *sheaf_mkl_realloc(void *block, std::size_t size) {
 }
 
 void sheaf_mkl_free(void *block) {
-  if (block) std::free(static_cast<std::byte *>(block) - header_of(block).alignment);
+  if (!block) return;
+  const std::size_t step = header_of(block).alignment;
+  operator delete(static_cast<std::byte *>(block) - step, std::align_val_t{step});
 }
 
 double sheaf_mkl_dsecnd() {

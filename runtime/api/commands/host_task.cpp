@@ -5,11 +5,11 @@
 #include "runtime/backends/interface/worker_team.hpp"
 #include "runtime/core/hooks.hpp"
 #include "support/process_wide.hpp"
+#include "support/processor/instructions.hpp"
 #include "support/system/recycled.hpp"
 
 #include <sheaf/library_command.hpp>
 
-#include <cfenv>
 #include <shared_mutex>
 
 namespace sycl {
@@ -89,11 +89,9 @@ private:
 thread_local const interop_state *t_running = nullptr;
 
 /// Setting the modes is slow, and they seldom differ.
-femode_t exchange_float_modes(const femode_t &wanted) noexcept {
-  using bytes = std::array<std::byte, sizeof(femode_t)>;
-  femode_t before{};
-  fegetmode(&before);
-  if (std::bit_cast<bytes>(before) != std::bit_cast<bytes>(wanted)) fesetmode(&wanted);
+std::uint64_t exchange_float_modes(std::uint64_t wanted) noexcept {
+  const std::uint64_t before = sheaf::float_modes();
+  if (before != wanted) sheaf::set_float_modes(wanted);
   return before;
 }
 
@@ -102,9 +100,7 @@ class user_callable {
 public:
   user_callable(queue_impl &queue, std::size_t bytes, std::size_t alignment)
       : body(bytes, alignment), m_device(queue.where), m_owner(queue.work.get()),
-        m_errors(m_owner->errors) {
-    fegetmode(&m_float_modes);
-  }
+        m_errors(m_owner->errors) {}
 
   /// Returns the timeline whose native queue the task has asked for, if any.
   core::timeline *call_as_task(core::queue &owner) noexcept {
@@ -133,7 +129,7 @@ private:
   std::exception_ptr call(interop_state &state) noexcept {
     std::exception_ptr thrown;
     const interop_state *const outer = std::exchange(t_running, &state);
-    const femode_t threads_modes = exchange_float_modes(m_float_modes);
+    const std::uint64_t threads_modes = exchange_float_modes(m_float_modes);
     try {
       const published_accessors visible(addresses);
       invoke(body.get(), impl_access::make<interop_handle>(&state));
@@ -149,7 +145,7 @@ private:
   core::queue *const m_owner;
   const std::shared_ptr<core::mailbox> m_errors;
   /// The submitter's rounding and flushing, so that it never matters which thread runs the task.
-  femode_t m_float_modes{};
+  const std::uint64_t m_float_modes = sheaf::float_modes();
 };
 
 class host_task_operation final : public core::operation,

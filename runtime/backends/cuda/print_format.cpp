@@ -60,8 +60,10 @@ void append_conversion(std::string &text, const print_conversion &each, std::str
   else if (each.letter == 'c' || (is_integer && std::string_view("hh").starts_with(length)))
     append_printed(text, format + (is_integer ? length : "") + each.letter,
                    static_cast<int>(value));
+  else if (is_integer && length == "l")
+    append_printed(text, format + 'l' + each.letter, static_cast<unsigned long>(value));
   else if (is_integer)
-    append_printed(text, format + 'l' + each.letter, value);
+    append_printed(text, format + "ll" + each.letter, static_cast<unsigned long long>(value));
   else
     text.append(each.start, each.end);
 }
