@@ -141,15 +141,21 @@ template <class T> number<T> atanh(number<T> z) {
 template <class T> number<T> asinh(number<T> z) { return over_i(asin(times_i(z))); }
 template <class T> number<T> atan(number<T> z) { return over_i(atanh(times_i(z))); }
 
+// Calling conventions tell C's complex types from structs.
+#pragma clang diagnostic ignored "-Wc99-extensions"
+number<float> from_c(_Complex float z) { return {__real__ z, __imag__ z}; }
+number<double> from_c(_Complex double z) { return {__real__ z, __imag__ z}; }
+_Complex float to_c(number<float> z) { return {z.re, z.im}; }
+_Complex double to_c(number<double> z) { return {z.re, z.im}; }
+template <class T> T to_c(T real) { return real; }
+
 } // namespace
 
-// The calling convention passes a `number` just as it passes a _Complex.
-#pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
 #define SHEAF_COMPLEX_HELPER(symbol, function, T)                                                  \
-  extern "C" number<T> symbol(T a, T b, T c, T d) { return function<T>({a, b}, {c, d}); }
+  extern "C" _Complex T symbol(T a, T b, T c, T d) { return to_c(function<T>({a, b}, {c, d})); }
 #define SHEAF_COMPLEX_FUNCTION(name)                                                               \
-  extern "C" auto c##name##f(number<float> z) { return name(z); }                                  \
-  extern "C" auto c##name(number<double> z) { return name(z); }
+  extern "C" auto c##name##f(_Complex float z) { return to_c(name(from_c(z))); }                   \
+  extern "C" auto c##name(_Complex double z) { return to_c(name(from_c(z))); }
 
 SHEAF_COMPLEX_HELPER(__mulsc3, multiply, float)
 SHEAF_COMPLEX_HELPER(__muldc3, multiply, double)
@@ -175,5 +181,9 @@ SHEAF_COMPLEX_FUNCTION(asinh)
 SHEAF_COMPLEX_FUNCTION(acosh)
 SHEAF_COMPLEX_FUNCTION(atanh)
 
-extern "C" auto cpowf(number<float> x, number<float> y) { return pow(x, y); }
-extern "C" auto cpow(number<double> x, number<double> y) { return pow(x, y); }
+extern "C" auto cpowf(_Complex float x, _Complex float y) {
+  return to_c(pow(from_c(x), from_c(y)));
+}
+extern "C" auto cpow(_Complex double x, _Complex double y) {
+  return to_c(pow(from_c(x), from_c(y)));
+}

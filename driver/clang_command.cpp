@@ -48,7 +48,9 @@ arguments compile_flags(const options &asked, const fs::path &root) {
   if (asked.sycl) {
     append(flags, {"-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__=1", "-D__SHEAF__=1",
                    "-D__SYCL_UNNAMED_LAMBDA__=1"});
-    if (!asked.chooses_standard && !asked.is_c_driver) flags.emplace_back("-std=c++17");
+    // In strict C++, MinGW's headers lack M_PI and much else that Linux's have.
+    if (!asked.chooses_standard && !asked.is_c_driver)
+      flags.emplace_back(asked.host.is_windows() ? "-std=gnu++17" : "-std=c++17");
     if (!asked.chooses_optimisation && !asked.debug_info) flags.emplace_back("-O2");
     if (asked.reports_vectorising)
       append(flags, {"-Rpass=sheaf-vectorize", "-Rpass-missed=sheaf-vectorize"});

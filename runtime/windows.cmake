@@ -41,7 +41,7 @@ target_link_libraries(sheaf INTERFACE sheaf_start "-L${lib}" -Wl,${wraps})
 # sheaf++ gives this to clang, which puts what starts with $ after the user's arguments. The main
 # thread gets as much stack as on Linux.
 file(CONFIGURE OUTPUT "${lib}/link.cfg" @ONLY CONTENT [[
-$-L<CFGDIR>
+-L<CFGDIR>
 $-lsheaf_start
 $-l:libsheaf.dll.a
 -Wl,@wraps@

@@ -39,14 +39,22 @@ void identifier::replace_calls(Module &module) {
   for (User *user : make_early_inc_range(identify->users())) {
     auto *call = dyn_cast<CallInst>(user);
     if (!call) continue;
-    const auto *variable = dyn_cast<GlobalValue>(call->getArgOperand(0));
+    const auto *variable = dyn_cast<GlobalValue>(call->getArgOperand(call->arg_size() - 1));
     if (!variable)
       report(*call->getFunction(), call->getFunction()->getSubprogram(),
              "a specialization_id must be a variable of its own, not a member or an element");
     const abi::identity id = variable ? (*this)(*variable) : abi::identity{};
     Type *half = Type::getInt64Ty(host.getContext());
-    call->replaceAllUsesWith(ConstantStruct::getAnon(
-        {ConstantInt::get(half, id.name), ConstantInt::get(half, id.file)}));
+    Constant *both =
+        ConstantStruct::getAnon({ConstantInt::get(half, id.name), ConstantInt::get(half, id.file)});
+    // Windows returns it through memory, and Arm as an array.
+    if (call->hasStructRetAttr())
+      new StoreInst(both, call->getArgOperand(0), call->getIterator());
+    else if (auto *array = dyn_cast<ArrayType>(call->getType()))
+      call->replaceAllUsesWith(ConstantArray::get(
+          array, {both->getAggregateElement(0U), both->getAggregateElement(1U)}));
+    else
+      call->replaceAllUsesWith(both);
     call->eraseFromParent();
   }
 }

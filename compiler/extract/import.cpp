@@ -94,8 +94,8 @@ Value *importer::materialize(Value *source) {
 }
 
 Function *importer::import_function(Function &source) {
-  // MinGW's <stdio.h> defines printf as an inline function of C++.
-  if (source.getName() == "_Z6printfPKcz")
+  // MinGW's <stdio.h> defines printf as a function of C++, inline or static.
+  if (source.getName() == "_Z6printfPKcz" || source.getName() == "_ZL6printfPKcz")
     return cast<Function>(
         destination.getOrInsertFunction("printf", source.getFunctionType()).getCallee());
   if (source.isDeclaration()) {

@@ -107,9 +107,10 @@ void end_process_now(int status) noexcept {
 
 /// Called by the `exit` of start/exit.cpp, before the C library takes the lock that would keep
 /// host tasks from making static objects.
-extern "C" [[gnu::visibility("default")]] void sheaf_begin_exit(int status) {
+extern "C" [[noreturn, gnu::visibility("default")]] void sheaf_exit(int status) {
   sheaf::exit_handlers &all = sheaf::exit_handlers::get();
   all.status = status;
   if (const sheaf::exit_handler first = all.first) first(status, nullptr);
   all.has_begun = true;
+  std::exit(status);
 }

@@ -40,7 +40,8 @@ void check_fragments() {
 
     const unsigned own = lane / 3;
     sycl::group_barrier(g);
-    const std::int64_t before = sycl::exclusive_scan_over_group(g, 1L << 33, sycl::plus<>());
+    const std::int64_t before =
+        sycl::exclusive_scan_over_group(g, std::int64_t{1} << 33, sycl::plus<>());
     const unsigned last = sycl::group_broadcast(g, lane, thirds - 1);
     const unsigned next = sycl::shift_group_left(g, lane);
     const bool has_lane_3 = sycl::any_of_group(g, lane == 3);

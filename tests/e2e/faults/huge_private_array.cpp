@@ -60,8 +60,8 @@ int main() {
   queue.parallel_for(items, [=](int i) { out[i] = through_array<huge>(20 + i, *one); });
   expect(20, items);
   // Each lane would get a copy of this, padding and all.
-  queue.parallel_for(items,
-                     [=](int i) { out[i] = through_array<1024, 32 * mebibyte>(30 + i, *one); });
+  constexpr std::size_t alignment = test::is_windows ? 8192 : 32 * mebibyte; // The most for PE.
+  queue.parallel_for(items, [=](int i) { out[i] = through_array<1024, alignment>(30 + i, *one); });
   expect(30, items);
   // The largest that is still vectorised.
   queue.parallel_for(items, [=](int i) { out[i] = through_array<32000>(40 + i, *one); });

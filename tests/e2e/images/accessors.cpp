@@ -158,7 +158,7 @@ void misuse_is_refused() {
   constexpr auto format = image_format::r8g8b8a8_unorm;
   CHECK_THROWS(errc::invalid, "at least 40", plane(format, {10, 2}, sycl::range<1>(36)));
   CHECK_THROWS(errc::invalid, "multiple of 4", plane(format, {10, 2}, sycl::range<1>(41)));
-  CHECK_THROWS(errc::invalid, "side above", plane(format, {1UL << 32, 1}));
+  CHECK_THROWS(errc::invalid, "side above", plane(format, {std::size_t{1} << 32, 1}));
   plane image(format, {2, 2});
   CHECK_THROWS(errc::invalid, "float4 or half4", image.get_host_access<int4>());
   CHECK_THROWS(errc::invalid, "no_init", image.get_host_access<const float4>(sycl::no_init));

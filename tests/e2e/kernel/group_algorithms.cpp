@@ -178,7 +178,7 @@ template <class Group> void check_joint(std::size_t local, std::size_t count) {
             if (g.get_group_linear_id() != 0) return;
             const int *begin = first;
             const int *end = first + count;
-            const long got[] = {
+            const long long got[] = {
                 sycl::joint_reduce(g, begin, end, sycl::maximum<>()),
                 sycl::joint_reduce(g, begin, end, 7L, [](long a, long b) { return a + b; }),
                 sycl::joint_any_of(g, begin, end, [](int x) { return x == 11; }),

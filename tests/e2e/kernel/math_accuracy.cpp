@@ -189,7 +189,8 @@ int main() {
   // clang-format off
   UNARY(4, acos);   UNARY(4, acosh);  UNARY(4, asin);  UNARY(4, asinh);  UNARY(5, atan);
   UNARY(5, atanh);  UNARY(2, cbrt);   UNARY(4, cos);   UNARY(4, cosh);   UNARY(16, erf);
-  UNARY(16, erfc);  UNARY(3, exp);    UNARY(3, exp2);  UNARY(3, exp10);  UNARY(3, expm1);
+  UNARY(16, erfc);  UNARY(3, exp);    UNARY(3, exp2);  UNARY(3, expm1);
+  ULPS(3, sycl::exp10(x), ::powl(10, x));
   UNARY(3, log);    UNARY(3, log2);   UNARY(3, log10); UNARY(2, log1p);  UNARY(4, sin);
   UNARY(4, sinh);   UNARY(5, tan);    UNARY(5, tanh);  UNARY(16, tgamma); UNARY(rounded, sqrt);
   UNARY(0, ceil);   UNARY(0, fabs);   UNARY(0, floor); UNARY(0, logb);   UNARY(0, rint);

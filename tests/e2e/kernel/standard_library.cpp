@@ -2,6 +2,7 @@
 // BUILD: -O2
 // BUILD: -O0
 #include "expect.hpp"
+#include "system.hpp"
 
 #include <complex>
 #include <set>
@@ -79,16 +80,6 @@ void fail_assertion() {
   queue().parallel_for(40, [](int i) { assert(i != 33); }).wait_and_throw();
 }
 
-/// Runs this program again, since output and aborts are only visible from outside.
-std::pair<bool, std::string> run_child(const std::string &program, const char *part) {
-  // NOLINTNEXTLINE(bugprone-command-processor): the command is this test
-  FILE *child = popen(("ulimit -c 0; '" + program + "' " + part + " 2>&1").c_str(), "r");
-  CHECK(child != nullptr);
-  std::string output;
-  for (int c = 0; (c = std::fgetc(child)) != EOF;) output += static_cast<char>(c);
-  return {pclose(child) == 0, output};
-}
-
 } // namespace
 
 int main(int count, char **arguments) {
@@ -102,7 +93,7 @@ int main(int count, char **arguments) {
   RUN_ON_HOST_AND_DEVICE(math<double>);
   RUN_ON_HOST_AND_DEVICE(utilities);
 
-  const auto [printed, text] = run_child(arguments[0], "print");
+  const auto [printed, text] = test::run_again("print");
   std::multiset<std::string> lines;
   std::istringstream reader(text);
   for (std::string line; std::getline(reader, line);) lines.insert(line);
@@ -110,7 +101,7 @@ int main(int count, char **arguments) {
   CHECK(lines == std::multiset<std::string>{"3 items 0.75 4", "19 items 4.75 4", "35 items 8.75 4",
                                             "plain", "1.5 x"});
 
-  const auto [flooded, all] = run_child(arguments[0], "flood");
+  const auto [flooded, all] = test::run_again("flood");
   // Only drivers of SPIR-V have a limit, which is then reported.
   const sycl::backend used = queue().get_backend();
   CHECK(flooded);
@@ -119,7 +110,7 @@ int main(int count, char **arguments) {
   else
     CHECK(all.size() == flood_lines * 64U || all.find("the rest is lost") != std::string::npos);
 
-  const auto [survived, message] = run_child(arguments[0], "assert");
+  const auto [survived, message] = test::run_again("assert");
   CHECK(!survived && message.find("i != 33") != std::string::npos);
   CHECK(message.find("last words") != std::string::npos);
 }

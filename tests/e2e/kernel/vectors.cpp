@@ -133,7 +133,7 @@ void conversions(int &failed_line, int one) {
   EXPECT(same(f.convert<int>(), int4(2, 2, -2, 0)));
   EXPECT(same(f.convert<int, mode::rtz>(), int4(1, 2, -1, 0)));
   EXPECT(same(f.convert<int, mode::rte>(), int4(2, 2, -2, 0)));
-  EXPECT(same(f.convert<long, mode::rtp>(), long4(2, 3, -1, 0)));
+  EXPECT(same(f.convert<std::int64_t, mode::rtp>(), long4(2, 3, -1, 0)));
   EXPECT(same(f.convert<half>().convert<short, mode::rtn>(), short4(1, 2, -2, -1)));
 
   const int4 n = int4(16777217, -16777219, INT_MAX, 5) * one;

@@ -315,7 +315,8 @@ void bad_arguments(sycl::queue &queue) {
     expect_error<oneapi::mkl::invalid_argument>(cause, action);
   };
   refused("not positive", [] { const complex_descriptor empty(0); });
-  refused("larger than any memory", [] { const complex_descriptor huge({1L << 40, 1L << 40}); });
+  refused("larger than any memory",
+          [] { const complex_descriptor huge({std::int64_t{1} << 40, std::int64_t{1} << 40}); });
   expect_error<oneapi::mkl::unimplemented>("3 dimensions",
                                            [] { const complex_descriptor four({2, 2, 2, 2}); });
   complex_descriptor descriptor({3, 4});

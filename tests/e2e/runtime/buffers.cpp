@@ -263,12 +263,13 @@ void misuse_is_refused(sycl::queue &queue) {
   add(queue, empty, 1).wait();
   CHECK(sycl::host_accessor(empty).empty());
   CHECK_THROWS(errc::invalid, "only 8", sycl::host_accessor(cells, sycl::range(4), sycl::id(5)));
-  CHECK_THROWS(errc::invalid, "overflows", sycl::buffer<int, 2>({1UL << 40, 1UL << 40}));
+  CHECK_THROWS(errc::invalid, "overflows",
+               sycl::buffer<int, 2>({std::size_t{1} << 40, std::size_t{1} << 40}));
   CHECK_THROWS(errc::invalid, "has 32 bytes", cells.reinterpret<std::array<char, 5>>());
   sycl::buffer misaligned(cells, sycl::id(1), sycl::range(2));
   CHECK_THROWS(errc::invalid, "starts 4 bytes into", add(queue, misaligned, 1));
   CHECK_EQ(misaligned.get_host_access().size(), 2);
-  sycl::buffer<int> huge(1UL << 46);
+  sycl::buffer<int> huge(std::size_t{1} << 46);
   CHECK_THROWS(errc::memory_allocation, "no room", add(queue, huge, 1));
 }
 

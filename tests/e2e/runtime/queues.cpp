@@ -296,7 +296,8 @@ void bad_launches_leave_the_queue_usable(std::uint64_t *digits) {
   CHECK_THROWS(errc::nd_range, "{2, 4} does not divide the range {2, 6}", launch({2, 6}, {2, 4}));
   CHECK_THROWS(errc::nd_range, "does not divide", launch({2, 6}, {0, 2}));
   CHECK_THROWS(errc::nd_range, "above the limit", launch({2, most}, {2, most}));
-  CHECK_THROWS(errc::nd_range, "too many work-items", launch({1UL << 32, 1UL << 32}, {1, 1}));
+  CHECK_THROWS(errc::nd_range, "too many work-items",
+               launch({std::size_t{1} << 32, std::size_t{1} << 32}, {1, 1}));
   CHECK_THROWS(errc::nd_range, "too many work-items", launch({1, std::size_t(-4)}, {1, 4}));
   for (const std::size_t bytes :
        {device.get_info<sycl::info::device::local_mem_size>() + 1, ~std::size_t{0}})

@@ -45,8 +45,8 @@ void allocations_are_known_by_address(sycl::queue &queue) {
       CHECK_THROWS(errc::invalid, "freed already", sycl::free(first, queue));
       CHECK_THROWS(errc::invalid, "not in a USM", sycl::get_pointer_device(first, context));
     }
-  CHECK(!sycl::malloc_device(0, queue) && !sycl::malloc_device(1UL << 50, queue));
-  CHECK(!sycl::malloc_device<double>(1UL << 62, queue) &&
+  CHECK(!sycl::malloc_device(0, queue) && !sycl::malloc_device(std::size_t{1} << 50, queue));
+  CHECK(!sycl::malloc_device<double>(std::size_t{1} << 62, queue) &&
         !sycl::aligned_alloc_device(24, 8, queue));
   sycl::free(nullptr, queue);
 }

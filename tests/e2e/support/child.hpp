@@ -20,8 +20,7 @@ public:
   /// Waits for its end. It must have printed `words`.
   void expect(int status, const char *words = "", const char *file = __builtin_FILE(),
               int line = __builtin_LINE()) const {
-    std::string printed;
-    for (int next = 0; (next = std::fgetc(m_output)) != EOF;) printed += static_cast<char>(next);
+    const std::string printed = read_all(m_output);
     const int outcome = finish();
     if (outcome != status || printed.find(words) == printed.npos)
       fail(file, line, "the child's status is " + std::to_string(outcome) + ":\n" + printed);
@@ -39,8 +38,7 @@ private:
       return;
     }
     set_variable("TEST_CHILD", number.c_str());
-    m_output = _popen(text_of('"', _pgmptr, "\" 2>&1").c_str(), "rt");
-    CHECK(m_output != nullptr);
+    m_output = start_again("");
   }
 
   int finish() const { return _pclose(m_output); }

@@ -1,5 +1,7 @@
 """How programs for another platform run here: under QEMU or Wine, after `scripts/cross build`."""
+import functools
 import os
+import subprocess
 
 from drivers import Target
 
@@ -21,9 +23,19 @@ def arm_targets(build: str) -> list[Target]:
                    launcher=("qemu-aarch64",)) for name, model in ARM_PROCESSORS.items()]
 
 
+@functools.cache
+def start_wine(prefix: str) -> None:
+    """Its services inherit the first program's output, and would keep that test from ending."""
+    os.makedirs(prefix, exist_ok=True)
+    for command in (["wineserver", "--persistent=120"], ["wine", "cmd", "/c", "exit"]):
+        subprocess.run(command, env={**os.environ, "WINEPREFIX": prefix},
+                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
 def windows_targets(build: str) -> list[Target]:
     variables = {"WINEPREFIX": os.getenv("WINEPREFIX", f"{build}/tests/wine"), "WINEDEBUG": "-all",
                  "WINEPATH": f"{build}/lib/sheaf/{WINDOWS}/bin"}
+    start_wine(variables["WINEPREFIX"])
     return [Target("wine", "native_cpu:0", variables, launcher=("wine",))]
 
 

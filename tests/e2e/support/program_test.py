@@ -29,7 +29,7 @@ from drivers import Target
 
 COMMON_FLAGS = ["-fsycl", "-Wall", "-Wextra", "-Werror", "-I", os.path.dirname(__file__)]
 LACKS_ASPECT = 77
-HANG_SECONDS = 600
+HANG_SECONDS = int(os.getenv("TEST_HANG_SECONDS", "600"))
 SANITIZERS = ("thread", "address")
 FOLDERS_FOR_SECOND_SETUPS = ("runtime", "scenarios", "opencl", "level_zero")
 

@@ -28,6 +28,8 @@ inline constexpr bool is_windows = true;
 
 inline void set_variable(const char *name, const char *value) { _putenv_s(name, value); }
 
+inline std::string own_command() { return text_of('"', _pgmptr, '"'); }
+
 inline char *page_before_a_hole() {
   void *const first = VirtualAlloc(nullptr, 2 * page_bytes, MEM_RESERVE, PAGE_NOACCESS);
   CHECK(first && VirtualAlloc(first, page_bytes, MEM_COMMIT, PAGE_READWRITE));
@@ -45,6 +47,11 @@ inline constexpr bool is_windows = false;
 
 inline void set_variable(const char *name, const char *value) { setenv(name, value, 1); }
 
+/// An emulated program cannot start another by itself.
+inline std::string own_command() {
+  return text_of("ulimit -c 0; $TEST_LAUNCHER ", std::filesystem::read_symlink("/proc/self/exe"));
+}
+
 inline char *page_before_a_hole() {
   void *const first = mmap(nullptr, 2 * page_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   CHECK(mprotect(first, page_bytes, PROT_READ | PROT_WRITE) == 0);
@@ -57,6 +64,27 @@ inline std::size_t heap_bytes() {
   return heap.uordblks + heap.hblkhd;
 }
 #endif
+
+/// Starts this program again. `pclose` gives 0 if it has succeeded.
+inline std::FILE *start_again(const char *argument) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is this test
+  std::FILE *const output = popen(text_of(own_command(), ' ', argument, " 2>&1").c_str(), "r");
+  CHECK(output != nullptr);
+  return output;
+}
+
+inline std::string read_all(std::FILE *input) {
+  std::string text;
+  for (int next = 0; (next = std::fgetc(input)) != EOF;) text += static_cast<char>(next);
+  return text;
+}
+
+/// Whether it succeeded, and what it printed.
+inline std::pair<bool, std::string> run_again(const char *argument) {
+  std::FILE *const output = start_again(argument);
+  std::string text = read_all(output);
+  return {pclose(output) == 0, std::move(text)};
+}
 
 inline std::string temporary_file(const char *stem) {
   return (std::filesystem::temp_directory_path() / text_of("sheaf-", stem, '-', getpid())).string();

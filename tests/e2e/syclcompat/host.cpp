@@ -83,7 +83,7 @@ void check_small_helpers() {
   } packed;
   std::size_t bytes = sizeof packed;
   void *pointers[] = {&packed.letter, &packed.real, &packed.last};
-  void *extra[] = {sycl::bit_cast<void *>(2L), &bytes, sycl::bit_cast<void *>(1L), &packed,
+  void *extra[] = {sycl::bit_cast<void *>(2LL), &bytes, sycl::bit_cast<void *>(1LL), &packed,
                    nullptr};
   for (selector each : {selector(pointers, nullptr), selector(nullptr, extra)})
     CHECK(each.get<0>() == 'a' && each.get<1>() == 2.5 && each.get<2>() == 7);

@@ -1,6 +1,7 @@
 // syclcompat's launches, and what its kernels use: ids, local memory, atomics, warps and tiles.
 // BUILD: -O2 -std=c++20
 #include "expect.hpp"
+#include "system.hpp"
 
 #include <syclcompat.hpp>
 
@@ -405,12 +406,10 @@ int main(int argc, char **argv) {
   const sycl::backend backend = sc::get_current_device().get_backend();
   const std::string mode = argc > 1 ? argv[1] : "", program = "'" + std::string(argv[0]) + "'";
   if (backend == sycl::backend::ext_oneapi_native_cpu && mode.empty()) {
-    // NOLINTBEGIN(bugprone-command-processor)
     // The baseline image is scalar, and has collectives of its own.
-    CHECK_EQ(std::system(("SHEAF_CPU_LEVEL=1 " + program + " scalar").c_str()), 0);
-    CHECK_EQ(std::system((program + " groups 2>&1 | grep -q 'launch of one work-group'").c_str()),
-             0);
-    // NOLINTEND(bugprone-command-processor)
+    CHECK(test::run_again("groups").second.find("launch of one work-group") != std::string::npos);
+    test::set_variable("SHEAF_CPU_LEVEL", "1");
+    CHECK(test::run_again("scalar").first);
   }
   check_dims();
   check_launches();

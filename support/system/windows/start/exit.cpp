@@ -4,12 +4,9 @@
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 
-void sheaf_begin_exit(int status);
-[[noreturn]] void __real_exit(int status);
+[[noreturn]] void sheaf_exit(int status);
 
-[[noreturn]] void __wrap_exit(int status) {
-  sheaf_begin_exit(status);
-  __real_exit(status);
-}
+// `__real_exit` would come back here, through the table of imports.
+[[noreturn]] void __wrap_exit(int status) { sheaf_exit(status); }
 }
 // NOLINTEND(bugprone-reserved-identifier)
