@@ -41,7 +41,7 @@ void *sheaf_mkl_function(const char *name) try {
   if (std::string_view(name).starts_with("cblas_"))
     return reinterpret_cast<void *>(first.require<void()>(name));
   static const vendor_library lapacke("LAPACKE", {"liblapacke.so.3", "liblapacke.dll"},
-                                      "install Debian's liblapacke");
+                                      "install it, as from Debian's liblapacke");
   return reinterpret_cast<void *>(lapacke.require<void()>(name));
 } catch (const std::exception &failure) {
   fail(failure.what());

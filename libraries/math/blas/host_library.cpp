@@ -42,7 +42,7 @@ const vendor_library &host_blas() {
     return new vendor_library(
         "The CPU's BLAS",
         {"libopenblas.so.0", "libcblas.so.3", "libblas.so.3", "libopenblas.dll", "openblas.dll"},
-        "install Debian's libopenblas0-pthread");
+        "install OpenBLAS, as from Debian's libopenblas0-pthread");
   }();
   return library;
 }

@@ -9,7 +9,7 @@ namespace sheaf::math {
 class vendor_library {
 public:
   /// Opens the first of `files` that is named for this system and exists. Otherwise throws
-  /// `oneapi::mkl::library_not_found`, with `remedy`: "install Debian's libopenblas0". So make it
+  /// `oneapi::mkl::library_not_found`, with `remedy`: "install OpenBLAS". So make it
   /// before submitting, as a local static.
   vendor_library(const char *role, std::initializer_list<const char *> files, const char *remedy);
 

@@ -69,8 +69,8 @@ private:
     m_handle = open_library(stem + library_for_this_system(".so.3", "-3.dll"));
     if (!m_handle)
       throw oneapi::mkl::library_not_found("dft", "commit",
-                                           "FFTW cannot be opened: install Debian's " + package +
-                                               " (" + last_library_error() + ")");
+                                           "FFTW cannot be opened: install it, as from Debian's " +
+                                               package + " (" + last_library_error() + ")");
     if (auto *const add_lock = find<void()>(open_library(threads_file), "make_planner_thread_safe"))
       add_lock();
   }

@@ -14,7 +14,7 @@ const vendor_library &library() {
       host_blas().find<void()>("dgetrf_")
           ? host_blas()
           : *new vendor_library("LAPACK", {"liblapack.so.3", "liblapack.dll"},
-                                "install Debian's libopenblas0-pthread");
+                                "install OpenBLAS, as from Debian's libopenblas0-pthread");
   return opened;
 }
 

@@ -3,6 +3,8 @@
 #include "support/processor/stack_switch.hpp"
 #include "support/system/windows/win32.hpp"
 
+#include <bit>
+
 namespace sheaf {
 
 thread_stack thread_stack::of_this_thread() {
@@ -34,7 +36,11 @@ void call_on_stack(std::span<std::byte> stack, void (*function)(void *) noexcept
   void *const own_top = std::exchange(limits->StackBase, top);
   void *const own_limit = std::exchange(limits->StackLimit, stack.data());
   void *const own_allocation = std::exchange(allocation, stack.data());
+  // Wine sorts these records among the frames by their addresses. All ones ends their list.
+  auto *const own_records = std::exchange(
+      limits->ExceptionList, std::bit_cast<decltype(limits->ExceptionList)>(~std::uintptr_t{0}));
   sheaf_call_on_stack(argument, function, top);
+  limits->ExceptionList = own_records;
   limits->StackBase = own_top;
   limits->StackLimit = own_limit;
   allocation = own_allocation;

@@ -1,7 +1,7 @@
 // What libraries ask to learn which device they have.
 #include "check.hpp"
 
-#include <fnmatch.h>
+#include <regex>
 
 namespace ext = sycl::ext::oneapi::experimental;
 namespace intel = sycl::ext::intel::info::device;
@@ -77,7 +77,8 @@ void tells_place_on_bus(const sycl::device &device) {
 
   if (device.has(aspect::ext_intel_pci_address) ||
       device.get_backend() == sycl::backend::ext_oneapi_cuda)
-    CHECK(fnmatch("????*:??:??.[0-7]", device.get_info<intel::pci_address>().c_str(), 0) == 0);
+    CHECK(std::regex_match(device.get_info<intel::pci_address>().c_str(),
+                           std::regex(".{4,}:..:..\\.[0-7]")));
   else
     CHECK_THROWS(sycl::errc::feature_not_supported, "ext_intel_pci_address",
                  device.get_info<intel::pci_address>());

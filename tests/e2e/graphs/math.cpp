@@ -1,5 +1,6 @@
 // Calls of the math library replay with the data of the moment.
 // BUILD: -O0 -qmkl
+// NOT ON x86_64-w64-mingw32: Debian has no OpenBLAS for Windows
 #include "check.hpp"
 #include "shared_array.hpp"
 

@@ -6,6 +6,23 @@
 
 #include <random>
 
+#ifdef _WIN32
+// MinGW's are too inexact for a reference.
+#define FROM_QUADMATH(name)                                                                        \
+  extern "C" __float128 name##q(__float128);                                                       \
+  long double precise_##name(long double x) { return static_cast<long double>(name##q(x)); }
+FROM_QUADMATH(sin)
+FROM_QUADMATH(cos)
+FROM_QUADMATH(tan)
+FROM_QUADMATH(acosh)
+FROM_QUADMATH(tgamma)
+#define sinl precise_sin
+#define cosl precise_cos
+#define tanl precise_tan
+#define acoshl precise_acosh
+#define tgammal precise_tgamma
+#endif
+
 namespace {
 
 using exact = long double;
@@ -224,8 +241,8 @@ int main() {
   ULPS(0, sycl::maxmag(x, y), where(x != 0 || y != 0, by_magnitude(x, y, true)));
   ULPS(0, sycl::minmag(x, y), where(x != 0 || y != 0, by_magnitude(x, y, false)));
 
-  ULPS(4, sycl::sincos(x, &other), std::sin(x));
-  ULPS(4, (sycl::sincos(x, &other), other), std::cos(x));
+  ULPS(4, sycl::sincos(x, &other), ::sinl(x));
+  ULPS(4, (sycl::sincos(x, &other), other), ::cosl(x));
   ULPS(rounded, sycl::fract(x, &other), fraction<narrow>(x));
   ULPS(0, (sycl::fract(x, &other), other), std::floor(x));
   ULPS(0, sycl::modf(x, &other), std::copysign(std::isinf(x) ? 0 : std::fmod(x, 1.0L), x));
@@ -234,7 +251,7 @@ int main() {
        std::isfinite(x) && x != 0 ? std::ldexp(x, -std::ilogb(x) - 1) : x);
   ULPS(0, (sycl::frexp(x, &integer), integer), std::isfinite(x) && x != 0 ? std::ilogb(x) + 1 : 0);
   ULPS(0, (sycl::lgamma_r(x, &integer), integer),
-       where(std::isnormal(std::tgamma(x)), std::copysign(1.0L, std::tgamma(x))));
+       where(std::isnormal(::tgammal(x)), std::copysign(1.0L, ::tgammal(x))));
   ULPS(0, sycl::remquo(x, y, &integer), std::remainder(x, y));
   ULPS(0, (sycl::remquo(x, y, &integer), integer),
        where(std::abs(x / y) < 1e12 && std::isfinite(y),

@@ -142,7 +142,7 @@ void conversions(int &failed_line, int one) {
   EXPECT(same(n.convert<float, mode::rtp>(), float4(16777218, -16777218, 0x1p31F, 5)));
   EXPECT(same(n.convert<float, mode::rtn>(), float4(16777216, -16777220, 0x1p31F - 128, 5)));
   EXPECT(same(n.convert<half, mode::rtz>(), half4(65504, -65504, 65504, 5)));
-  EXPECT(vec(ULONG_MAX * one).convert<double, mode::rtz>()[0] == 0x1p64 - 2048);
+  EXPECT(vec(ULLONG_MAX * one).convert<double, mode::rtz>()[0] == 0x1p64 - 2048);
 
   const double4 d = double4(1e300, -1e-300, 1 + 1e-12, INFINITY) * one;
   EXPECT(same(d.convert<float, mode::rtz>(), float4(FLT_MAX, 0, 1, INFINITY)));

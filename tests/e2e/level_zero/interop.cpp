@@ -1,5 +1,6 @@
 // Level Zero's objects and SYCL's, made from each other and used together.
 // BUILD: -O1 -lze_loader
+// NOT ON x86_64-w64-mingw32: it links the loader, and Debian has none for Windows
 #include <level_zero/ze_api.h>
 
 #include "gate.hpp"

@@ -1,5 +1,6 @@
 // BUILD: -O0 -qmkl
 // The BLAS's batches and mixed types, its ways of taking arguments, and what it refuses.
+// NOT ON x86_64-w64-mingw32: Debian has no OpenBLAS for Windows
 #include "blas_reference.hpp"
 #include "gate.hpp"
 

@@ -1,5 +1,6 @@
 // BUILD: -O0 -qmkl
 // Each routine of levels 1 to 3, against its definition.
+// NOT ON x86_64-w64-mingw32: Debian has no OpenBLAS for Windows
 #include "blas_reference.hpp"
 
 namespace {

@@ -1,5 +1,6 @@
 // BUILD: -O1 -qmkl
 // Fourier transforms, against their definition.
+// NOT ON x86_64-w64-mingw32: Debian has no FFTW for Windows
 #include "check.hpp"
 
 #include <oneapi/mkl/dfti.hpp>

@@ -1,6 +1,7 @@
 // The Dfti functions, against the definition of the transform.
 // BUILD: -O0 -qmkl
 // BACKENDS: native_cpu
+// NOT ON x86_64-w64-mingw32: Debian has no FFTW for Windows
 #include "check.hpp"
 
 #include <mkl_dfti.h>

@@ -1,5 +1,6 @@
 // BUILD: -O0 -qmkl
 // Each LAPACK routine in each type and form, by the equations that define its results.
+// NOT ON x86_64-w64-mingw32: Debian has no OpenBLAS for Windows
 #include "lapack_arrays.hpp"
 
 namespace {

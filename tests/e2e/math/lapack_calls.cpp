@@ -1,6 +1,7 @@
 // BUILD: -O0 -qmkl
 // BUILD: -O0 -qmkl -DSHEAF_LAPACK_THROWS
 // How LAPACK calls are ordered, and how they report bad arguments and bad matrices.
+// NOT ON x86_64-w64-mingw32: Debian has no OpenBLAS for Windows
 #include "check.hpp"
 
 #include <oneapi/mkl.hpp>

@@ -1,5 +1,6 @@
 // OpenCL's objects and SYCL's, made from each other and used together.
 // BUILD: -O1 -lOpenCL
+// NOT ON x86_64-w64-mingw32: it links the loader, and Debian has none for Windows
 #include <sycl/backend/opencl.hpp>
 
 #include "gate.hpp"

@@ -3,7 +3,7 @@ import functools
 import os
 import subprocess
 
-from drivers import Target
+from drivers import Target, installed_targets, prefix_of
 
 ARM = "aarch64-linux-gnu"
 WINDOWS = "x86_64-w64-mingw32"
@@ -18,7 +18,9 @@ ARM_PROCESSORS = {"neon": "cortex-a72",
 def arm_targets(build: str) -> list[Target]:
     # This machine's lowering program makes code for any host.
     variables = {"QEMU_LD_PREFIX": f"/usr/{ARM}", "TEST_LAUNCHER": "qemu-aarch64",
-                 "SHEAF_LOWERING_PROGRAM": f"{build}/lib/sheaf/sheaf-lower"}
+                 "SHEAF_LOWERING_PROGRAM": f"{build}/lib/sheaf/sheaf-lower",
+                 "LD_LIBRARY_PATH": ":".join(f"{prefix_of('arm-math')}/usr/lib/{ARM}/{folder}"
+                                             for folder in ("", "openblas-pthread"))}
     return [Target(name, "native_cpu:0", {**variables, "QEMU_CPU": model},
                    launcher=("qemu-aarch64",)) for name, model in ARM_PROCESSORS.items()]
 
@@ -36,7 +38,16 @@ def windows_targets(build: str) -> list[Target]:
     variables = {"WINEPREFIX": os.getenv("WINEPREFIX", f"{build}/tests/wine"), "WINEDEBUG": "-all",
                  "WINEPATH": f"{build}/lib/sheaf/{WINDOWS}/bin"}
     start_wine(variables["WINEPREFIX"])
-    return [Target("wine", "native_cpu:0", variables, launcher=("wine",))]
+    found = [Target("wine", "native_cpu:0", variables, launcher=("wine",))]
+    # tests/platforms/bridge takes the programs' calls to this machine's drivers.
+    bridges = {"SHEAF_OPENCL_LOADER": f"{build}/tests/bridges/OpenCL.dll.so",
+               "SHEAF_LEVEL_ZERO_LOADER": f"{build}/tests/bridges/ze_loader.dll.so"}
+    if all(map(os.path.exists, bridges.values())):
+        found += [Target(f"wine-{each.name}", each.selector,
+                         {**each.variables, **variables, **bridges}, launcher=("wine",))
+                  for each in installed_targets(build, ["opencl", "level_zero"])
+                  if each.name in ("intel", "level-zero")]
+    return found
 
 
 def targets_of(platform: str, build: str) -> list[Target]:
@@ -48,4 +59,5 @@ def targets_of(platform: str, build: str) -> list[Target]:
 def flags_for(platform: str, targets: list[Target]) -> list[str]:
     """Code for GPUs takes time to compile, so it is left out where none would run."""
     only_cpu = all(each.backend == "native_cpu" for each in targets)
-    return [f"--target={platform}", *(["-fsycl-targets=native_cpu"] if only_cpu else [])]
+    return [f"--target={platform}", *(["-fsycl-targets=native_cpu"] if only_cpu else []),
+            *(["-l:libquadmath.a"] if platform == WINDOWS else [])]

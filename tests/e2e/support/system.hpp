@@ -14,6 +14,8 @@
 #define WIN32_LEAN_AND_MEAN
 #define NOGDI
 #include <windows.h>
+#undef near
+#undef far
 #else
 #include <sys/mman.h>
 #endif

@@ -404,7 +404,7 @@ void check_sort(int begin = 0, int end = 8 * sizeof(T), Key key = {}) {
 int main(int argc, char **argv) {
   test::require(sycl::aspect::fp64);
   const sycl::backend backend = sc::get_current_device().get_backend();
-  const std::string mode = argc > 1 ? argv[1] : "", program = "'" + std::string(argv[0]) + "'";
+  const std::string mode = argc > 1 ? argv[1] : "";
   if (backend == sycl::backend::ext_oneapi_native_cpu && mode.empty()) {
     // The baseline image is scalar, and has collectives of its own.
     CHECK(test::run_again("groups").second.find("launch of one work-group") != std::string::npos);
