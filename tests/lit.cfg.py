@@ -10,7 +10,7 @@ import lit.formats
 config.name = "sheaf"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".ll", ".cpp", ".test"]
-config.excludes = ["Inputs", "support", "unit", "fuzz", "stress"]
+config.excludes = ["Inputs", "support", "unit", "fuzz", "stress", "memory_order", "bridge"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.sheaf_root, "tests")
 sys.path.insert(0, os.path.join(config.test_source_root, "e2e", "support"))

@@ -81,8 +81,8 @@ class Server:
     def __init__(self, toolchain: Toolchain, program: Path, cleanup: ExitStack) -> None:
         self.binary = built(toolchain, program)
         self.process = cleanup.enter_context(subprocess.Popen(
-            [self.binary, "--serve"], env=toolchain.environment(), text=True, bufsize=1,
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+            [*toolchain.launcher, self.binary, "--serve"], env=toolchain.environment(), text=True,
+            bufsize=1, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
         cleanup.callback(self.process.kill)
         greeting = self.read_line().split(maxsplit=4)
         if greeting[:2] != ["ready", PROTOCOL_VERSION]:
@@ -132,8 +132,9 @@ def whole_program(toolchains: list[Toolchain], program: Path, count: int) -> lis
         raise BenchError("peak memory is measured with GNU time (Debian: apt-get install time)")
 
     def run(toolchain: Toolchain, *wrapper: str) -> str:
-        done = subprocess.run([*wrapper, str(built(toolchain, program))], text=True,
-                              capture_output=True, env=toolchain.environment(select_device=False))
+        done = subprocess.run([*wrapper, *toolchain.launcher, str(built(toolchain, program))],
+                              text=True, capture_output=True,
+                              env=toolchain.environment(select_device=False))
         if done.returncode != 0:
             raise BenchError(f"{done.args[-1]} ended with status {done.returncode}\n{done.stderr}")
         return done.stderr

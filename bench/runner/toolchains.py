@@ -4,13 +4,14 @@ import hashlib
 import os
 import shlex
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .programs import BENCH, BenchError, with_includes
 
 INSTALL_DPCPP = ("micromamba create -y -p PREFIX -c conda-forge "
                  "dpcpp_linux-64=2025.3.2 intel-opencl-rt")
+WINDOWS = "x86_64-w64-mingw32"
 
 
 @functools.cache
@@ -30,9 +31,14 @@ class Toolchain:
     variables: dict[str, str] = field(default_factory=dict)
     # Its device is not the one that a program would choose.
     needs_selector: bool = False
+    is_for_windows: bool = False
 
     def binary(self, program: Path) -> Path:
-        return self.folder / program.name
+        return self.folder / (program.name + (".exe" if self.is_for_windows else ""))
+
+    @property
+    def launcher(self) -> list[str]:
+        return ["wine"] if self.is_for_windows else []
 
     def environment(self, select_device: bool = True) -> dict[str, str]:
         variables = {**os.environ, **self.variables, "ONEAPI_DEVICE_SELECTOR": self.selector}
@@ -80,6 +86,14 @@ def sheaf(prefix: Path, out: Path, fp_model: str, flags: list[str], device: str)
     command = [str(prefix / "bin" / "sheaf++"), *sycl_flags(fp_model), *targets, *flags]
     return Toolchain("Sheaf", "sycl.cpp", command, out / f"sheaf-{back_end}", device,
                      own_files, {"LD_LIBRARY_PATH": libraries})
+
+
+def under_wine(native: Toolchain, prefix: Path) -> Toolchain:
+    home = prefix / "lib" / "sheaf" / WINDOWS
+    return replace(native, name="Wine", command=[*native.command, f"--target={WINDOWS}"],
+                   folder=native.folder.with_name("sheaf-windows"), is_for_windows=True,
+                   own_files=[*native.own_files, *home.glob("lib/*")],
+                   variables={"WINEPATH": str(home / "bin"), "WINEDEBUG": "-all"})
 
 
 def dpcpp(prefix: Path | None, out: Path, fp_model: str) -> Toolchain:

@@ -115,8 +115,6 @@ typedef CBLAS_LAYOUT CBLAS_ORDER;
                      (SHEAF_FIT(n), x, SHEAF_FIT(incx)))                                           \
   SHEAF_MKL_FUNCTION(CBLAS_INDEX, cblas_i##p##amin, (MKL_INT n, const T *x, MKL_INT incx),         \
                      (SHEAF_FIT(n), x, SHEAF_FIT(incx)))                                           \
-  SHEAF_MKL_FUNCTION(R, cblas_##norm##asum, (MKL_INT n, const T *x, MKL_INT incx),                 \
-                     (SHEAF_FIT(n), x, SHEAF_FIT(incx)))                                           \
   SHEAF_MKL_FUNCTION(R, cblas_##norm##nrm2, (MKL_INT n, const T *x, MKL_INT incx),                 \
                      (SHEAF_FIT(n), x, SHEAF_FIT(incx)))                                           \
   SHEAF_MKL_PROCEDURE(cblas_##p##gemv,                                                             \
@@ -144,6 +142,8 @@ typedef CBLAS_LAYOUT CBLAS_ORDER;
 #define SHEAF_CBLAS_REAL(p, T)                                                                     \
   SHEAF_CBLAS_COMMON(p, p, T, T, T)                                                                \
   SHEAF_CBLAS_SYMMETRIC_2(p, s, sy, T, T, T)                                                       \
+  SHEAF_MKL_FUNCTION(T, cblas_##p##asum, (MKL_INT n, const T *x, MKL_INT incx),                    \
+                     (SHEAF_FIT(n), x, SHEAF_FIT(incx)))                                           \
   SHEAF_CBLAS_RANK_1(cblas_##p##ger, T, T)                                                         \
   SHEAF_MKL_FUNCTION(T, cblas_##p##dot,                                                            \
                      (MKL_INT n, const T *x, MKL_INT incx, const T *y, MKL_INT incy),              \
@@ -158,7 +158,16 @@ typedef CBLAS_LAYOUT CBLAS_ORDER;
   SHEAF_MKL_PROCEDURE(cblas_##p##rotmg, (T * d1, T * d2, T * x1, T y1, T * param),                 \
                       (d1, d2, x1, y1, param))
 
+/// With AVX-512, OpenBLAS 0.3.21 gives wrong sums of complex magnitudes. So these are two real
+/// sums.
 #define SHEAF_CBLAS_COMPLEX(p, real, T, R)                                                         \
+  SHEAF_MKL_INLINE R cblas_##real##p##asum(MKL_INT n, const T *x, MKL_INT incx) {                  \
+    const R *const parts = (const R *)x;                                                           \
+    const MKL_INT step = incx == 1 ? 1 : 2 * incx;                                                 \
+    if (n <= 0) return 0;                                                                          \
+    return cblas_##real##asum(n, parts, step) +                                                    \
+           cblas_##real##asum(n, parts + (incx == 1 ? n : 1), step);                               \
+  }                                                                                                \
   SHEAF_CBLAS_COMMON(p, real##p, T, const T *, R)                                                  \
   SHEAF_CBLAS_SYMMETRIC_2(p, h, he, T, const T *, R)                                               \
   SHEAF_CBLAS_SYMMETRIC_3(p, he, T, const T *, R)                                                  \

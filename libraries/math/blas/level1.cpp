@@ -70,9 +70,17 @@ double real_result(engine &on, const function &wanted, element type, Arguments..
                                 : on.call_cblas<double, double>(wanted, type, arguments...);
 }
 
+/// With AVX-512, OpenBLAS 0.3.21 sums contiguous complex numbers wrongly, but not their halves.
+double sum_of_magnitudes(engine &on, const slot &x) {
+  const element part = real_type(x.type);
+  if (part == x.type || x.step != 1) return real_result(on, asum, x.type, x.columns, on[x], x.step);
+  return real_result(on, asum, part, x.columns, on[x], x.step) +
+         real_result(on, asum, part, x.columns, advance(part, on[x], x.columns), x.step);
+}
+
 /// From 0. The first NaN wins, which OpenBLAS does not promise.
 index extreme_on_host(engine &on, const slot &x, bool is_largest) {
-  if (is_largest && !std::isnan(real_result(on, asum, x.type, x.columns, on[x], x.step)))
+  if (is_largest && !std::isnan(sum_of_magnitudes(on, x)))
     return on.call_cblas<index, float>(iamax, x.type, x.columns, on[x], x.step);
   index found = 0;
   with_standard_type(x.type, [&]<class T>(T) {
@@ -222,6 +230,8 @@ sycl::event norm(const request &asked, index n, const array &x, index incx, cons
   const slot total = work.result("result", result);
   return work.run([=](engine &on) {
     if (n == 0) return clear(on, total);
+    if (!on.is_cuda() && own == &asum)
+      return store(total.type, on[total], sum_of_magnitudes(on, v));
     if (!on.is_cuda())
       return store(total.type, on[total],
                    is_standard(v.type) ? real_result(on, *own, v.type, n, on[v], v.step)

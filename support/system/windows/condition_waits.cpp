@@ -3,6 +3,7 @@
 #include "support/system/windows/endless_sleep.hpp"
 
 #include <array>
+#include <chrono>
 
 #include <pthread.h>
 
@@ -14,6 +15,10 @@ sheaf::futex_word &notifications_of(const pthread_cond_t *condition) {
   return counters[reinterpret_cast<std::uintptr_t>(condition) / sizeof *condition %
                   counters.size()];
 }
+
+/// The first reading looks a function up, under the loader's lock. A thread that did so later, with
+/// a mutex, could deadlock with a DLL's static object.
+[[gnu::constructor]] void find_clock() { static_cast<void>(std::chrono::system_clock::now()); }
 
 } // namespace
 

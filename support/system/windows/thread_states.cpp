@@ -12,6 +12,9 @@ constinit SRWLOCK sleeps_lock = SRWLOCK_INIT;
 constinit endless_sleep *newest_sleep = nullptr;
 constinit std::uint64_t sleeps_begun = 0;
 
+auto *const describe =
+    system_function<HRESULT(HANDLE, wchar_t **)>(L"kernelbase.dll", "GetThreadDescription");
+
 file open_thread(thread_id thread) {
   return own_handle(OpenThread(THREAD_QUERY_INFORMATION, FALSE, thread));
 }
@@ -52,8 +55,6 @@ std::optional<std::uint64_t> endless_sleep::number_of(thread_id thread) noexcept
 }
 
 std::string name_of_thread(thread_id thread) {
-  static auto *const describe =
-      system_function<HRESULT(HANDLE, wchar_t **)>(L"kernelbase.dll", "GetThreadDescription");
   const file open = open_thread(thread);
   wchar_t *text = nullptr;
   if (!describe || !open || FAILED(describe(handle_of(open), &text))) return {};

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <memory>
 
-#include <process.h>
 #include <tlhelp32.h>
 
 extern "C" {
@@ -58,17 +57,18 @@ bool holds_loader_lock() {
       pointer_in(pointer_in(NtCurrentTeb(), process_block_offset), lock_offset)));
 }
 
+auto *const describe =
+    system_function<HRESULT(HANDLE, const wchar_t *)>(L"kernelbase.dll", "SetThreadDescription");
+
 struct thread_start {
   std::wstring name;
   std::function<void()> body;
   GROUP_AFFINITY cores;
 };
 
-unsigned run_thread(void *argument) noexcept {
+DWORD run_thread(void *argument) noexcept {
   const std::unique_ptr<thread_start> start(static_cast<thread_start *>(argument));
-  if (auto *const describe = system_function<HRESULT(HANDLE, const wchar_t *)>(
-          L"kernelbase.dll", "SetThreadDescription"))
-    describe(GetCurrentThread(), start->name.c_str());
+  if (describe) describe(GetCurrentThread(), start->name.c_str());
   SetThreadGroupAffinity(GetCurrentThread(), &start->cores, nullptr);
   start->body();
   return 0;
@@ -105,11 +105,12 @@ bool start_thread(const char *name, std::function<void()> body, thread_options o
   if (other_threads_are_gone() || holds_loader_lock()) return false;
   auto start = std::make_unique<thread_start>(
       thread_start{to_utf16(name), std::move(body), next_affinity(options.cores)});
-  const std::uintptr_t thread =
-      _beginthreadex(nullptr, options.stack_bytes != 0 ? options.stack_bytes : usual_stack_bytes,
-                     run_thread, start.get(), STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr);
-  if (thread == 0) return false;
-  CloseHandle(reinterpret_cast<HANDLE>(thread)); // NOLINT(performance-no-int-to-ptr)
+  // `_beginthreadex` may wait for the loader's lock, whose holder may be waiting for this thread.
+  const HANDLE thread =
+      CreateThread(nullptr, options.stack_bytes != 0 ? options.stack_bytes : usual_stack_bytes,
+                   run_thread, start.get(), STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr);
+  if (!thread) return false;
+  CloseHandle(thread);
   return start.release();
 }
 

@@ -39,6 +39,8 @@ file open_shared(const std::string &path, DWORD access, DWORD disposition, DWORD
 file_facts facts_in(DWORD size_high, DWORD size_low, FILETIME written);
 
 /// A function that not every Windows has, or that has no import library. Null if it is missing.
+/// Call it as this DLL loads. Later it would wait for the loader's lock, whose holder may be a
+/// DLL's static object that waits for the caller.
 template <class Signature> Signature *system_function(const wchar_t *library, const char *name) {
   return reinterpret_cast<Signature *>(
       reinterpret_cast<void *>(GetProcAddress(GetModuleHandleW(library), name)));
