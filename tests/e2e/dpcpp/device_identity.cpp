@@ -53,7 +53,11 @@ void tells_architecture(const sycl::device &device) {
   const bool is_cuda = device.get_backend() == sycl::backend::ext_oneapi_cuda;
   CHECK(device.ext_oneapi_architecture_is(own));
   CHECK(!device.ext_oneapi_architecture_is(architecture::amd_gpu_gfx700));
+#ifdef __x86_64__
   CHECK_EQ(own == architecture::x86_64, device.is_cpu());
+#else
+  CHECK(!device.is_cpu() || own == architecture::unknown);
+#endif
   CHECK_EQ(device.ext_oneapi_architecture_is(arch_category::nvidia_gpu), is_cuda);
   CHECK_EQ(device.ext_oneapi_architecture_is(arch_category::intel_gpu),
            !device.is_cpu() && device.get_info<sycl::info::device::vendor>().find("Intel") == 0);

@@ -91,7 +91,7 @@ void numbers(int &failed_line, int one) {
 struct host_only {
   virtual ~host_only() = default;
   virtual long double third(long double x) const {
-    asm volatile("pause");
+    asm volatile("nop");
     return x / 3;
   }
 };

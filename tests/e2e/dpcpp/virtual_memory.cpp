@@ -1,4 +1,5 @@
 // Physical memory, mapped into reserved addresses.
+// NOT ON aarch64-linux-gnu: QEMU's mremap cannot map the same pages twice
 #include "check.hpp"
 #include "shared_array.hpp"
 

@@ -159,14 +159,16 @@ void the_context_hears_what_its_queues_cannot() {
 
 int main() {
   const test::child long_work(leave_long_work), endless(fail_with_endless_work),
-      stuck(leave_a_task_that_nothing_wakes), woken(leave_a_task_that_a_static_object_wakes),
-      held_back(leave_work_behind_a_host_accessor), from_task(exit_from_a_host_task),
-      late_error(lose_an_error_with_its_queue), unasked_error(never_ask_for_an_error),
-      stopped(leave_a_task_that_a_static_object_stops), from_thread(exit_from_another_thread);
+      woken(leave_a_task_that_a_static_object_wakes), held_back(leave_work_behind_a_host_accessor),
+      from_task(exit_from_a_host_task), late_error(lose_an_error_with_its_queue),
+      unasked_error(never_ask_for_an_error), stopped(leave_a_task_that_a_static_object_stops),
+      from_thread(exit_from_another_thread);
+  std::optional<test::child> stuck;
+  if (!test::is_emulated()) stuck.emplace(leave_a_task_that_nothing_wakes);
   the_context_hears_what_its_queues_cannot();
   long_work.expect(0, "static objects saw 42");
   endless.expect(3, "ended before its commands could finish");
-  stuck.expect(1, "ended before its commands could finish");
+  if (stuck) stuck->expect(1, "ended before its commands could finish");
   woken.expect(0, "stopped");
   held_back.expect(1, "ended before its commands could finish");
   stopped.expect(0, "stopped");

@@ -2,6 +2,7 @@
 // BUILD: -O1
 #include "check.hpp"
 #include "gate.hpp"
+#include "system.hpp"
 
 #include <optional>
 #include <thread>
@@ -102,8 +103,10 @@ void commands_run_under_the_mutex(sycl::queue &queue) {
 int main() {
   sycl::queue queue;
   disjoint_ranges_are_open_together(queue);
-  a_wait_for_the_own_accessor_throws(queue);
-  a_local_accessor_is_seen_beside_other_threads();
+  if (!test::is_emulated()) {
+    a_wait_for_the_own_accessor_throws(queue);
+    a_local_accessor_is_seen_beside_other_threads();
+  }
   another_thread_may_end_the_accessor();
   commands_run_under_the_mutex(queue);
 }

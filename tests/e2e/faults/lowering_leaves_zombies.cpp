@@ -3,6 +3,7 @@
 // BUILD: -O2 -fsheaf-cpu-levels=1
 // BACKENDS: native_cpu
 // NOT ON x86_64-w64-mingw32: Windows has no zombies, and no lowering program
+// NOT ON aarch64-linux-gnu: QEMU refuses to adopt orphans
 #include "check.hpp"
 #include "shared_array.hpp"
 

@@ -2,6 +2,7 @@
 // BUILD: -O1
 // BACKENDS: native_cpu
 // NOT ON x86_64-w64-mingw32: it reads /proc, and Windows has no transparent huge pages
+// NOT ON aarch64-linux-gnu: QEMU ignores requests for huge pages
 #include "check.hpp"
 #include "gate.hpp"
 

@@ -2,6 +2,7 @@
 // BUILD: -O1
 // BACKENDS: native_cpu
 // NOT ON x86_64-w64-mingw32: Windows cannot limit an address space
+// NOT ON aarch64-linux-gnu: QEMU ignores a limit on the address space
 #include "check.hpp"
 #include "shared_array.hpp"
 

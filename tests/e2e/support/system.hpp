@@ -67,6 +67,9 @@ inline std::size_t heap_bytes() {
 }
 #endif
 
+/// Under QEMU, /proc describes the emulator, whose threads make another processor's system calls.
+inline bool is_emulated() { return std::getenv("TEST_LAUNCHER") != nullptr; }
+
 /// Starts this program again. `pclose` gives 0 if it has succeeded.
 inline std::FILE *start_again(const char *argument) {
   // NOLINTNEXTLINE(bugprone-command-processor): the command is this test
