@@ -7,8 +7,13 @@
 extern "C" int sheaf_printf(const char *format, ...) {
   std::va_list arguments;
   va_start(arguments, format);
-  const int written = __mingw_vfprintf(stdout, format, arguments);
+  // MinGW would write to the stream a character at a time.
+  char *text = nullptr;
+  const int written = __mingw_vasprintf(&text, format, arguments);
   va_end(arguments);
+  if (written < 0) return written;
+  std::fwrite(text, 1, written, stdout);
+  std::free(text);
   return written;
 }
 

@@ -7,10 +7,22 @@
 #include <random>
 
 #ifdef _WIN32
-// MinGW's are too inexact for a reference.
+// MinGW's are too inexact for a reference. Clang and GCC pass __float128 differently, so it goes
+// as bits. Both types have the same sign and exponent.
+long double through_quad(void (*function)(__uint128_t *, const __uint128_t *), long double x) {
+  constexpr __uint128_t leading_one = 1ULL << 63;
+  __uint128_t bits = 0, result = 0;
+  std::memcpy(&bits, &x, 10);
+  bits = bits >> 64 << 112 | (bits & (leading_one - 1)) << 49;
+  function(&result, &bits);
+  bits = result >> 112 << 64 | (result >> 49 & (leading_one - 1));
+  if ((result >> 112 & 0x7fff) != 0) bits |= leading_one;
+  std::memcpy(&x, &bits, 10);
+  return x;
+}
 #define FROM_QUADMATH(name)                                                                        \
-  extern "C" __float128 name##q(__float128);                                                       \
-  long double precise_##name(long double x) { return static_cast<long double>(name##q(x)); }
+  extern "C" void name##q(__uint128_t *, const __uint128_t *);                                     \
+  long double precise_##name(long double x) { return through_quad(name##q, x); }
 FROM_QUADMATH(sin)
 FROM_QUADMATH(cos)
 FROM_QUADMATH(tan)

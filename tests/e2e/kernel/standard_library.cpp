@@ -93,6 +93,12 @@ int main(int count, char **arguments) {
   RUN_ON_HOST_AND_DEVICE(math<double>);
   RUN_ON_HOST_AND_DEVICE(utilities);
 
+  const sycl::backend used = queue().get_backend();
+  const bool has_spirv =
+      used == sycl::backend::opencl || used == sycl::backend::ext_oneapi_level_zero;
+  // Under Wine, those drivers are Linux's, and print past the child's pipe.
+  if (test::is_windows && has_spirv) return 0;
+
   const auto [printed, text] = test::run_again("print");
   std::multiset<std::string> lines;
   std::istringstream reader(text);
@@ -101,11 +107,13 @@ int main(int count, char **arguments) {
   CHECK(lines == std::multiset<std::string>{"3 items 0.75 4", "19 items 4.75 4", "35 items 8.75 4",
                                             "plain", "1.5 x"});
 
-  const auto [flooded, all] = test::run_again("flood");
+  auto [flooded, all] = test::run_again("flood");
+  // On a busy machine, the runtime says that it is still waiting.
+  if (const std::size_t notice = all.find("sheaf: the program has ended"); notice != all.npos)
+    all.erase(notice, all.find('\n', notice) + 1 - notice);
   // Only drivers of SPIR-V have a limit, which is then reported.
-  const sycl::backend used = queue().get_backend();
   CHECK(flooded);
-  if (used != sycl::backend::opencl && used != sycl::backend::ext_oneapi_level_zero)
+  if (!has_spirv)
     CHECK_EQ(all.size(), flood_lines * 64U);
   else
     CHECK(all.size() == flood_lines * 64U || all.find("the rest is lost") != std::string::npos);

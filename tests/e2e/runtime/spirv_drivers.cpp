@@ -2,6 +2,7 @@
 // memory, pointers beside their allocations, and text in order.
 // BUILD: -O1
 // BACKENDS: opencl level_zero
+// NOT ON x86_64-w64-mingw32: it watches memory that Linux's drivers take, through /dev/zero
 #include "check.hpp"
 #include "child.hpp"
 #include "shared_array.hpp"

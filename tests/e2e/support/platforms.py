@@ -56,8 +56,11 @@ def targets_of(platform: str, build: str) -> list[Target]:
     return {ARM: arm_targets, WINDOWS: windows_targets}[platform](build)
 
 
-def flags_for(platform: str, targets: list[Target]) -> list[str]:
+def flags_for(platform: str, targets: list[Target], builds: str) -> list[str]:
     """Code for GPUs takes time to compile, so it is left out where none would run."""
-    only_cpu = all(each.backend == "native_cpu" for each in targets)
-    return [f"--target={platform}", *(["-fsycl-targets=native_cpu"] if only_cpu else []),
-            *(["-l:libquadmath.a"] if platform == WINDOWS else [])]
+    flags = [f"--target={platform}", *(["-l:libquadmath.a"] if platform == WINDOWS else [])]
+    if all(each.backend == "native_cpu" for each in targets):
+        flags.append("-fsycl-targets=native_cpu")
+    elif "-fsycl-targets" in builds:
+        flags.append("-fsycl-targets=spir64")
+    return flags

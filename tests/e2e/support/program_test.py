@@ -144,7 +144,7 @@ class ProgramTest(lit.formats.FileBasedTest):
         has_cuda = any(target.backend == "cuda" for target in targets)
         flags = ["-fsycl-targets=nvptx64-nvidia-cuda"] if has_cuda else []
         if platform:
-            flags = platforms.flags_for(platform, targets)
+            flags = platforms.flags_for(platform, targets, " ".join(directives(test, "BUILD")))
         if runtime in SANITIZERS:
             flags += [f"-fsanitize={runtime}", "-gline-tables-only"]
         if "checker" in lit_config.params:
