@@ -6,12 +6,19 @@
 
 #include <cerrno>
 
+extern "C" int signgam;
+
 namespace {
 
 template <class T> T noting_errors(T argument, T result) {
   if (__builtin_isnan(result) && !__builtin_isnan(argument)) errno = EDOM;
   if (__builtin_isinf(result) && __builtin_isfinite(argument)) errno = ERANGE;
   return result;
+}
+
+template <class T> T log_gamma(T x) {
+  signgam = __builtin_signbit(x) && (x == 0 || sheaf::math::is_odd(__builtin_floor(x))) ? -1 : 1;
+  return noting_errors<T>(x, sheaf::math::lgamma(x));
 }
 
 } // namespace
@@ -31,6 +38,12 @@ SHEAF_REPLACE_BOTH(tan)
 SHEAF_REPLACE_BOTH(acosh)
 SHEAF_REPLACE_BOTH(tgamma)
 SHEAF_REPLACE(erfcf, erfc, float)
+float lgammaf(float x) { return log_gamma(x); }
+double lgamma(double x) { return log_gamma(x); }
+double pow(double x, double y) {
+  const double both = __builtin_isnan(y) ? y : __builtin_fmax(__builtin_fabs(x), __builtin_fabs(y));
+  return noting_errors(__builtin_isnan(x) ? x : both, sheaf::math::pow(x, y));
+}
 void sincosf(float x, float *sine, float *cosine) { sheaf::math::sincos(x, sine, cosine); }
 void sincos(double x, double *sine, double *cosine) { sheaf::math::sincos(x, sine, cosine); }
 

@@ -206,6 +206,7 @@ private:
         shape_masked_accesses(function, m_cpu);
         widen_masks(function, m_cpu);
       }
+      fence_wide_shuffles(function, m_cpu);
       m_passes.run(function, "instsimplify,adce");
     }
     bound_expressions(function);

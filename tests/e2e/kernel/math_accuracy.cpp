@@ -27,11 +27,13 @@ FROM_QUADMATH(sin)
 FROM_QUADMATH(cos)
 FROM_QUADMATH(tan)
 FROM_QUADMATH(acosh)
+FROM_QUADMATH(lgamma)
 FROM_QUADMATH(tgamma)
 #define sinl precise_sin
 #define cosl precise_cos
 #define tanl precise_tan
 #define acoshl precise_acosh
+#define lgammal precise_lgamma
 #define tgammal precise_tgamma
 #endif
 
@@ -224,9 +226,10 @@ int main() {
   UNARY(4, sinh);   UNARY(5, tan);    UNARY(5, tanh);  UNARY(16, tgamma); UNARY(rounded, sqrt);
   UNARY(0, ceil);   UNARY(0, fabs);   UNARY(0, floor); UNARY(0, logb);   UNARY(0, rint);
   UNARY(0, round);  UNARY(0, trunc);
-  BINARY(6, atan2); BINARY(4, hypot); BINARY(16, pow); BINARY(rounded, fdim);
+  BINARY(6, atan2); BINARY(4, hypot); BINARY(16, pow);
   BINARY(0, fmod);  BINARY(0, copysign); BINARY(0, remainder);
   // clang-format on
+  ULPS(rounded, sycl::fdim(x, y), x <= y ? 0 : x - y);
   ULPS(5, sycl::acospi(x), std::acos(x) / pi);
   ULPS(5, sycl::asinpi(x), std::asin(x) / pi);
   ULPS(5, sycl::atanpi(x), std::atan(x) / pi);
@@ -245,7 +248,7 @@ int main() {
   ULPS(0, sycl::ldexp(x, n), std::ldexp(narrow(x), n));
   ULPS(0, sycl::ilogb(x), where(std::isfinite(x) && x != 0, std::ilogb(x)));
   // SYCL sets no limit for lgamma. Below zero it has roots, where no library keeps one.
-  ULPS(16, sycl::lgamma(x), where(!(x < 0), std::lgamma(x)));
+  ULPS(16, sycl::lgamma(x), where(!(x < 0), ::lgammal(x)));
 
   // Which of two zeros these choose is open.
   ULPS(0, sycl::fmax(x, y), where(x != 0 || y != 0, std::fmax(x, y)));
