@@ -40,11 +40,18 @@ arguments compile_flags(const options &asked, const fs::path &root) {
   if (const auto openmp = asked.openmp ? find_other_openmp() : std::nullopt)
     append(flags, {"-idirafter", root / "include" / "sheaf" / "openmp",
                    "-D__SHEAF_OMP_HEADER=\"" + openmp->header.string() + '"'});
+  // MinGW's <intrin.h> defines a function of clang's again, and includes a header that clang warns
+  // of.
+  if (asked.host.is_windows())
+    append(flags,
+           {"-D__INTRINSIC_DEFINED___cpuidex=", "-D_CLANG_DISABLE_CRT_DEPRECATION_WARNINGS"});
   if (!asked.sycl && !asked.checks) return flags;
 
   const fs::path parts = root / "lib" / "sheaf";
   append(flags, {"-fplugin=" + (parts / "frontend.so").string(),
                  "-fpass-plugin=" + (parts / "passes.so").string()});
+  // What selects Arm's instructions at -O0 never finishes with some wide vectors.
+  if (asked.host.is_arm()) flags.emplace_back("-fno-global-isel");
   if (asked.sycl) {
     append(flags, {"-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__=1", "-D__SHEAF__=1",
                    "-D__SYCL_UNNAMED_LAMBDA__=1"});

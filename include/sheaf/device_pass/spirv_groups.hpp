@@ -67,9 +67,9 @@ template <class T> T __spirv_SubgroupShuffleXorINTEL(T value, std::uint32_t mask
 /// These two read a window that runs on into a second value of each work-item.
 template <class T> T __spirv_SubgroupShuffleDownINTEL(T current, T next, std::uint32_t delta) {
   const std::uint32_t lane = __sheaf_sub_group_local_id() + delta;
-  const T near = __spirv_SubgroupShuffleINTEL(current, lane),
-          far = __spirv_SubgroupShuffleINTEL(next, lane);
-  return lane < __sheaf_sub_group_max_size() ? near : far;
+  const T own = __spirv_SubgroupShuffleINTEL(current, lane),
+          beyond = __spirv_SubgroupShuffleINTEL(next, lane);
+  return lane < __sheaf_sub_group_max_size() ? own : beyond;
 }
 template <class T> T __spirv_SubgroupShuffleUpINTEL(T previous, T current, std::uint32_t delta) {
   return __spirv_SubgroupShuffleDownINTEL(previous, current, __sheaf_sub_group_max_size() - delta);

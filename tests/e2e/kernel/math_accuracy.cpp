@@ -4,6 +4,7 @@
 #include "check.hpp"
 #include "shared_array.hpp"
 
+#include <cfenv>
 #include <random>
 
 #ifdef _WIN32
@@ -15,6 +16,7 @@ long double through_quad(void (*function)(__uint128_t *, const __uint128_t *), l
   std::memcpy(&bits, &x, 10);
   bits = bits >> 64 << 112 | (bits & (leading_one - 1)) << 49;
   function(&result, &bits);
+  std::fesetround(FE_TONEAREST); // `lgammaq` leaves another mode behind.
   bits = result >> 112 << 64 | (result >> 49 & (leading_one - 1));
   if ((result >> 112 & 0x7fff) != 0) bits |= leading_one;
   std::memcpy(&x, &bits, 10);

@@ -74,8 +74,8 @@ private:
     const word oldest = m_oldest;
     m_oldest = oldest + 1 == size ? 0 : oldest + 1;
     const word joined = (m_ring[oldest] & top_bit) | (m_ring[m_oldest] & ~top_bit);
-    const word far = m_ring[oldest < size - middle ? oldest + middle : oldest + middle - size];
-    return m_ring[oldest] = far ^ joined >> 1 ^ (joined & 1) * 0x9908B0DFU;
+    const word distant = m_ring[oldest < size - middle ? oldest + middle : oldest + middle - size];
+    return m_ring[oldest] = distant ^ joined >> 1 ^ (joined & 1) * 0x9908B0DFU;
   }
 
   /// The powers, below `degree`, in the characteristic polynomial. By Berlekamp and Massey's
