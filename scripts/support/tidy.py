@@ -42,6 +42,14 @@ def split_command(source: Path, command: str) -> Job:
                tuple(word for word in kept if word.startswith("-D") and word != "-DNDEBUG"))
 
 
+def platform_of(file: Path) -> str | None:
+    """The other platform that alone can compile `file`."""
+    name = str(file).removeprefix(str(ROOT))
+    if "aarch64" in name:
+        return "aarch64-linux-gnu"
+    return "x86_64-w64-mingw32" if "windows" in name else None
+
+
 def plan(build: Path, files: list[Path], scratch: Path) -> list[Job]:
     database = json.loads((build / "compile_commands.json").read_text())
     commands = {Path(entry["file"]).resolve(): entry["command"] for entry in database}
@@ -68,6 +76,10 @@ def plan(build: Path, files: list[Path], scratch: Path) -> list[Job]:
                 jobs.append(Job(source, (*program_flags, f"-isystem{mpi}")))
             else:
                 print(f"skipped {source.relative_to(ROOT)}: it needs Open MPI")
+        elif platform := platform_of(source):
+            jobs.append(Job(source, (f"--target={platform}", *program_flags)))
+        elif source.parent.name == "bridge":
+            jobs.append(Job(source, program_flags, ('-DLINUX_LIBRARY=""', "-DBRIDGES=BRIDGE(f)")))
         elif "#ifdef __SHEAF__\n#error" in text:
             jobs.append(Job(source, ("-std=c++20", f"-isystem{ROOT}/include")))
         elif source.is_relative_to(ROOT / "devicelib"):
@@ -76,7 +88,8 @@ def plan(build: Path, files: list[Path], scratch: Path) -> list[Job]:
         else:
             jobs.append(Job(source, program_flags))
 
-    public = [file for file in files if file.is_relative_to(ROOT / "include")]
+    public = [file for file in files
+              if file.is_relative_to(ROOT / "include") and not platform_of(file)]
     if public:
         shutil.copy(ROOT / ".clang-tidy", scratch)
         source = scratch / "public_headers.cpp"
@@ -94,6 +107,8 @@ def outside_headers(job: Job) -> list[str]:
         for bracket, name in re.findall(r'^#include ([<"])(.*?)[>"]', file.read_text(), re.M):
             nearby = [file.parent] if bracket == '"' else []
             own = next((path / name for path in nearby + folders if (path / name).is_file()), None)
+            if own and platform_of(own.resolve()) not in (None, platform_of(job.source)):
+                continue
             if own and own.resolve() not in seen:
                 seen.add(own.resolve())
                 pending.append(own)
