@@ -13,7 +13,8 @@ namespace {
 bool has_pe_section(llvm::MemoryBufferRef bytes, std::string_view name) {
   const auto file = expectedToOptional(llvm::object::COFFObjectFile::create(bytes));
   return file && llvm::any_of((*file)->sections(), [&](const auto &section) {
-           return abi::is_section(expectedToOptional(section.getName()).value_or(""), name, true);
+           return expectedToOptional(section.getName()) ==
+                  llvm::StringRef(abi::section_name(name, true));
          });
 }
 

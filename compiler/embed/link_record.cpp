@@ -3,6 +3,8 @@
 #include "compiler/embed/embed.hpp"
 #include "compiler/extract/import.hpp"
 
+#include <sheaf/abi/link.hpp>
+
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/EndianStream.h>
@@ -30,7 +32,7 @@ void add_link_record(Module &host, StringRef section, const Module &contents) {
   record.resize(alignTo(record.size(), 8));
 
   GlobalVariable &bytes = add_bytes(host, record, "sheaf.record");
-  bytes.setSection(section);
+  bytes.setSection(abi::section_name(section, host.getTargetTriple().isOSWindows()));
   appendToUsed(host, &bytes);
 
   // An undefined symbol without a relocation pulls in an archive member, yet is no error by itself.

@@ -62,7 +62,7 @@ struct printer : DiagnosticHandler {
 modules read_section(const object::ObjectFile &file, StringRef name, LLVMContext &context) {
   modules found;
   for (const object::SectionRef &section : file.sections())
-    if (abi::is_section(or_exit(section.getName()), name, file.isCOFF()))
+    if (or_exit(section.getName()) == StringRef(abi::section_name(name, file.isCOFF())))
       for (auto &module : or_exit(read_link_records(or_exit(section.getContents()), context)))
         found.push_back(std::move(module));
   return found;

@@ -11,9 +11,10 @@ inline constexpr char waiting_kernels_section[] = ".sheaf.waiting";
 
 inline constexpr char external_functions_section[] = ".sheaf.external";
 
-/// In a Windows program or DLL, the linker cuts the name of a loaded section to 8 bytes.
-constexpr bool is_section(std::string_view found, std::string_view wanted, bool is_for_windows) {
-  return found == wanted || (is_for_windows && found == wanted.substr(0, 8));
+/// Windows' linker cuts a section's name at its second dot, and after 8 bytes.
+constexpr std::string_view section_name(std::string_view section, bool is_for_windows) {
+  if (!is_for_windows) return section;
+  return section == waiting_kernels_section ? ".sheafw" : ".sheafx";
 }
 
 } // namespace sheaf::abi

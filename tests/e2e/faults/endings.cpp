@@ -1,5 +1,6 @@
 // No work and no error is dropped when a queue, a context or the process ends.
 // BUILD: -O1
+// FAULTY: host-race:*last_user*
 #include "check.hpp"
 #include "child.hpp"
 #include "gate.hpp"
@@ -20,7 +21,8 @@ template <class Task> sycl::event run(sycl::queue queue, Task task, const sycl::
 
 void fail_to_save() { throw std::runtime_error("the results were not saved"); }
 
-/// Its first task outlasts the 5 seconds that a failing program waits.
+/// Its first task outlasts the 5 seconds that a failing program waits. Only `exit` orders the last
+/// read, which SYCL does not promise, so the checker objects.
 int leave_long_work() {
   sycl::queue queue(sycl::property::queue::in_order{});
   int *const value = sycl::malloc_host<int>(1, queue);
