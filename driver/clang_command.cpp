@@ -18,7 +18,7 @@ std::string find_linker(const options &asked) {
   if (!asked.linker_path.empty()) return asked.linker_path;
   // The system's own linker knows only this machine's files.
   const bool needs_lld = asked.linker_flavour.empty() && asked.host.is_other();
-  const std::string flavour = needs_lld ? "lld" : asked.linker_flavour;
+  std::string flavour = needs_lld ? "lld" : asked.linker_flavour;
   if (flavour.starts_with('/')) return flavour;
   std::string name = flavour.empty() || flavour == "ld" ? "ld" : "ld." + flavour;
   arguments directories = asked.program_directories;

@@ -60,6 +60,7 @@ def plan(build: Path, files: list[Path], scratch: Path) -> list[Job]:
     jobs = []
     for source in (file for file in files if file.suffix == ".cpp"):
         text = source.read_text()
+        target = [f"--target={platform}"] if (platform := platform_of(source)) else []
         if source in commands:
             jobs.append(split_command(source, commands[source]))
         elif "RUN: not sheaf++" in text:
@@ -76,17 +77,15 @@ def plan(build: Path, files: list[Path], scratch: Path) -> list[Job]:
                 jobs.append(Job(source, (*program_flags, f"-isystem{mpi}")))
             else:
                 print(f"skipped {source.relative_to(ROOT)}: it needs Open MPI")
-        elif platform := platform_of(source):
-            jobs.append(Job(source, (f"--target={platform}", *program_flags)))
         elif source.parent.name == "bridge":
             jobs.append(Job(source, program_flags, ('-DLINUX_LIBRARY=""', "-DBRIDGES=BRIDGE(f)")))
         elif "#ifdef __SHEAF__\n#error" in text:
             jobs.append(Job(source, ("-std=c++20", f"-isystem{ROOT}/include")))
         elif source.is_relative_to(ROOT / "devicelib"):
             jobs.append(Job(source, ("-std=c++20", "-fno-builtin", f"-I{ROOT}",
-                                     f"-I{ROOT}/include")))
+                                     f"-I{ROOT}/include", *target)))
         else:
-            jobs.append(Job(source, program_flags))
+            jobs.append(Job(source, (*program_flags, *target)))
 
     public = [file for file in files
               if file.is_relative_to(ROOT / "include") and not platform_of(file)]

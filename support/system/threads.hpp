@@ -41,7 +41,7 @@ public:
   signals_blocked() noexcept;
   signals_blocked(const signals_blocked &) = delete;
   signals_blocked &operator=(const signals_blocked &) = delete;
-  ~signals_blocked();
+  ~signals_blocked(); // NOLINT(performance-trivially-destructible): only on Windows
 
 private:
   [[maybe_unused]] std::array<std::uint64_t, 16> m_before{};

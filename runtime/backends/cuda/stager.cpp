@@ -76,7 +76,8 @@ bool stager::copy(const backend::strided_copy &copy, stream_handle line) {
   const std::unique_lock lock(m_mutex, std::try_to_lock);
   if (!lock) return false;
   if (!m_buffers) {
-    if ((m_unstaged_bytes += copy.size.row_bytes) < bytes_worth_buffers ||
+    m_unstaged_bytes += copy.size.row_bytes;
+    if (m_unstaged_bytes < bytes_worth_buffers ||
         m_gpu.attempt_once(m_gpu.api.allocate_host, &m_buffers, most_threads * piece_bytes,
                            host_portable_and_mapped) != status::success)
       return false;

@@ -2,6 +2,7 @@
 
 namespace sheaf {
 
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): both are given the size
 std::wstring to_utf16(std::string_view text) {
   const int size = static_cast<int>(text.size());
   std::wstring wide(text.size(), L'\0');
@@ -18,6 +19,7 @@ std::string to_utf8(std::wstring_view text) {
                                                 3 * size, nullptr, nullptr));
   return narrow;
 }
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)
 
 std::wstring system_path(const std::string &path) {
   const std::wstring given = to_utf16(path);

@@ -3,6 +3,7 @@
 // Each gives the least order that C++ promises. A lock only acquires and an unlock only releases,
 // where x86 makes both a full fence, and a wake-up orders nothing. No wait ever times out, so a
 // lost wake-up is a deadlock.
+// LINT: alone
 #include "tests/memory_order/model/model.hpp"
 
 #include <cerrno>

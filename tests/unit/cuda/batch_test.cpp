@@ -40,8 +40,10 @@ protected:
 
   /// Has no thread, so that it issues only when it is told to.
   cuda::backlog &backlog() {
-    if (!m_backlog) m_backlog.emplace(context(), line().handle()).make_chains(call_with(0));
-    return *m_backlog;
+    if (m_backlog) return *m_backlog;
+    cuda::backlog &made = m_backlog.emplace(context(), line().handle());
+    made.make_chains(call_with(0));
+    return made;
   }
   void add_launches(unsigned count, unsigned step = 1) {
     while (count-- > 0) {
