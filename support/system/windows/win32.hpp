@@ -7,7 +7,6 @@
 
 #include "support/system/file.hpp"
 
-#include <bit>
 #include <string>
 #include <string_view>
 
@@ -43,7 +42,8 @@ file_facts facts_in(DWORD size_high, DWORD size_low, FILETIME written);
 /// Call it as this DLL loads. Later it would wait for the loader's lock, whose holder may be a
 /// DLL's static object that waits for the caller.
 template <class Signature> Signature *system_function(const wchar_t *library, const char *name) {
-  return std::bit_cast<Signature *>(GetProcAddress(GetModuleHandleW(library), name));
+  return reinterpret_cast<Signature *>(
+      reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(library), name)));
 }
 
 } // namespace sheaf
