@@ -1,6 +1,7 @@
 // No work and no error is dropped when a queue, a context or the process ends.
 // BUILD: -O1
 // FAULTY: host-race:*last_user*
+// FAULTY: host-race:*~result*
 #include "check.hpp"
 #include "child.hpp"
 #include "gate.hpp"
