@@ -1,6 +1,7 @@
 // Brings in functions of Sheaf's math library, which is built into the lowering as optimised
 // bitcode. The image gets copies of what it calls.
 #include "compiler/kernel/subroutines.hpp"
+#include "compiler/targets/common/embedded_file.hpp"
 #include "compiler/targets/common/math.hpp"
 #include "compiler/targets/common/rewriting.hpp"
 #include "compiler/targets/cpu/steps.hpp"
@@ -9,13 +10,11 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
-__asm__(".pushsection .rodata\n.balign 8\nsheaf_cpu_library:\n"
-        ".incbin \"" SHEAF_CPU_LIBRARY "\"\n"
-        "sheaf_cpu_library_end:\n.popsection");
-extern "C" [[gnu::visibility("hidden")]] const char sheaf_cpu_library[], sheaf_cpu_library_end[];
+SHEAF_EMBED_FILE(sheaf_cpu_library, SHEAF_CPU_LIBRARY);
 
 using namespace llvm;
 

@@ -1,6 +1,7 @@
 // libdevice: NVIDIA's math library, which the CUDA toolkit ships as bitcode. The functions that a
 // kernel calls are copied into the kernel's module, so the program needs no toolkit to run. Where
 // there is no toolkit, Sheaf's own library stands in. Sheaf's library also holds `printf`.
+#include "compiler/targets/common/embedded_file.hpp"
 #include "compiler/targets/ptx/lower.hpp"
 #include "compiler/targets/ptx/steps.hpp"
 #include "compiler/targets/ptx/toolkit.hpp"
@@ -18,10 +19,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-__asm__(".pushsection .rodata\n.balign 8\nsheaf_ptx_library:\n"
-        ".incbin \"" SHEAF_PTX_LIBRARY "\"\n"
-        "sheaf_ptx_library_end:\n.popsection");
-extern "C" [[gnu::visibility("hidden")]] const char sheaf_ptx_library[], sheaf_ptx_library_end[];
+SHEAF_EMBED_FILE(sheaf_ptx_library, SHEAF_PTX_LIBRARY);
 
 using namespace llvm;
 
