@@ -50,8 +50,8 @@ arguments compile_flags(const options &asked, const fs::path &root) {
   const fs::path parts = root / "lib" / "sheaf";
   append(flags, {"-fplugin=" + (parts / "frontend.so").string(),
                  "-fpass-plugin=" + (parts / "passes.so").string()});
-  // What selects Arm's instructions at -O0 never finishes with some wide vectors.
-  if (asked.host.is_arm()) flags.emplace_back("-fno-global-isel");
+  // GlobalISel, which Arm uses at -O0, never finishes with some wide vectors.
+  if (asked.host.is_arm()) append(flags, {"-mllvm", "-aarch64-enable-global-isel-at-O=-1"});
   if (asked.sycl) {
     append(flags, {"-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__=1", "-D__SHEAF__=1",
                    "-D__SYCL_UNNAMED_LAMBDA__=1"});

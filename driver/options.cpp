@@ -168,6 +168,7 @@ private:
   /// Another platform's package has no lowering program to make what the program lacks.
   void embed_for_any_device() {
     arguments &words = result.lowering;
+    words.emplace_back("lowering-program=absent");
     if (std::ranges::none_of(words,
                              [](string_view word) { return word.starts_with("cpu-level"); })) {
       if (result.host.is_arm()) words.emplace_back("cpu-level=2");

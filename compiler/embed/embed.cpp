@@ -259,29 +259,42 @@ private:
         if (level > 1 && is_deferred) break;
         if (level > top) {
           code.records.push_back(code.records.back());
+          code.records.back().level = level;
           continue;
         }
         targets::cpu::image image = lower_for_cpu(kernel, how, level);
         if (is_deferred && targets::cpu::wants_steps(entry))
           image.flags |= abi::cpu_awaits_vector_code;
         if (level == top) remark(image, place);
-        add_cpu_record(image, level, code);
+        add_cpu_record(image, level, abi::image_format::cpu, code);
+        if (wants_column_image(image, how))
+          add_cpu_record(lower_for_cpu(kernel, how, level, {.items = 1}), level,
+                         abi::image_format::cpu_column, code);
       }
       for (GlobalObject *part : code.parts) own(*part);
     } else {
       // The code must outlive its first descriptor, which the linker may discard.
       for (GlobalObject *part : code.parts) part->setComdat(nullptr);
     }
-    for (const auto &[level, each] : zip(how.targets.host->levels, code.records))
-      add_image(abi::image_format::cpu, level, each.address, sizeof(abi::cpu_image),
-                bitcode + utostr(level) + "," + utostr(each.lanes));
+    for (const cpu_code::record &each : code.records)
+      add_image(each.format, each.level, each.address, sizeof(abi::cpu_image),
+                bitcode + utostr(each.level) + "," + utostr(each.lanes));
   }
 
-  targets::cpu::image lower_for_cpu(const Module &kernel, const settings &how, unsigned level) {
+  /// A range of N x 1 leaves all lanes but one idle, unless something lowers the kernel again.
+  bool wants_column_image(const targets::cpu::image &general, const settings &how) const {
+    return !how.has_lowering_program && !how.check && !has_twin &&
+           facts.kind != abi::kernel_kind::nd_range && facts.dimensions > 1 &&
+           (general.flags & abi::cpu_follows_range_rows) != 0;
+  }
+
+  targets::cpu::image lower_for_cpu(const Module &kernel, const settings &how, unsigned level,
+                                    targets::cpu::narrow_rows rows = {}) {
     const TimeTraceScope timer("SheafLowerCpu", facts.name);
     const errors_only quiet(context);
     targets::cpu::options options = how.targets.host->how;
     options.level = level;
+    options.rows = rows;
     options.for_debugger = is_for_debugger;
     options.entry_name = targets::cpu::symbol_of(facts.name, level);
     // Checking a batch costs little more than checking one work-item.
@@ -293,7 +306,8 @@ private:
     return image;
   }
 
-  void add_cpu_record(const targets::cpu::image &image, unsigned level, cpu_code &code) {
+  void add_cpu_record(const targets::cpu::image &image, unsigned level, abi::image_format format,
+                      cpu_code &code) {
     Function *start = image.module->getFunction(targets::cpu::symbol_of(facts.name, level));
     adopt(*image.module, code.parts);
     GlobalVariable &record =
@@ -302,7 +316,7 @@ private:
                          {start, u32(image.lanes), u32(image.flags), u64(image.frame_bytes)}),
                      "sheaf.cpu_image");
     code.parts.push_back(&record);
-    code.records.push_back({&record, image.lanes});
+    code.records.push_back({&record, image.lanes, level, format});
   }
 
   void remark(const targets::cpu::image &image, const DISubprogram *place) {

@@ -26,8 +26,11 @@ struct cpu_code {
   struct record {
     llvm::Constant *address;
     unsigned lanes;
+    unsigned level;
+    abi::image_format format;
   };
-  /// One record for each CPU level, or only the first, if the rest are left to the launch.
+  /// One record for each CPU level, or only the first, if the rest are left to the launch. A level
+  /// may have a second, for columns.
   std::vector<record> records;
   std::vector<llvm::GlobalObject *> parts;
 };

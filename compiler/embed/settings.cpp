@@ -19,6 +19,8 @@ bool apply(StringRef key, StringRef value, settings &result) {
     result.lowers = false;
   else if (key == "gpu-images" && value == "optional")
     result.needs_gpu_images = false;
+  else if (key == "lowering-program" && value == "absent")
+    result.has_lowering_program = false;
   else if (key == "check")
     result.check = value;
   else if (key == "devicelib")

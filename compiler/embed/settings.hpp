@@ -23,6 +23,8 @@ struct settings {
   /// `gpu-images=optional`: the user named no target, so a kernel that a GPU cannot run is no
   /// error.
   bool needs_gpu_images = true;
+  /// `lowering-program=absent`: the program will run where nothing can lower a kernel.
+  bool has_lowering_program = true;
   /// `devicelib=FILE`: bitcode with the C library functions that kernels may call.
   std::string device_library;
   /// `check=DIRECTORY`: instrument for -fsanitize=sycl. Sheaf's own headers lie in DIRECTORY.

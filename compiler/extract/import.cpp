@@ -4,6 +4,7 @@
 #include "compiler/extract/variables.hpp"
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/kernel/verify.hpp"
 
 #include <sheaf/abi/annotations.hpp>
 
@@ -53,6 +54,15 @@ Constant *without_host_code(Constant &table, Module &destination) {
   return ConstantStruct::get(cast<StructType>(table.getType()), parts);
 }
 
+/// The C library's name for a function that MinGW's headers define, or empty. They make `printf` a
+/// function of C++, and compute `expf` and its kin in `double`, which not every device has.
+StringRef hidden_c_function(const Function &source) {
+  if (source.getName() == "_Z6printfPKcz" || source.getName() == "_ZL6printfPKcz") return "printf";
+  const bool is_from_header =
+      source.getParent()->getTargetTriple().isOSWindows() && source.hasLinkOnceLinkage();
+  return is_from_header && kernel::is_math_function(source) ? source.getName() : "";
+}
+
 bool can_be_copied(const Function &function) {
   return none_of(function, [](const BasicBlock &block) { return block.hasAddressTaken(); });
 }
@@ -94,10 +104,9 @@ Value *importer::materialize(Value *source) {
 }
 
 Function *importer::import_function(Function &source) {
-  // MinGW's <stdio.h> defines printf as a function of C++, inline or static.
-  if (source.getName() == "_Z6printfPKcz" || source.getName() == "_ZL6printfPKcz")
+  if (const StringRef name = hidden_c_function(source); !name.empty())
     return cast<Function>(
-        destination.getOrInsertFunction("printf", source.getFunctionType()).getCallee());
+        destination.getOrInsertFunction(name, source.getFunctionType()).getCallee());
   if (source.isDeclaration()) {
     if (const auto which = kernel::builtin_declared_by(source)) {
       Function *builtin = kernel::declare(destination, *which);

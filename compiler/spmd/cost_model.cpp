@@ -175,6 +175,7 @@ bool is_bound_by_latency(const Loop &loop, const shape_analysis &shapes, const t
     for (const Instruction &instruction : *block) {
       if (instruction.isTerminator() || shapes[&instruction].affine) continue;
       const auto *call = dyn_cast<CallInst>(&instruction);
+      if (call && call->hasFnAttr(Attribute::Cold)) continue;
       if (call && !is_lanewise(*call, shapes) && !processor.vector_math(*call, shapes.lanes()))
         return false;
       multiplies |= isa<FPMathOperator>(instruction) || instruction.getOpcode() == Instruction::Mul;

@@ -4,7 +4,7 @@
 // RUN: %build -Rpass=sheaf-vectorize %s -o %t 2>&1 | FileCheck %s
 // RUN: llvm-objdump -d %t | FileCheck %s --check-prefix=CODE
 // RUN: %{neon} %t && %{sve128} %t && %{sve256} %t && %{sve512} %t
-// RUN: %build -O0 -### %s 2>&1 | grep -e -global-isel=0
+// RUN: %build -O0 -### %s 2>&1 | grep -e -enable-global-isel-at-O=-1
 //
 // CHECK: vectorised with
 // CODE-DAG: fmla v{{[0-9]+}}.4s

@@ -3,7 +3,7 @@
 // REQUIRES: aarch64-linux-gnu || x86_64-w64-mingw32
 // RUN: %build -c %s -o %t.caller.o && %build -c %s -DDEFINES -o %t.callee.o
 // RUN: %build %t.caller.o %t.callee.o -o %t.exe
-// RUN: %if aarch64-linux-gnu %{ %{neon} %} %else %{ %{wine} %} %t.exe
+// RUN: %{launch} %t.exe
 #include <sycl/sycl.hpp>
 
 SYCL_EXTERNAL float twice_the_sine(float x);

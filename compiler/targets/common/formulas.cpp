@@ -119,6 +119,7 @@ public:
                                   MDBuilder(getContext()).createUnlikelyBranchWeights());
     SetInsertPoint(end);
     far = Insert(cast<CallInst>(call.clone()));
+    far->addFnAttr(Attribute::Cold);
     SetInsertPoint(&call);
     PHINode *either = CreatePHI(m_real, 2);
     either->addIncoming(near, before);

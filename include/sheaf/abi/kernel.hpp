@@ -28,12 +28,14 @@ enum class image_format : std::uint32_t {
   spirv,   ///< `data` is as <sheaf/abi/spirv.hpp> says
   /// `data` is the descriptor of what a device pass for NVIDIA made of the kernel. It replaces this
   /// descriptor on cards of at least the image's `target`. These images come in rising order.
-  nvidia_edition
+  nvidia_edition,
+  /// `data` is a `cpu_image` for ranges whose rows hold one work-item: see `cpu_row_option`.
+  cpu_column
 };
 
 struct kernel_image {
   image_format format;
-  /// cpu: the level, 1 to 4. ptx: the compute capability, such as 75.
+  /// cpu and cpu_column: the level, 1 to 4. ptx: the compute capability, such as 75.
   std::uint32_t target;
   const void *data;
   std::uint64_t size;

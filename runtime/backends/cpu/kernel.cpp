@@ -244,10 +244,12 @@ const abi::cpu_image *best_image(const abi::kernel_descriptor &source, unsigned 
   return best;
 }
 
-bool has_image_for(const abi::kernel_descriptor &source, unsigned level) {
-  return std::ranges::any_of(std::span(source.images, source.image_count), [&](const auto &image) {
-    return image.format == abi::image_format::cpu && image.target == level;
-  });
+const abi::cpu_image *image_of(const abi::kernel_descriptor &source, unsigned level,
+                               abi::image_format format = abi::image_format::cpu) {
+  for (const abi::kernel_image &each : std::span(source.images, source.image_count))
+    if (each.format == format && each.target == level)
+      return static_cast<const abi::cpu_image *>(each.data);
+  return nullptr;
 }
 
 /// Null if lowering fails, and the program's own image will do.
@@ -273,7 +275,7 @@ cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level,
   // Code that is lowered at run time has neither variables nor counters for coverage.
   const bool is_debugged = (m_best->flags & abi::cpu_for_debugger) != 0;
   const abi::cpu_image *const lowered =
-      is_debugged || has_image_for(source, level) ? nullptr : better_than(*m_best, source, level);
+      is_debugged || image_of(source, level) ? nullptr : better_than(*m_best, source, level);
   if (lowered) {
     m_best = lowered;
     if ((lowered->flags & abi::cpu_needs_int_ids) == 0) m_best_for_any_size = lowered;
@@ -282,13 +284,15 @@ cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level,
   max_group_size = abi::cpu_max_group_size;
   preferred_group_multiple = m_best->lanes;
   // Only fused products round alike in every variant.
-  if (!is_debugged && level >= first_vector_level && (lowered || has_image_for(source, level)))
+  if (!is_debugged && level >= first_vector_level && (lowered || image_of(source, level)))
     allow_variants({});
 }
 
-cpu_kernel::cpu_kernel(const cpu_kernel &general, const std::vector<std::string> &options)
+cpu_kernel::cpu_kernel(const cpu_kernel &general, const abi::cpu_image *embedded,
+                       const std::vector<std::string> &options)
     : kernel(general), memory_bytes(general.memory_bytes), own_stack_bytes(general.own_stack_bytes),
-      m_level(general.m_level), m_best(&lowered_image(*descriptor, m_level, options)),
+      m_level(general.m_level),
+      m_best(embedded ? embedded : &lowered_image(*descriptor, m_level, options)),
       m_best_for_any_size(m_best) {
   preferred_group_multiple = m_best->lanes;
   allow_variants(options);
@@ -324,8 +328,10 @@ const cpu_kernel &cpu_kernel::suited_to(const abi::launch_geometry &shape) const
   std::call_once(form.is_tried, [&] {
     std::vector<std::string> options{abi::cpu_row_option + ("=" + std::to_string(rows[0]))};
     if (is_single) options.push_back(abi::cpu_single_row_option + std::string("=1"));
+    const abi::cpu_image *const embedded =
+        rows[0] == 1 ? image_of(*descriptor, m_level, abi::image_format::cpu_column) : nullptr;
     try {
-      form.code.reset(new cpu_kernel(*this, options));
+      form.code.reset(new cpu_kernel(*this, embedded, options));
     } catch (const error &) { // NOLINT(bugprone-empty-catch): the general code serves any launch
     }
   });

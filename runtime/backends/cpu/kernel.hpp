@@ -17,7 +17,7 @@ public:
   /// Uses images up to x86-64 level `level`, and lowers the kernel if the program lacks that level.
   cpu_kernel(const abi::kernel_descriptor &source, unsigned level, std::uint64_t memory_bytes);
 
-  /// This kernel, or one that is lowered now for the launch's narrow rows. The choice depends only
+  /// This kernel, or its form for the launch's narrow rows. The choice depends only
   /// on the shape, so that a launch always gives the same bits. Thread-safe.
   const cpu_kernel &suited_to(const abi::launch_geometry &shape) const;
   const abi::cpu_image &image_for(const abi::launch_geometry &shape) const;
@@ -38,8 +38,10 @@ private:
     std::unique_ptr<cpu_kernel> code;
   };
 
-  /// Lowers `general` again with `options`. Throws a `backend::error` if that fails.
-  cpu_kernel(const cpu_kernel &general, const std::vector<std::string> &options);
+  /// Lowers `general` again with `options`, unless the program holds such an image. Throws a
+  /// `backend::error` if that fails.
+  cpu_kernel(const cpu_kernel &general, const abi::cpu_image *embedded,
+             const std::vector<std::string> &options);
   void allow_variants(std::vector<std::string> options);
 
   const unsigned m_level;
