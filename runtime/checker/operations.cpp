@@ -5,7 +5,6 @@
 #include "runtime/checker/threads.hpp"
 #include "runtime/checker/transfers.hpp"
 #include "support/process_wide.hpp"
-#include "support/system/thread_stack.hpp"
 
 #include <set>
 
@@ -131,14 +130,6 @@ private:
   inside_checker m_outside{false};
 };
 
-/// The thread's stack, which also holds its thread-local objects. Tasks that nothing orders take
-/// turns to use both.
-thread_stack own_stack() {
-  static constinit thread_local thread_stack known;
-  if (known.bytes == 0) known = thread_stack::of_this_thread();
-  return known;
-}
-
 class watched_operation final : public core::operation {
 public:
   watched_operation(std::unique_ptr<operation> work, std::shared_ptr<command> owner,
@@ -193,6 +184,8 @@ public:
     start(owner);
     host_thread task({owner.facts, task_lines::get().take(owner.knows)}, owner.knows);
     ++task.self.thread.serial;
+    // The stack also holds the thread-local objects. Tasks that nothing orders take turns with
+    // both.
     const thread_stack stack = own_stack();
     task.private_first = stack.first;
     task.private_last = stack.first + stack.bytes;
@@ -202,6 +195,7 @@ public:
       m_work->run(queue);
     }
     task.flush();
+    forget_dead_frames();
     pool_knowledge(task.knows);
     task.knows.forget_line(task.self.thread.line);
     // A line that is still at its first step has been released into no clock.

@@ -31,6 +31,7 @@ pthread_key_t key_for_ends() {
       const inside_checker inside;
       const std::unique_ptr<thread_start> own(static_cast<thread_start *>(start));
       own->state->flush();
+      forget_dead_frames();
       own->state->knows.learn(own->state->self.thread);
       own->state->cells = {};
       // Other keys' destructors may still run checked code.
@@ -92,6 +93,20 @@ void host_thread::acquire(const clock &from) {
   flush();
   knows.learn(from);
   pool_knowledge(knows);
+}
+
+thread_stack own_stack() {
+  static constinit thread_local thread_stack known;
+  if (known.bytes == 0) known = thread_stack::of_this_thread();
+  return known;
+}
+
+void forget_dead_frames() {
+  // The main thread's stack may have no limit.
+  constexpr std::size_t most_bytes = std::size_t{64} << 20;
+  const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  const std::size_t bytes = std::min(frame - own_stack().first, most_bytes);
+  forget_range(frame - bytes, bytes);
 }
 
 void release_into(std::uintptr_t address, const clock &knowledge) {

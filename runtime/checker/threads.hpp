@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/checker/window.hpp"
+#include "support/system/thread_stack.hpp"
 
 #include <utility>
 
@@ -59,6 +60,11 @@ public:
 private:
   static inline constinit thread_local host_thread *t_current = nullptr;
 };
+
+thread_stack own_stack();
+/// Forgets the accesses to this thread's stack beyond the caller's frame, which unrelated code will
+/// use next.
+void forget_dead_frames();
 
 // These pass knowledge through the mutex or atomic at `address`.
 void release_into(std::uintptr_t address, const clock &knowledge);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/core/checker.hpp"
+
 #include <sycl/handler.hpp>
 
 #include <new>
@@ -18,7 +20,10 @@ public:
   closure &operator=(const closure &) = delete;
   ~closure() {
     if (destroy) destroy(m_first);
-    if (m_first != m_inline) ::operator delete(m_first, m_alignment);
+    if (m_first != m_inline)
+      ::operator delete(m_first, m_alignment);
+    else if (sheaf::core::checker *const checker = sheaf::core::hooks::checker())
+      checker->recycles(m_inline, sizeof m_inline);
   }
 
   void *get() const noexcept { return m_first; }

@@ -322,8 +322,7 @@ int main() {
   profiling_times_are_in_order(digits);
   host_tasks_may_all_wait_for_each_other();
   a_host_task_may_submit_and_wait(digits);
-  // The checker takes stack and closure memory that these tasks reuse for shared.
-  if (!test::is_checked) many_host_tasks_may_wait_for_tasks_of_their_own();
+  many_host_tasks_may_wait_for_tasks_of_their_own();
   a_group_may_have_many_accessors();
   closures_are_gone_when_a_wait_returns();
   a_dying_queue_delivers_its_errors();
