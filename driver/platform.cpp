@@ -10,9 +10,12 @@ namespace sheaf::driver {
 namespace fs = std::filesystem;
 using llvm::Triple;
 
+platform::platform() : platform(llvm::sys::getProcessTriple()) {}
+
 // The pass plugin refuses kernels for every other platform.
 platform::platform(std::string_view triple) {
   const Triple target(Triple::normalize(triple));
+  is_aarch64 = target.isAArch64();
   has_microsofts_abi = target.isWindowsMSVCEnvironment();
   if (target.isX86_64() && target.isWindowsGNUEnvironment())
     folder = "x86_64-w64-mingw32";

@@ -10,13 +10,13 @@ namespace sheaf::driver {
 class platform {
 public:
   /// This machine's.
-  platform() = default;
+  platform();
   /// The value of --target=.
   explicit platform(std::string_view triple);
 
   bool is_other() const { return !folder.empty(); }
   bool is_windows() const { return folder.ends_with("mingw32"); }
-  bool is_arm() const { return folder.starts_with("aarch64"); }
+  bool is_arm() const { return is_aarch64; }
 
   /// The folder whose lib/ has the platform's libraries, in the installation at `root`.
   std::filesystem::path home(const std::filesystem::path &root) const;
@@ -26,6 +26,7 @@ public:
 
 private:
   std::string folder;
+  bool is_aarch64 = false;
   bool has_microsofts_abi = false;
 };
 

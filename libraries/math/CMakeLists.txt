@@ -18,7 +18,8 @@ sheaf_use_precompiled(math_headers sheaf-math)
 
 if(SHEAF_PLATFORM)
   set(kernel_compiler "${SHEAF_NATIVE_BUILD}/bin/sheaf++" --target=${SHEAF_PLATFORM})
-  set(kernel_compiler_parts sheaf_devicelib)
+  set(kernel_compiler_parts "${SHEAF_NATIVE_BUILD}/bin/sheaf++"
+      "${SHEAF_NATIVE_BUILD}/lib/sheaf/passes.so" sheaf_devicelib)
 else()
   set(kernel_compiler sheaf++)
   set(kernel_compiler_parts sheaf++ sheaf_frontend sheaf_passes sheaf_devicelib)

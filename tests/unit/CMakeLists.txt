@@ -4,7 +4,10 @@ endif()
 
 find_package(GTest)
 if(GTest_FOUND)
-  add_executable(cpu_limits_test cpu_limits_test.cpp cpu_partition_test.cpp x86_level_test.cpp)
+  add_executable(cpu_limits_test cpu_limits_test.cpp cpu_partition_test.cpp)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_sources(cpu_limits_test PRIVATE x86_level_test.cpp)
+  endif()
   set_target_properties(cpu_limits_test PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   target_link_libraries(cpu_limits_test PRIVATE sheaf_backend_cpu GTest::gtest_main)
