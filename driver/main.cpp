@@ -8,6 +8,7 @@
 #include "driver/supervisor.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 
 namespace {
 
@@ -82,6 +83,12 @@ int main(int argc, char **argv) try {
   continue_under_supervision();
   add_precompiled_header(asked, root);
   ask_for_machine_code(asked);
+  // Clang and the linker spend a tenth of a short build on faults in a heap that grows page by
+  // page.
+  setenv("GLIBC_TUNABLES",
+         "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:glibc.malloc.mmap_threshold=33554432:"
+         "glibc.malloc.trim_threshold=67108864",
+         /*overwrite=*/0);
   become(clang_command(asked, root));
 } catch (const std::exception &failure) {
   std::fprintf(stderr, "sheaf++: error: %s\n", failure.what());

@@ -281,23 +281,30 @@ void pool::stand_in(runner &self) noexcept {
   }
 }
 
-pool::borrowed_runner::borrowed_runner(pool &lender)
-    : m_lender(lender), m_runner(lender.m_first_spare.exchange(nullptr)) {
-  if (!m_runner) {
-    const std::lock_guard lock(lender.m_spares_mutex);
-    m_runner = lender.m_more_spares
-                   ? std::exchange(lender.m_more_spares, lender.m_more_spares->next_spare)
-                   : new runner(runner::role::waiter, 0, lender.m_size);
+runner *pool::take_spare() {
+  const std::lock_guard lock(m_spares_mutex);
+  return m_spares ? std::exchange(m_spares, m_spares->next_spare)
+                  : new runner(runner::role::waiter, 0, m_size);
+}
+
+pool::borrowed_runner::borrowed_runner(pool &lender) : m_lender(lender) {
+  const bool is_first = lender.m_waiters++ == 0;
+  try {
+    m_runner = is_first && lender.m_first_waiter ? lender.m_first_waiter : lender.take_spare();
+  } catch (...) {
+    --lender.m_waiters;
+    throw;
   }
-  ++lender.m_waiters;
+  m_is_spare = !is_first;
+  if (is_first) lender.m_first_waiter = m_runner;
 }
 
 pool::borrowed_runner::~borrowed_runner() {
-  --m_lender.m_waiters;
-  if (runner *const displaced = m_lender.m_first_spare.exchange(m_runner)) {
+  if (m_is_spare) {
     const std::lock_guard lock(m_lender.m_spares_mutex);
-    displaced->next_spare = std::exchange(m_lender.m_more_spares, displaced);
+    m_runner->next_spare = std::exchange(m_lender.m_spares, m_runner);
   }
+  --m_lender.m_waiters;
 }
 
 } // namespace sheaf::backend::cpu

@@ -64,7 +64,8 @@ public:
 
   private:
     pool &m_lender;
-    runner *m_runner;
+    runner *m_runner = nullptr;
+    bool m_is_spare = false;
   };
 
 private:
@@ -86,6 +87,7 @@ private:
   void wake(unsigned workers) noexcept;
   bool start_worker(unsigned seat) noexcept;
   void call_reserve() noexcept;
+  runner *take_spare();
 
   [[noreturn]] void work(runner &self) noexcept;
   [[noreturn]] void stand_in(runner &self) noexcept;
@@ -115,10 +117,10 @@ private:
   futex_word m_reserve = reserve_unstarted;
 
   alignas(false_sharing_bytes) std::atomic<int> m_waiters = 0;
-  /// Lets one waiter at a time borrow a runner without the lock.
-  std::atomic<runner *> m_first_spare = nullptr;
+  /// Belongs to the waiter that raised `m_waiters` from zero, which so needs no lock.
+  runner *m_first_waiter = nullptr;
   std::mutex m_spares_mutex;
-  runner *m_more_spares = nullptr;
+  runner *m_spares = nullptr;
 
   alignas(false_sharing_bytes) std::mutex m_listed_mutex;
   std::vector<listing> m_listed;

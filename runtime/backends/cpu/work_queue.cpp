@@ -88,21 +88,28 @@ void work_queue::wait(ticket goal) {
 }
 
 void work_queue::work_until(ticket goal, runner &waiter) noexcept {
-  ++m_waiters;
-  spin_budget budget(m_pool.waiter_spin_ticks());
-  while (done() < goal) {
-    if (runner *const current = owner()) {
-      if (help_owner(*current, goal, waiter))
+  // Only a thread that finds an owner has to ask it to give way.
+  if (!run_if_unowned(goal, waiter)) {
+    ++m_waiters;
+    for (spin_budget budget(m_pool.waiter_spin_ticks()); done() < goal;) {
+      runner *const current = owner();
+      if (!current)
+        run_if_unowned(goal, waiter);
+      else if (help_owner(*current, goal, waiter))
         budget.renew();
       else if (!budget.spin())
         sleep_towards(goal);
-    } else if (try_claim(waiter)) {
-      while (done() < goal) run_next(waiter);
-      release();
     }
+    --m_waiters;
   }
-  --m_waiters;
   if (done() < enqueued()) m_pool.ensure_watched();
+}
+
+bool work_queue::run_if_unowned(ticket goal, runner &waiter) noexcept {
+  if (!try_claim(waiter)) return false;
+  while (done() < goal) run_next(waiter);
+  release();
+  return true;
 }
 
 void work_queue::watch_until(ticket goal) noexcept {

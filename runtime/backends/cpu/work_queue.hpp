@@ -75,6 +75,7 @@ private:
 
   void publish();
   void work_until(ticket goal, runner &waiter) noexcept;
+  bool run_if_unowned(ticket goal, runner &waiter) noexcept;
   void watch_until(ticket goal) noexcept;
   bool help_owner(runner &owner, ticket goal, runner &waiter) noexcept;
   void sleep_towards(ticket goal) noexcept;

@@ -1,10 +1,13 @@
 #include "support/system/file.hpp"
 
+#include "support/system/huge_pages.hpp"
 #include "support/system/linux/file_status.hpp"
 
 #include <cerrno>
+#include <memory>
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -60,7 +63,13 @@ file_facts file::facts() const { return facts_in(status_of(*this)); }
 void file::touch() const { futimens(m_number, nullptr); }
 
 std::string file::read(std::size_t most) const {
-  std::string bytes(most, '\0');
+  std::string bytes;
+  bytes.reserve(most);
+  // Faulting in small pages would take longer than reading a precompiled header does.
+  void *first = bytes.data();
+  if (std::size_t room = most; std::align(huge_page_bytes, 4 * huge_page_bytes, first, room))
+    madvise(first, room / huge_page_bytes * huge_page_bytes, MADV_HUGEPAGE);
+  bytes.resize(most);
   std::size_t done = 0;
   while (done < most) {
     const ssize_t count = pread(m_number, bytes.data() + done, most - done, done);
