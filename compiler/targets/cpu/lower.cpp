@@ -35,7 +35,7 @@ constexpr const char *simplify_item =
     "instcombine<no-verify-fixpoint>";
 constexpr StringLiteral unroll_item =
     "loop(narrow-indvars,loop-deletion,loop-unroll-full),sroa,gvn,"
-    "memcpyopt,sccp,instcombine<no-verify-fixpoint>,dse,adce,"
+    "memcpyopt,sccp,instcombine<no-verify-fixpoint>,loop-mssa(licm,loop-deletion),dse,adce,"
     "simplifycfg<hoist-common-insts>,instcombine<no-verify-fixpoint>";
 
 constexpr StringLiteral tidy_entry =
@@ -209,6 +209,7 @@ private:
       fence_wide_shuffles(function, m_cpu);
       m_passes.run(function, "instsimplify,adce");
     }
+    fence_masked_loads(function, m_cpu);
     bound_expressions(function);
     flush_before_failures(function, m_cpu);
   }

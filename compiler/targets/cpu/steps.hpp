@@ -54,6 +54,7 @@ void limit_unrolling(llvm::Function &item);
 void unroll_crowded_loops(llvm::Function &entry, const spmd::target &processor);
 
 void shape_masked_accesses(llvm::Function &entry, const processor &cpu);
+void fence_masked_loads(llvm::Function &entry, const processor &cpu);
 void fence_wide_shuffles(llvm::Function &entry, const processor &cpu);
 void shape_gathers(llvm::Function &entry, const spmd::target &processor);
 
