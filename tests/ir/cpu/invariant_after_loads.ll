@@ -7,14 +7,18 @@
 ; CHECK-NOT: 4099
 
 define void @sheaf.kernel(ptr %closure) "sheaf-kind"="range" "sheaf-dimensions"="1"
-    "sheaf-closure"="16,8" {
+    "sheaf-closure"="24,8" {
 start:
   %from = load ptr, ptr %closure
   %second = getelementptr ptr, ptr %closure, i64 1
   %to = load ptr, ptr %second
   %item = call i64 @__sheaf_global_id(i32 0)
   %source = getelementptr i32, ptr %from, i64 %item
-  %destination = getelementptr i32, ptr %to, i64 %item
+  %third = getelementptr i64, ptr %closure, i64 2
+  %length = load i64, ptr %third
+  %right = add i64 %item, 1
+  %wrapped = urem i64 %right, %length
+  %destination = getelementptr i32, ptr %to, i64 %wrapped
   br label %again
 
 again:
