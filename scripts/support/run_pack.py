@@ -37,6 +37,7 @@ def run_test(program: Path, device: str, seconds: int) -> str:
 def run_tests(device: str, options: argparse.Namespace) -> bool:
     programs = sorted(PACK.glob("tests/*"))
     if device.startswith("cuda"):
+        programs = [each for each in programs if each.suffix != ".cpu"]
         programs += sorted(PACK.glob("examples/*"))
     programs = [program for program in programs if re.search(options.only, program.name)]
     with ThreadPoolExecutor(options.jobs) as pool:

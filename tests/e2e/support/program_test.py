@@ -112,8 +112,10 @@ def write_suppressions(test):
 def pack(test, folder, flags):
     if backends_of(test) and not {"native_cpu", "cuda"} & set(backends_of(test)):
         return lit.Test.Result(lit.Test.UNSUPPORTED)
+    # The pack's runner keeps such a program from the GPU.
+    suffix = ".cpu" if backends_of(test) and "cuda" not in backends_of(test) else ""
     for number, command in enumerate(compile_commands(test, shlex.split(flags))):
-        program = os.path.join(folder, f"{name_of(test)}.{number}")
+        program = os.path.join(folder, f"{name_of(test)}.{number}{suffix}")
         status, output = run([*command, "-o", program], test.config.environment)
         if status != 0:
             return lit.Test.Result(lit.Test.FAIL, output)
