@@ -83,8 +83,7 @@ int main(int argc, char **argv) try {
   continue_under_supervision();
   add_precompiled_header(asked, root);
   ask_for_machine_code(asked);
-  // Clang and the linker spend a tenth of a short build on faults in a heap that grows page by
-  // page.
+  // A tenth of a short build would go to faults in heaps that grow page by page.
   setenv("GLIBC_TUNABLES",
          "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:glibc.malloc.mmap_threshold=33554432:"
          "glibc.malloc.trim_threshold=67108864",

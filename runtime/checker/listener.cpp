@@ -140,12 +140,6 @@ class listener final : public core::checker {
     return true;
   }
 
-  void recycles(const void *first, std::size_t bytes) noexcept override {
-    const inside_checker inside;
-    if (host_thread *const self = host_thread::current_if_any()) self->flush();
-    forget_range(address_of(first), bytes);
-  }
-
   void freed_image(const void *first) noexcept override {
     const inside_checker inside;
     if (const std::shared_ptr<allocation> subject = owner_of(address_of(first)))

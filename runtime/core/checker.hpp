@@ -67,8 +67,6 @@ public:
 
   /// False if the call would free nothing, which has then been reported to the user.
   virtual bool free_usm(const void *first, std::uint64_t context) noexcept = 0;
-  /// Memory that the user's code has touched will serve another command, with no `free` between.
-  virtual void recycles(const void *first, std::size_t bytes) noexcept = 0;
 
 protected:
   ~checker() = default;

@@ -13,6 +13,9 @@
 
 namespace sheaf {
 
+/// Cleared, before the first command, for a tool that must see memory change hands.
+inline constinit bool keeps_spare_blocks = true;
+
 template <std::size_t Bytes> class spare_blocks {
 public:
   static void *take() {
@@ -44,6 +47,7 @@ private:
   };
 
   static bool watch_thread() noexcept {
+    if (!keeps_spare_blocks) return false;
     static const thread_end_hook hook(release);
     return t_spares.is_watched = hook.arm(&t_spares);
   }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "runtime/core/checker.hpp"
-
 #include <sycl/handler.hpp>
 
 #include <new>
@@ -20,10 +18,7 @@ public:
   closure &operator=(const closure &) = delete;
   ~closure() {
     if (destroy) destroy(m_first);
-    if (m_first != m_inline)
-      ::operator delete(m_first, m_alignment);
-    else if (sheaf::core::checker *const checker = sheaf::core::hooks::checker())
-      checker->recycles(m_inline, sizeof m_inline);
+    if (m_first != m_inline) ::operator delete(m_first, m_alignment);
   }
 
   void *get() const noexcept { return m_first; }

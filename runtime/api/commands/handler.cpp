@@ -271,4 +271,5 @@ event ext::oneapi::experimental::submit_profiling_tag(const queue &target) {
 void sheaf_attach_checker(sheaf::core::checker *attached) noexcept {
   sheaf::core::hooks::attach(*attached);
   sheaf::host_allocator::replacement = attached;
+  sheaf::keeps_spare_blocks = false;
 }

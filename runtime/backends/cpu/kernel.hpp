@@ -17,8 +17,8 @@ public:
   /// Uses images up to x86-64 level `level`, and lowers the kernel if the program lacks that level.
   cpu_kernel(const abi::kernel_descriptor &source, unsigned level, std::uint64_t memory_bytes);
 
-  /// This kernel, or its form for the launch's narrow rows. The choice depends only
-  /// on the shape, so that a launch always gives the same bits. Thread-safe.
+  /// This kernel, or its form for the launch's narrow rows. The choice depends only on the shape,
+  /// so that a launch always gives the same bits. Thread-safe.
   const cpu_kernel &suited_to(const abi::launch_geometry &shape) const;
   const abi::cpu_image &image_for(const abi::launch_geometry &shape) const;
 
