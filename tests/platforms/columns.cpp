@@ -2,7 +2,7 @@
 // for lowering, and run the general image.
 //
 // REQUIRES: aarch64-linux-gnu || x86_64-w64-mingw32
-// DEFINE: %{run} = env SHEAF_LOWERING_LOG=log %{launch}
+// DEFINE: %{run} = env SHEAF_CACHE_SIZE=0 SHEAF_LOWERING_LOG=log %{launch}
 // RUN: rm -rf %t && mkdir %t && cd %t && %build -fsycl-targets=native_cpu %s -o app.exe
 // RUN: %{run} ./app.exe 1 && test ! -e log
 // RUN: %{run} ./app.exe 2 && grep -q kernel log
