@@ -36,4 +36,6 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${SHEAF_OUTPUT}/lib")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME compiler)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+# Otherwise CMake pads the search path with empty entries, which mean the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)

@@ -24,6 +24,7 @@ if(Python3_FOUND)
   set_tests_properties(random_kernels PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
+set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)
 add_subdirectory(fuzz)
 add_subdirectory(level_zero)
 add_subdirectory(memory_order)

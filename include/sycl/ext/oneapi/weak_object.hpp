@@ -41,7 +41,7 @@ const owner_key &owner_of(const ext::oneapi::weak_object<Object> &weak) noexcept
 template <class A, class B> bool is_owned_before(const A &a, const B &b) noexcept {
   const owner_key &first = detail::owner_of(a), &second = detail::owner_of(b);
   return first.address == second.address ? first.shared.owner_before(second.shared)
-                                         : std::less<>()(first.address, second.address);
+                                         : std::less<const void *>()(first.address, second.address);
 }
 
 /// Commands have no weak counts. So all weak references to an event share one copy of it, and the
