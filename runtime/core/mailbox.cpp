@@ -1,6 +1,7 @@
 #include "runtime/core/mailbox.hpp"
 
 #include "runtime/core/host_threads.hpp"
+#include "runtime/core/timeline.hpp"
 #include "support/process_wide.hpp"
 
 #include <algorithm>
@@ -73,6 +74,39 @@ void mailbox::close() noexcept {
       if (each->m_heir.get() == this) add_letters(each->take_letters());
   }
   deliver_without_throwing();
+  // Nobody will ask again. The last of these calls finds every check due.
+  const std::lock_guard lock(m_checks_mutex);
+  for (const pending_check &each : m_checks)
+    each.end->watch([self = shared_from_this(), kept = each.end] { self->run_oldest_checks(); });
+}
+
+void mailbox::check_after(std::shared_ptr<milestone> end, std::function<void()> check) {
+  run_oldest_checks(); // They must not pile up in a program that never asks for errors.
+  const std::lock_guard lock(m_checks_mutex);
+  m_checks.push_back({std::move(end), std::move(check)});
+}
+
+void mailbox::run_oldest_checks() {
+  const std::lock_guard lock(m_checks_mutex);
+  for (; !m_checks.empty() && m_checks.front().end->poll(); m_checks.pop_front())
+    run(m_checks.front());
+}
+
+void mailbox::run(const pending_check &due) noexcept try {
+  if (!due.end->failure()) due.call();
+} catch (...) {
+  report(std::current_exception());
+}
+
+mailbox::check_list mailbox::run_due_checks() {
+  check_list done;
+  const std::lock_guard lock(m_checks_mutex);
+  for (auto next = m_checks.begin(); next != m_checks.end();)
+    if (const auto each = next++; each->end->poll()) {
+      run(*each);
+      done.splice(done.end(), m_checks, each);
+    }
+  return done;
 }
 
 void mailbox::deliver_without_throwing() noexcept {
@@ -82,6 +116,12 @@ void mailbox::deliver_without_throwing() noexcept {
     print_error("an async_handler threw while its queue or context was being destroyed",
                 std::current_exception());
   }
+}
+
+void mailbox::run_all_due_checks() {
+  check_list done;
+  const std::lock_guard lock(registry::get().mutex);
+  for (mailbox *const each : registry::get().alive) done.splice(done.end(), each->run_due_checks());
 }
 
 void mailbox::report_all_unheard() {
@@ -133,6 +173,8 @@ fault mailbox::undelivered_fault() {
 }
 
 void mailbox::deliver() {
+  if (postmark::in_use.load() == 0) return;
+  run_due_checks();
   std::vector<std::exception_ptr> errors;
   for (letter &next : take_letters()) errors.push_back(std::move(next.error));
   if (!errors.empty()) m_handler(std::move(errors));

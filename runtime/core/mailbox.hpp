@@ -6,12 +6,15 @@
 #include <atomic>
 #include <exception>
 #include <functional>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <set>
 #include <vector>
 
 namespace sheaf::core {
+
+class milestone;
 
 /// What went wrong. All the commands that fail because of it share the one object.
 using fault = std::shared_ptr<const backend::error>;
@@ -21,7 +24,7 @@ fault current_fault(const std::string &context);
 
 /// Thread-safe. A queue's mailbox outlives the queue for as long as one of its events does. A
 /// context that has a handler has a mailbox too, for the errors of its queues that have gone.
-class mailbox {
+class mailbox : public std::enable_shared_from_this<mailbox> {
 public:
   using handler = std::function<void(std::vector<std::exception_ptr>)>;
 
@@ -38,6 +41,9 @@ public:
   /// All the streams of a lost device find out, and only the first need say so. Drivers do not say
   /// which command was at fault, so the report names the last command that could be.
   void report_lost_device(const fault &cause, const char *last_command);
+  /// For an error that shows only in the results of work. No thread waits for that work: `check`
+  /// is called when errors are asked for after `end`, and what it throws is reported.
+  void check_after(std::shared_ptr<milestone> end, std::function<void()> check);
 
   /// The cause of a failure that the handler has not yet received, or null.
   fault undelivered_fault();
@@ -54,6 +60,8 @@ public:
 
   const std::shared_ptr<mailbox> &heir() const noexcept { return m_heir; }
 
+  /// At exit, while the drivers still work.
+  static void run_all_due_checks();
   /// At exit, for the errors of queues and contexts that were never destroyed.
   static void report_all_unheard();
 
@@ -75,6 +83,17 @@ private:
     postmark counted{};
   };
 
+  struct pending_check {
+    std::shared_ptr<milestone> end;
+    std::function<void()> call;
+    postmark counted{};
+  };
+  using check_list = std::list<pending_check>;
+
+  void run(const pending_check &due) noexcept;
+  void run_oldest_checks();
+  /// Returns them, since their commands may hold the last references to this mailbox.
+  check_list run_due_checks();
   void post(const fault &cause, const std::string &consequence);
 
   std::vector<letter> take_letters();
@@ -85,6 +104,9 @@ private:
   const std::shared_ptr<mailbox> m_heir;
   std::mutex m_mutex;
   std::vector<letter> m_letters;
+  /// Held while a check runs, so that no delivery misses its error. Taken before `m_mutex`.
+  std::mutex m_checks_mutex;
+  check_list m_checks;
   std::atomic<bool> m_holds_fault = false;
   const void *m_last_lost_device = nullptr;
   bool m_knows_own_device_is_lost = false;

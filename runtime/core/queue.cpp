@@ -252,6 +252,20 @@ command_ref queue::submit(std::unique_ptr<operation> work, const dependency_list
   return result;
 }
 
+command_ref queue::issue_if_ready(operation &work) {
+  SHEAF_ASSERT(work.runs_on == operation::place::stream && !work.has_user_objects);
+  command_ref result = make_command(work, {});
+  {
+    const std::lock_guard lock(m_mutex);
+    const dependency_list implied = implied_dependencies(true, barrier::none);
+    if (!can_issue_after(implied)) return {};
+    issue_at_once(*result, work, implied);
+    record_order(result, true, barrier::none);
+  }
+  note_submission();
+  return result;
+}
+
 void queue::track(const command_ref &subject, std::unique_ptr<backlog> pending) {
   pending->owner = shared_from_this();
   const std::lock_guard lock(m_tracked_mutex);

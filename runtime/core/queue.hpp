@@ -41,6 +41,9 @@ public:
   /// Sets an admitted command going. Separate from `admit`, so that no lock need be held.
   void start(const command_ref &admitted);
   command_ref submit(std::unique_ptr<operation> work, const dependency_list &dependencies);
+  /// As `submit` with no dependencies and no hooks, for work on a stream that cannot be kept. Null
+  /// if the command would have to be held.
+  command_ref issue_if_ready(operation &work);
 
   /// Waits for the commands submitted so far.
   void wait();

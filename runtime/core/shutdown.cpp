@@ -109,7 +109,9 @@ void before_static_objects(int status, void *) {
 
 void before_drivers(int status, void *) {
   before_static_objects(status, nullptr);
-  if (has_work_to_finish() && status == 0 && uses_driver.load()) ending::get().finish_all();
+  if (!has_work_to_finish()) return;
+  if (status == 0 && uses_driver.load()) ending::get().finish_all();
+  mailbox::run_all_due_checks();
 }
 
 void have_last_word(int status, void *) {

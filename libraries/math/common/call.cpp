@@ -40,6 +40,13 @@ std::array<void *, most_operands> locate(const std::vector<bound> &all, const Lo
 
 constexpr auto own_address = [](const auto &held) { return const_cast<std::byte *>(&held[0]); };
 
+void run_on(cuda_stream &stream, std::span<void *const> operands,
+            const std::function<void(const cuda_run &)> &work) {
+  const auto end = [](cuda_stream *used) { used->end_command(); };
+  const std::unique_ptr<cuda_stream, decltype(end)> in_use(&stream);
+  work(cuda_run(operands, stream));
+}
+
 } // namespace
 
 void routine::refuse(const std::string &problem) const {
@@ -124,19 +131,32 @@ sycl::event call::on_host(std::function<void(const host_run &)> work) {
   });
 }
 
-sycl::event call::on_cuda(std::function<void(const cuda_run &)> work) {
+std::optional<sycl::event>
+call::try_on_cuda_now(const std::function<void(const cuda_run &)> &work) {
+  if (!dependencies.empty() || m_keeps_work) return std::nullopt;
+  std::array<void *, most_operands> found{};
+  for (std::size_t index = 0; index < m_operands.size(); ++index) {
+    if (m_operands[index].given.buffer) return std::nullopt;
+    found.at(index) = m_operands[index].given.first;
+  }
+  return try_call_at_once(queue, name.name, [&](std::uintptr_t context, std::uintptr_t stream) {
+    run_on(
+        cuda_stream::of(std::bit_cast<CUctx_st *>(context), std::bit_cast<CUstream_st *>(stream)),
+        found, work);
+  });
+}
+
+sycl::event call::on_cuda_in_turn(std::function<void(const cuda_run &)> work) {
   constexpr auto cuda = sycl::backend::ext_oneapi_cuda;
   return submit([&](sycl::handler &group, std::vector<bound> all) {
-    group.ext_codeplay_enqueue_native_command(
-        [all = std::move(all), work = std::move(work)](const sycl::interop_handle &native) {
-          const auto end = [](cuda_stream *used) { used->end_command(); };
-          const std::unique_ptr<cuda_stream, decltype(end)> stream(
-              &cuda_stream::of(native.get_native_context<cuda>(), native.get_native_queue<cuda>()));
-          const auto device_address = [&](const auto &held) {
-            return std::bit_cast<void *>(native.get_native_mem<cuda>(held));
-          };
-          work(cuda_run(locate(all, device_address), *stream));
-        });
+    group.ext_codeplay_enqueue_native_command([all = std::move(all), work = std::move(work)](
+                                                  const sycl::interop_handle &native) {
+      const auto device_address = [&](const auto &held) {
+        return std::bit_cast<void *>(native.get_native_mem<cuda>(held));
+      };
+      run_on(cuda_stream::of(native.get_native_context<cuda>(), native.get_native_queue<cuda>()),
+             locate(all, device_address), work);
+    });
   });
 }
 

@@ -105,7 +105,10 @@ public:
   /// On any device. Unless that is the CPU, the operands are copied to the host and back.
   sycl::event on_host(std::function<void(const host_run &)> work);
   /// `work` only enqueues. It calls no SYCL function, since the queue is busy with it.
-  sycl::event on_cuda(std::function<void(const cuda_run &)> work);
+  template <class Work> sycl::event on_cuda(Work work) {
+    if (std::optional<sycl::event> done = try_on_cuda_now(std::cref(work))) return std::move(*done);
+    return on_cuda_in_turn(std::move(work));
+  }
   /// A command that only follows the dependencies, for a call with nothing to compute.
   sycl::event nothing();
 
@@ -122,6 +125,8 @@ private:
 
   std::size_t declare(const char *what, const operand &given, const footprint &touched, use how);
   template <class Enqueue> sycl::event submit(const Enqueue &enqueue);
+  std::optional<sycl::event> try_on_cuda_now(const std::function<void(const cuda_run &)> &work);
+  sycl::event on_cuda_in_turn(std::function<void(const cuda_run &)> work);
   std::vector<memory_use> uses_of(std::span<void *const> found) const;
 
   const sycl::backend m_backend;

@@ -1,4 +1,4 @@
-// Runs a call on NVIDIA: a native command for the work, and then a host task that reads `info`.
+// Runs a call on NVIDIA: a native command for the work, and then a check of `info`.
 #include "libraries/math/lapack/cuda_libraries.hpp"
 #include "libraries/math/lapack/run.hpp"
 #include "support/process_wide.hpp"
@@ -123,18 +123,25 @@ sycl::event run_on_cuda(call &command, batch given, command_arrays arrays, const
         try {
           enqueue(run, *all, arrays, infos.get());
         } catch (...) {
-          // The host task runs all the same, and must not find an earlier call's values.
+          // The check runs all the same, and must not find an earlier call's values.
           if (infos) std::fill_n(infos.get(), all->count, 0);
           throw;
         }
       });
   if (!infos) return solved;
+  const auto check = [all, infos, errors] {
+    const std::span each(infos.get(), all->count);
+    if (std::reduce(each.begin(), each.end(), 0, std::bit_or()) != 0) errors.report(*all, each);
+  };
+  if (errors.is_thrown_by_call()) {
+    solved.wait();
+    check();
+    return solved;
+  }
+  if (try_check_after(solved, check)) return solved;
   return command.queue.submit([&](sycl::handler &group) {
     group.depends_on(solved);
-    group.host_task([all, infos, errors] {
-      const std::span each(infos.get(), all->count);
-      if (std::reduce(each.begin(), each.end(), 0, std::bit_or()) != 0) errors.report(*all, each);
-    });
+    group.host_task(check);
     describe_command(group, {all->name.name});
   });
 }

@@ -42,6 +42,7 @@ constexpr const char *ptx =
                  "setp.lt.s64 %p, %row, %x; setp.gt.or.s64 %p, %row, %y, %p; @%p ret;\n"
                  "ld.u32 %a, [%from]; st.u32 [%to], %a;\n")
     SHEAF_KERNEL("sheaf_fill", "cvt.u32.u64 %a, %x; st.u32 [%to], %a;\n")
+    SHEAF_KERNEL("sheaf_widen", "ld.s32 %x, [%from]; st.u64 [%to], %x;\n")
     SHEAF_KERNEL("sheaf_list", "st.u64 [%to], %from;\n")
     // A real has %x bytes, and the imaginary part comes %y bytes later. The shifts drop the sign.
     SHEAF_KERNEL("sheaf_find_zeros",
@@ -77,6 +78,10 @@ void launch(cuda_stream &stream, const char *name, extent size, place to, place 
 
 void copy(cuda_stream &stream, const extent &size, const place &to, const place &from, band part) {
   launch(stream, "sheaf_copy", size, to, from, part.least, part.most);
+}
+
+void widen(cuda_stream &stream, const extent &size, const place &to, const place &from) {
+  launch(stream, "sheaf_widen", size, to, from);
 }
 
 void fill(cuda_stream &stream, const extent &size, const place &to, std::uint32_t word) {

@@ -43,6 +43,8 @@ struct band {
 };
 
 void copy(cuda_stream &stream, const extent &size, const place &to, const place &from, band = {});
+/// From integers of 32 bits, which `size` describes, to ones of 64.
+void widen(cuda_stream &stream, const extent &size, const place &to, const place &from);
 /// Stores `word` in every four bytes.
 void fill(cuda_stream &stream, const extent &size, const place &to, std::uint32_t word);
 /// Stores the address of each of `count` matrices.

@@ -17,7 +17,8 @@ public:
     const int lda = m_at[a].leading(), ldb = m_at[b].leading();
     using enum operation;
     switch (t.routine->does) {
-    case getrf: return store_pivots(factor_lu(m_work.dense(pivots())));
+    case getrf:
+      return widen(m_work.stream, pivots(), m_at[ipiv], factor_lu(m_work.dense(pivots())));
     case getrfnp: factor_lu({}); return m_work.check_diagonal(m_at[a], m_count, m_infos);
     case getrs:
     case getrsnp:
@@ -57,11 +58,6 @@ private:
     const place narrow = m_work.dense(pivots());
     copy(m_work.stream, pivots(), narrow, m_at[ipiv]);
     return narrow;
-  }
-
-  void store_pivots(const place &narrow) {
-    copy(m_work.stream, pivots(), m_at[ipiv], narrow);
-    fill(m_work.stream, pivots(), m_at[ipiv].shifted(sizeof(int)), 0);
   }
 
   place factor_lu(const place &narrow) {

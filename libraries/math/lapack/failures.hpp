@@ -15,6 +15,8 @@ public:
   explicit failures(bool is_thrown_by_call)
       : m_kept(is_thrown_by_call ? std::make_shared<std::exception_ptr>() : nullptr) {}
 
+  bool is_thrown_by_call() const noexcept { return m_kept != nullptr; }
+
   /// For the command. `infos` has one value for each problem.
   void report(const batch &all, std::span<const int> infos) const;
   /// For the call, once it has submitted the command.
