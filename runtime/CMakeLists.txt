@@ -13,7 +13,8 @@ include(${SHEAF_SYSTEM}.cmake)
 
 # A launch passes through many small functions of these files, so the linker optimises them together.
 set_source_files_properties(
-  api/commands/event.cpp api/commands/handler.cpp api/commands/queue.cpp api/kernels/launch.cpp
+  api/commands/event.cpp api/commands/handler.cpp api/commands/library_calls.cpp
+  api/commands/queue.cpp api/kernels/launch.cpp core/mailbox.cpp core/scheduler.cpp
   core/command.cpp core/device.cpp core/queue.cpp core/reclaimer.cpp core/shutdown.cpp
   core/timeline.cpp backends/cpu/kernel.cpp backends/cpu/pool.cpp backends/cpu/runner.cpp
   backends/cpu/stream.cpp backends/cpu/task_list.cpp backends/cpu/work_queue.cpp

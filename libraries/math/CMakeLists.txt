@@ -8,6 +8,12 @@ if(WIN32)
 else()
   # nodelete: commands that are under way, and the libraries' handles, outlive a dlclose.
   target_link_options(sheaf-math PRIVATE LINKER:-z,nodelete,-z,defs,--gc-sections,--exclude-libs,ALL)
+  # The vendor's code evicts this path from the caches, so each function on it costs a small call dear.
+  set_source_files_properties(
+    blas/cublas.cpp blas/elements.cpp blas/function.cpp blas/job.cpp blas/level1.cpp blas/level2.cpp
+    blas/level3.cpp common/call.cpp common/cuda_stream.cpp
+    PROPERTIES COMPILE_OPTIONS "-flto;-fno-semantic-interposition")
+  target_link_options(sheaf-math PRIVATE -flto -O3 LINKER:-Bsymbolic-functions)
 endif()
 set_target_properties(sheaf-math PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${SHEAF_SOVERSION})
 install(TARGETS sheaf-math LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT compiler)

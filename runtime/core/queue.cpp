@@ -252,7 +252,7 @@ command_ref queue::submit(std::unique_ptr<operation> work, const dependency_list
   return result;
 }
 
-command_ref queue::issue_if_ready(operation &work) {
+[[gnu::flatten]] command_ref queue::issue_if_ready(operation &work) {
   SHEAF_ASSERT(work.runs_on == operation::place::stream && !work.has_user_objects);
   command_ref result = make_command(work, {});
   {
