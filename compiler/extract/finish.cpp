@@ -250,6 +250,7 @@ void finish(Module &kernel, bool is_checked) {
   if (resolve_tangles(entry)) simplify_fully(entry);
   protect_closure(entry);
   simplify.run(entry);
+  kernel::group_memory_sites(entry);
   targets::settle_fast_math(entry);
   empty_virtual_tables(kernel);
   drop_unused_globals(kernel, entry);

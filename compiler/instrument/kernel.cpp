@@ -238,7 +238,7 @@ private:
     const std::uint64_t below =
         alignTo(kernel::group_memory_bytes(m_entry), abi::check_local_gap) + abi::check_local_gap;
     std::uint64_t end = 0;
-    for (CallInst *array : kernel::calls_to(m_entry, builtin::group_memory)) {
+    for (CallInst *array : kernel::group_memory_sites(m_entry)) {
       const std::uint64_t offset = alignTo(end, kernel::constant_argument(*array, 1));
       end = offset + kernel::constant_argument(*array, 0);
       b.SetInsertPoint(array);

@@ -136,6 +136,22 @@ SmallVector<CallInst *> calls_to(Function &function, builtin which) {
   return calls;
 }
 
+SmallVector<CallInst *> group_memory_sites(Function &entry) {
+  SmallVector<CallInst *> sites;
+  SmallDenseMap<std::uint64_t, CallInst *> by_number;
+  for (CallInst *call : calls_to(entry, builtin::group_memory)) {
+    const auto [first, is_new] = by_number.try_emplace(constant_argument(*call, 2), call);
+    if (is_new) {
+      sites.push_back(call);
+      continue;
+    }
+    first->second->moveBefore(entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    call->replaceAllUsesWith(first->second);
+    call->eraseFromParent();
+  }
+  return sites;
+}
+
 std::uint64_t constant_argument(const CallInst &call, unsigned index) {
   return cast<ConstantInt>(call.getArgOperand(index))->getZExtValue();
 }

@@ -54,7 +54,7 @@ std::uint32_t features_used(const Function &entry) {
 
 std::uint64_t group_memory_bytes(Function &entry) {
   std::uint64_t end = 0;
-  for (const CallInst *site : calls_to(entry, builtin::group_memory))
+  for (const CallInst *site : group_memory_sites(entry))
     end = alignTo(end, constant_argument(*site, 1)) + constant_argument(*site, 0);
   return end;
 }

@@ -195,7 +195,7 @@ SmallVector<CallInst *> calls_named(Function &function, StringRef name) {
 class local_memory {
 public:
   explicit local_memory(Function &neutral)
-      : m_sites(kernel::calls_to(neutral, builtin::group_memory)),
+      : m_sites(kernel::group_memory_sites(neutral)),
         m_accessors(kernel::calls_to(neutral, builtin::local_memory)),
         m_exchanges(calls_named(neutral, exchange_records)) {
     for (const CallInst *site : m_sites) {
