@@ -19,6 +19,12 @@ set_source_files_properties(
   core/timeline.cpp backends/cpu/kernel.cpp backends/cpu/pool.cpp backends/cpu/runner.cpp
   backends/cpu/stream.cpp backends/cpu/task_list.cpp backends/cpu/work_queue.cpp
   DIRECTORY api core backends/cpu PROPERTIES COMPILE_OPTIONS "${optimised_together}")
+if(SHEAF_WITH_CUDA)
+  set_source_files_properties(
+    backends/cuda/context.cpp backends/cuda/device.cpp backends/cuda/launch_plan.cpp
+    backends/cuda/stream.cpp backends/interface/activity.cpp
+    DIRECTORY backends/cuda backends/interface PROPERTIES COMPILE_OPTIONS "${optimised_together}")
+endif()
 target_link_options(sheaf PRIVATE -flto -O3)
 
 sheaf_use_precompiled(standard_headers sheaf_jit sheaf_core sheaf_trace)

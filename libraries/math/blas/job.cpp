@@ -112,7 +112,7 @@ coefficient job::factor(const char *name, const scalar &given) {
   return {given, declare(name, given.pointer, footprint(bytes_of(given.type)), use::read)};
 }
 
-slot job::vector(const char *name, const array &given, index n, const char *increment_name,
+[[gnu::flatten]] slot job::vector(const char *name, const array &given, index n, const char *increment_name,
                  index increment, use how) {
   if (increment == 0 && increment_name && n > 1)
     m_call.name.refuse(increment_name + std::string(" must not be 0"));
