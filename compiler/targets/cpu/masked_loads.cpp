@@ -1,10 +1,10 @@
 // For AVX-512, LLVM 22 folds a masked load into an instruction that has the same mask. It may then
 // take the load out again without the mask, so that lanes which are off read, and can fault. A
-// fence prevents the folding, and becomes no instruction.
+// fence prevents the folding.
 #include "compiler/targets/common/rewriting.hpp"
+#include "compiler/targets/cpu/fence.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
@@ -16,18 +16,12 @@ void fence_masked_loads(Function &entry, const processor &cpu) {
   const DataLayout &layout = entry.getDataLayout();
   for (IntrinsicInst *load : instructions_of<IntrinsicInst>(entry)) {
     if (load->getIntrinsicID() != Intrinsic::masked_load) continue;
-    Type *const type = load->getType();
     // LLVM widens a shorter load, which gives it a mask of its own.
-    const std::uint64_t bits = layout.getTypeSizeInBits(type);
-    if (bits % 32 != 0) continue;
+    if (layout.getTypeSizeInBits(load->getType()) % 32 != 0) continue;
 
     const SmallVector<Use *> uses(make_pointer_range(load->uses()));
     IRBuilder<> b(load->getNextNode());
-    Type *const plain = type->isPtrOrPtrVectorTy() ? layout.getIntPtrType(type) : type;
-    Type *const floats = FixedVectorType::get(b.getFloatTy(), bits / 32);
-    Value *const fenced = b.CreateArithmeticFence(
-        b.CreateBitCast(b.CreateBitOrPointerCast(load, plain), floats), floats);
-    Value *const result = b.CreateBitOrPointerCast(b.CreateBitCast(fenced, plain), type);
+    Value *const result = fenced(b, load);
     for (Use *use : uses) use->set(result);
   }
 }

@@ -2,10 +2,10 @@
 // those then form a vector of 128 bits, perhaps after a truncation, it picks an instruction of NEON
 // that cannot read such registers, and crashes. So the result fills a register, behind a fence.
 #include "compiler/targets/common/rewriting.hpp"
+#include "compiler/targets/cpu/fence.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/IRBuilder.h>
 
 using namespace llvm;
 
@@ -27,10 +27,7 @@ void fence_wide_shuffles(Function &entry, const processor &cpu) {
     IRBuilder<> b(shuffle);
     Value *const whole =
         b.CreateShuffleVector(shuffle->getOperand(0), shuffle->getOperand(1), mask);
-    Type *const floats = FixedVectorType::get(b.getFloatTy(), mask.size() * bits / 32);
-    Value *const fenced = b.CreateArithmeticFence(b.CreateBitCast(whole, floats), floats);
-    replace(*shuffle, b.CreateShuffleVector(b.CreateBitCast(fenced, whole->getType()),
-                                            createSequentialMask(0, count, 0)));
+    replace(*shuffle, b.CreateShuffleVector(fenced(b, whole), createSequentialMask(0, count, 0)));
   }
 }
 
