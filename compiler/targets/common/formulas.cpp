@@ -90,9 +90,8 @@ public:
   }
 
   /// For floats: x = n pi + r for a sine, and (n - 1/2) pi + r for a cosine, which are then both
-  /// (-1)^n sin(r). The library still gets the rare angles that three floats of pi cannot reduce.
+  /// (-1)^n sin(r).
   Value *sine(CallInst &call, bool is_cosine) {
-    constexpr double largest_angle = 0x1p16;
     Value *x = call.getArgOperand(0);
     Value *size = CreateUnaryIntrinsic(Intrinsic::fabs, x);
     Value *rounder = real(std::ldexp(1.5, m_fraction_bits));
@@ -112,7 +111,38 @@ public:
     Value *near = CreateBitCast(CreateXor(bits(fma(CreateFMul(r, square), tail, r)), sign), m_real);
     // The series ends a unit short of 1, and the cosine of zero has to be exact.
     if (is_cosine) near = CreateSelect(CreateFCmpOLT(size, real(0x1p-12)), real(1), near);
+    return unless_far(call, near);
+  }
 
+  /// For floats: x = n pi/2 + r. Both series are summed, so an angle's sine and cosine share all
+  /// but the last steps. They are interpolated at Chebyshev's nodes in r^2.
+  Value *sine_by_quarters(CallInst &call, bool is_cosine) {
+    constexpr double odd[] = {-0.166666646, 0.00833273416, -0.000195848606};
+    constexpr double even[] = {1, -0.5, 0.0416666501, -0.00138875578, 2.4459749e-05};
+    Value *r = call.getArgOperand(0);
+    Value *rounder = real(std::ldexp(1.5, m_fraction_bits));
+    Value *rounded = fma(r, real(2 * std::numbers::inv_pi), rounder);
+    Value *n = CreateFSub(rounded, rounder);
+    // The parts have one sign, and the cube is never -0, so that the sine of -0 is -0.
+    for (const double part : {0x1.921fb4p0, 0x1.4442dp-24, 0x1.84698ap-48})
+      r = fma(n, real(-part), r);
+    Value *square = CreateFMul(r, r);
+    Value *tail = series(square, std::size(odd), [&](int k) { return odd[k]; });
+    Value *sine = fma(fma(r, square, real(0)), tail, r);
+    Value *cosine = series(square, std::size(even), [&](int k) { return even[k]; });
+
+    Value *is_odd = CreateTrunc(bits(rounded), getInt1Ty());
+    if (is_cosine) std::swap(sine, cosine);
+    Value *quarters = CreateAdd(bits(rounded), integer(is_cosine));
+    Value *sign = CreateAnd(CreateShl(quarters, 30), 1U << 31);
+    return unless_far(
+        call, CreateBitCast(CreateXor(bits(CreateSelect(is_odd, cosine, sine)), sign), m_real));
+  }
+
+  /// The library still gets the rare angles that three floats of pi cannot reduce.
+  Value *unless_far(CallInst &call, Value *near) {
+    constexpr double largest_angle = 0x1p16;
+    Value *x = call.getArgOperand(0);
     BasicBlock *before = GetInsertBlock();
     Instruction *end =
         SplitBlockAndInsertIfThen(exceeds(x, largest_angle), &call, false,
@@ -225,6 +255,12 @@ Value *formula_for(formula_builder &own, CallInst &call, StringRef name) {
 CallInst *spell_out(CallInst &call, StringRef name) {
   formula_builder own(call, call.getType());
   if (Value *result = formula_for(own, call, name)) replace(call, result);
+  return own.far;
+}
+
+CallInst *spell_out_by_quarters(CallInst &call, bool is_cosine) {
+  formula_builder own(call, call.getType());
+  replace(call, own.sine_by_quarters(call, is_cosine));
   return own.far;
 }
 

@@ -11,4 +11,8 @@ namespace sheaf::targets {
 /// or null.
 llvm::CallInst *spell_out(llvm::CallInst &call, llvm::StringRef name);
 
+/// The same for a sine or cosine of a `float`, where selecting costs as little as arithmetic. An
+/// angle's second function is then nearly free.
+llvm::CallInst *spell_out_by_quarters(llvm::CallInst &call, bool is_cosine);
+
 } // namespace sheaf::targets

@@ -51,6 +51,7 @@ constexpr step steps[] = {
     {{}, "sheaf-ptx-pair-bfloat16", pair_bfloat16},
     {{}, "sheaf-ptx-select-atomics", select_atomics},
     {{}, "sheaf-ptx-int128", expand_int128_conversions},
+    {{}, "sheaf-ptx-conversions", narrow_conversions},
     {{}, "sheaf-ptx-indices", protect_wrapping_indices},
 };
 
@@ -67,7 +68,7 @@ constexpr StringLiteral before_libdevice =
 constexpr StringLiteral after_libdevice =
     "default<O3>,function(sheaf-ptx-hoist-alignment-tests,sheaf-ptx-closure-pointers,"
     "infer-address-spaces,sheaf-ptx-stepped-loops,sheaf-ptx-strides,sheaf-ptx-dot-products,"
-    "sheaf-ptx-pair-bfloat16,"
+    "sheaf-ptx-pair-bfloat16,sheaf-ptx-conversions,"
     "sheaf-ptx-select-shuffles,sheaf-ptx-select-atomics,sheaf-ptx-int128,sheaf-ptx-indices)";
 
 void run_pipeline(Module &module, TargetMachine &target, StringRef pipeline) {

@@ -80,15 +80,15 @@ Value *reciprocal_root(IRBuilder<> &build, CallInst &call) {
   return build.CreateIntrinsic(form, {call.getArgOperand(0)});
 }
 
-/// libdevice's sine is half as long again as the formula, and brings its code for huge angles to
-/// every call.
+/// libdevice's sine shares nothing with its cosine, and brings its code for huge angles to every
+/// call.
 void inline_sine(IntrinsicInst &call) {
   const Intrinsic::ID id = call.getIntrinsicID();
   if (!is_contained({Intrinsic::sin, Intrinsic::cos}, id) || !call.getType()->isFloatTy() ||
       call.hasApproxFunc())
     return;
   const StringRef name = id == Intrinsic::sin ? "sin" : "cos";
-  CallInst *far = spell_out(call, name);
+  CallInst *far = spell_out_by_quarters(call, id == Intrinsic::cos);
   IRBuilder<> build(far);
   auto *rare = cast<CallInst>(call_libdevice(build, name, far->getType(), far->getArgOperand(0)));
   rare->setIsNoInline();

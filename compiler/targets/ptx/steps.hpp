@@ -73,6 +73,7 @@ void mark_local_strides(llvm::Function &entry);
 void select_shuffles(llvm::Function &entry);
 void pair_bfloat16(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
+void narrow_conversions(llvm::Function &entry);
 void protect_wrapping_indices(llvm::Function &entry);
 /// Only from `first_with_wide_fetches` on, whose oldest PTX has them.
 void widen_fetches(llvm::Function &entry);
