@@ -5,6 +5,7 @@
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/kernel/subroutines.hpp"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -29,18 +30,20 @@ void keep_first_error(const DiagnosticInfo *info, void *errors) {
   info->print(printer);
 }
 
-/// Leaves straight-line strength reduction out for a long function, where its time is quadratic.
-/// LLVM offers no switch for that.
+/// Leaves passes out, for which LLVM offers only switches that hold for the whole process.
 class back_end_passes : public legacy::PassManager {
 public:
-  explicit back_end_passes(const Module &module)
-      : m_is_long(any_of(module, [](const Function &each) {
-          return each.getInstructionCount() > longest_reduced_function;
-        })) {}
+  explicit back_end_passes(const Module &module) {
+    for (const Function &each : module) {
+      // Straight-line strength reduction takes quadratic time.
+      if (each.getInstructionCount() > longest_reduced_function) m_unwanted.insert("slsr");
+      if (each.hasFnAttribute(keeps_indices_attribute)) m_unwanted.insert("loop-reduce");
+    }
+  }
 
   void add(Pass *pass) override {
     const PassInfo *known = Pass::lookupPassInfo(pass->getPassID());
-    if (m_is_long && known && known->getPassArgument() == "slsr")
+    if (known && m_unwanted.contains(known->getPassArgument()))
       delete pass;
     else
       legacy::PassManager::add(pass);
@@ -48,7 +51,7 @@ public:
 
 private:
   static constexpr unsigned longest_reduced_function = 3000;
-  bool m_is_long;
+  StringSet<> m_unwanted;
 };
 
 } // namespace

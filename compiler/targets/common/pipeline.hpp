@@ -36,6 +36,9 @@ void run_pipeline(llvm::PassBuilder &&builder, llvm::Module &module, llvm::Strin
 /// others that the kernel can afford, since a call costs a GPU more than it does a CPU.
 llvm::Error settle_subroutines(llvm::Function &kernel);
 
+/// On a function, it keeps the back end from turning the module's indices into running pointers.
+inline constexpr char keeps_indices_attribute[] = "sheaf-keeps-indices";
+
 /// Runs the back end. The result is meaningless if the back end reports an error to the module's
 /// context. The back end takes over `functions`, which may hold empty machine functions to fill.
 std::string emit(llvm::Module &module, llvm::TargetMachine &target, llvm::CodeGenFileType form,

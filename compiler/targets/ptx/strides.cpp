@@ -10,6 +10,7 @@
 //
 // Needs: optimised code with address spaces inferred, since the mark hides the value from LLVM.
 #include "compiler/targets/common/fast_math.hpp"
+#include "compiler/targets/common/pipeline.hpp"
 #include "compiler/targets/ptx/machine_code.hpp"
 #include "compiler/targets/ptx/steps.hpp"
 
@@ -107,8 +108,11 @@ void mark_local_strides(Function &entry) {
     has_strides |= mark_if_closure_field(*load, *entry.getArg(1), [&](User *user) {
       return is_exact || (user->getType()->isIntOrPtrTy() && !becomes_real(*user));
     });
+  if (!has_strides) return;
   // ptxas fuses what it is allowed to, and would choose anew for each set of strides.
-  if (has_strides) settle_fusion(entry);
+  settle_fusion(entry);
+  // LLVM would give each row a pointer of its own, whose alignment ptxas may then miss.
+  entry.addFnAttr(keeps_indices_attribute);
 }
 
 std::vector<stride> find_strides(StringRef text) {
