@@ -10,6 +10,7 @@
 #include "compiler/extract/lone_items.hpp"
 #include "compiler/extract/sharing.hpp"
 #include "compiler/extract/simplify.hpp"
+#include "compiler/extract/small_powers.hpp"
 #include "compiler/extract/specialization.hpp"
 #include "compiler/extract/tangles.hpp"
 #include "compiler/kernel/builtins.hpp"
@@ -232,6 +233,7 @@ void finish(Module &kernel, bool is_checked) {
     drop_hints(*code);
     hoist_fixed_allocas(*code);
     simplify_fully(*code);
+    multiply_out_small_powers(*code);
     if (code == &entry) continue;
     apply_alignment_promises(*code);
     settle_calls(*code);

@@ -136,6 +136,21 @@ std::uint32_t lanes_that_use(Instruction &value, unsigned depth = 0) {
   return lanes;
 }
 
+/// `up` and `down` leave the lanes at the `edge` their own values, so no select need do that.
+void drop_edge_selects(Value &received, Value &own, std::uint32_t edge) {
+  for (User *user : SmallVector<User *>(received.users())) {
+    Value *before = nullptr;
+    if (isa<BitCastInst>(user) && match(&own, m_BitCast(m_Value(before))))
+      drop_edge_selects(*user, *before, edge);
+    for (const bool keeps_own_if : {false, true})
+      if (auto *select = dyn_cast<SelectInst>(user);
+          select && select->getOperand(keeps_own_if ? 1 : 2) == &own &&
+          select->getOperand(keeps_own_if ? 2 : 1) == &received &&
+          (lanes_where(select->getCondition(), keeps_own_if) & ~edge) == 0)
+        select->replaceAllUsesWith(&received);
+  }
+}
+
 void select_shuffle(IntrinsicInst &indexed) {
   // A narrow sub-group's shuffle, or a program's own, may cut the warp into segments.
   if (!match(indexed.getArgOperand(3), m_SpecificInt(last_lane))) return;
@@ -158,10 +173,11 @@ void select_shuffle(IntrinsicInst &indexed) {
   if (down == 0) return;
   const std::uint32_t up = abi::ptx_sub_group_size - down;
   const std::uint32_t wrapping = whole_warp << up, users = lanes_that_use(indexed);
-  if ((users & wrapping) == 0)
-    use_mode(Intrinsic::nvvm_shfl_sync_down_i32, build.getInt32(down));
-  else if ((users & ~wrapping) == 0)
-    use_mode(Intrinsic::nvvm_shfl_sync_up_i32, build.getInt32(up));
+  const bool goes_down = (users & wrapping) == 0;
+  if (!goes_down && (users & ~wrapping) != 0) return;
+  drop_edge_selects(indexed, *indexed.getArgOperand(1), goes_down ? wrapping : ~wrapping);
+  use_mode(goes_down ? Intrinsic::nvvm_shfl_sync_down_i32 : Intrinsic::nvvm_shfl_sync_up_i32,
+           build.getInt32(goes_down ? down : up));
 }
 
 } // namespace

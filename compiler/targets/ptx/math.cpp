@@ -95,6 +95,20 @@ void inline_sine(IntrinsicInst &call) {
   replace(*far, rare);
 }
 
+/// Adding a half cannot round up to the next integer if the sum is rounded towards zero. LLVM's own
+/// code takes twice as long.
+void shorten_round(IntrinsicInst &call) {
+  Type *const type = call.getType();
+  if (call.getIntrinsicID() != Intrinsic::round || !(type->isFloatTy() || type->isDoubleTy()))
+    return;
+  IRBuilder<> build(&call);
+  Value *const x = call.getArgOperand(0);
+  Value *const sum =
+      build.CreateIntrinsic(type->isFloatTy() ? Intrinsic::nvvm_add_rz_f : Intrinsic::nvvm_add_rz_d,
+                            {x, build.CreateCopySign(ConstantFP::get(type, 0.5), x)});
+  replace(call, build.CreateUnaryIntrinsic(Intrinsic::trunc, sum));
+}
+
 } // namespace
 
 void prefer_math_intrinsics(Function &kernel) {
@@ -109,6 +123,7 @@ void prefer_math_intrinsics(Function &kernel) {
 
 void lower_math(Function &entry) {
   for (IntrinsicInst *call : instructions_of<IntrinsicInst>(entry)) inline_sine(*call);
+  for (IntrinsicInst *call : instructions_of<IntrinsicInst>(entry)) shorten_round(*call);
   call_math_library(entry, {call_libdevice, approximation});
 }
 

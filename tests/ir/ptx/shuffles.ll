@@ -24,7 +24,9 @@ define void @sheaf.kernel(ptr %closure) #0 {
   %has.below = icmp uge i32 %lane, 4
   %b = select i1 %has.below, i32 %sum, i32 %a
 
+; The instruction itself leaves the last lanes their own values.
 ; CHECK: shfl.sync.down.b32 {{.*}}, 2, 31, -1;
+; CHECK-NOT: selp
   %above = add i32 %lane, 2
   %from.above = call i32 @__sheaf_shuffle_u32(i32 %b, i32 %above)
   %has.above = icmp ult i32 %above, 32
