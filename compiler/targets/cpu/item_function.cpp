@@ -7,6 +7,7 @@
 #include <sheaf/abi/cpu.hpp>
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
@@ -257,7 +258,19 @@ void fold_fixed_queries(Function &kernel) {
     replace(*call, ConstantInt::get(call->getType(), size));
 }
 
+bool talks_through_volatile(Function &kernel) {
+  const auto is_shared_write = [](const Instruction &each) {
+    const auto *store = dyn_cast<StoreInst>(&each);
+    return store && store->isVolatile() &&
+           !isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand()));
+  };
+  return any_of(instructions(kernel), is_shared_write) &&
+         !(kernel::calls_to(kernel, builtin::local_memory).empty() &&
+           kernel::calls_to(kernel, builtin::group_memory).empty());
+}
+
 bool uses_sub_groups(Function &kernel) {
+  if (talks_through_volatile(kernel)) return true;
   return any_of(instructions(kernel), [](const Instruction &instruction) {
     const std::optional<builtin> called = kernel::builtin_called_by(instruction);
     return called && is_contained({builtin::sub_group_id, builtin::sub_group_local_id,

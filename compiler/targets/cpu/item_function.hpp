@@ -57,6 +57,9 @@ struct item_function {
 /// Answers the queries whose result is fixed on a CPU. Dead code should be removed afterwards.
 void fold_fixed_queries(llvm::Function &kernel);
 
+/// Code from CUDA ends a reduction in local memory with `volatile` in place of barriers, since a
+/// warp runs in step. That counts as a use of sub-groups.
+bool talks_through_volatile(llvm::Function &kernel);
 bool uses_sub_groups(llvm::Function &kernel);
 
 /// Whether `merges_groups` may be set. Dead code should have been removed.

@@ -235,7 +235,8 @@ private:
 } // namespace
 
 bool wants_steps(Function &kernel) {
-  return !kernel::calls_to(kernel, kernel::builtin::sub_group_barrier).empty();
+  return !kernel::calls_to(kernel, kernel::builtin::sub_group_barrier).empty() ||
+         talks_through_volatile(kernel);
 }
 
 std::string symbol_of(StringRef kernel_name, unsigned level) {
