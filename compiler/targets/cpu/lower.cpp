@@ -9,6 +9,7 @@
 #include "compiler/targets/common/group_sums.hpp"
 #include "compiler/targets/common/math.hpp"
 #include "compiler/targets/common/odd_accesses.hpp"
+#include "compiler/targets/common/reconvergence.hpp"
 #include "compiler/targets/common/shared_math.hpp"
 #include "compiler/targets/common/tensor_cores.hpp"
 #include "compiler/targets/cpu/processor.hpp"

@@ -20,7 +20,6 @@ void describe_work_item(llvm::Function &kernel);
 /// For a debugger, once barriers are returns. Stepping out of a work-item stops there.
 void mark_ends_of_turns(llvm::Function &item);
 
-void add_reconvergence(llvm::Function &kernel);
 void expand_collectives(llvm::Function &kernel);
 
 /// Before vectorising: atomics on local memory concern one thread, and other atomics concern all

@@ -7,6 +7,7 @@
 #include "compiler/targets/common/int128.hpp"
 #include "compiler/targets/common/odd_accesses.hpp"
 #include "compiler/targets/common/pipeline.hpp"
+#include "compiler/targets/common/reconvergence.hpp"
 #include "compiler/targets/common/shared_math.hpp"
 #include "compiler/targets/ptx/loops.hpp"
 #include "compiler/targets/ptx/machine.hpp"
@@ -146,6 +147,7 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   decline_group_sums(kernel::entry_of(module));
   lower_tensor_cores(kernel::entry_of(module), how.architecture);
   lower_bfloat16(kernel::entry_of(module), how.architecture);
+  add_reconvergence(kernel::entry_of(module));
   unsigned flags = 0;
   if (!has_ptx && gains_by_stacking(kernel::entry_of(module))) flags |= abi::ptx_stacks_groups;
   run_pipeline(module, **target, on_neutral_kernel);

@@ -1,15 +1,6 @@
-// Makes the work-items of scalar code wait for each other where a GPU's would come together again.
-//
-//   if (id < n) slots[id] = part[id];
-//                                               <- a barrier is added
-//   if (id + 1 < n) slots[id] += slots[id + 1];
-//   sub_group_barrier();
-//
-// Code such as Kokkos's reductions leaves that barrier out, and work-item 0 would read its
-// neighbour's slot too early. A barrier is safe in any block that runs exactly when the program's
-// own barrier does.
+#include "compiler/targets/common/reconvergence.hpp"
+
 #include "compiler/kernel/builtins.hpp"
-#include "compiler/targets/cpu/steps.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -20,7 +11,7 @@
 using namespace llvm;
 using sheaf::kernel::builtin;
 
-namespace sheaf::targets::cpu {
+namespace sheaf::targets {
 namespace {
 
 /// Another barrier ends the search. So does what may release a lock, since its holder must not stop
@@ -73,4 +64,4 @@ void add_reconvergence(Function &kernel) {
     barrier->clone()->insertBefore(block->getFirstInsertionPt());
 }
 
-} // namespace sheaf::targets::cpu
+} // namespace sheaf::targets
