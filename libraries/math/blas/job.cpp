@@ -112,8 +112,8 @@ coefficient job::factor(const char *name, const scalar &given) {
   return {given, declare(name, given.pointer, footprint(bytes_of(given.type)), use::read)};
 }
 
-[[gnu::flatten]] slot job::vector(const char *name, const array &given, index n, const char *increment_name,
-                 index increment, use how) {
+[[gnu::flatten]] slot job::vector(const char *name, const array &given, index n,
+                                  const char *increment_name, index increment, use how) {
   if (increment == 0 && increment_name && n > 1)
     m_call.name.refuse(increment_name + std::string(" must not be 0"));
   if (n <= 1) increment = 1;
