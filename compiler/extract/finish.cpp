@@ -233,10 +233,10 @@ void finish(Module &kernel, bool is_checked) {
     drop_hints(*code);
     hoist_fixed_allocas(*code);
     simplify_fully(*code);
-    multiply_out_small_powers(*code);
     if (code == &entry) continue;
     apply_alignment_promises(*code);
     settle_calls(*code);
+    multiply_out_small_powers(*code);
   }
   mark_pure_subroutines(entry);
 
@@ -247,12 +247,13 @@ void finish(Module &kernel, bool is_checked) {
   lower_atomic_builtins(entry);
   if (answer_as_lone_item(entry)) simplify_fully(entry);
   settle_calls(entry);
+  multiply_out_small_powers(entry);
   lower_hierarchy(entry);
   if (resolve_address_spaces(entry)) simplify_fully(entry);
   if (resolve_tangles(entry)) simplify_fully(entry);
   protect_closure(entry);
   simplify.run(entry);
-  kernel::group_memory_sites(entry);
+  kernel::merge_group_memory_calls(entry);
   targets::settle_fast_math(entry);
   empty_virtual_tables(kernel);
   drop_unused_globals(kernel, entry);

@@ -1,5 +1,6 @@
 #include "compiler/extract/small_powers.hpp"
 
+#include "compiler/targets/common/math.hpp"
 #include "compiler/targets/common/rewriting.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -9,23 +10,10 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace sheaf::extract {
-namespace {
-
-bool is_power(const CallInst &call) {
-  const Function *callee = call.getCalledFunction();
-  if (!callee || !callee->isDeclaration() || call.arg_size() != 2) return false;
-  const Type *type = call.getType();
-  if ((!type->isFloatTy() && !type->isDoubleTy()) || call.getArgOperand(0)->getType() != type)
-    return false;
-  return callee->getIntrinsicID() == Intrinsic::pow ||
-         callee->getName() == (type->isFloatTy() ? "powf" : "pow");
-}
-
-} // namespace
 
 void multiply_out_small_powers(Function &code) {
   for (CallInst *call : targets::instructions_of<CallInst>(code)) {
-    if (!is_power(*call)) continue;
+    if (targets::math_function_name(*call) != "pow") continue;
     const auto has_exponent = [&](double n) {
       return match(call->getArgOperand(1), m_SpecificFP(n));
     };

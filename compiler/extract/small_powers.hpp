@@ -1,6 +1,5 @@
 // Turns squares, cubes and fourth powers into products, which are within 3 ULP of the 16 that SYCL
-// allows, and cost a fiftieth of the call. It comes before the targets, so that all give one
-// result.
+// allows. It comes before the targets, so that all give one result.
 //   call double @pow(double %x, double 3.0)   =>   fmul (fmul %x, %x), %x
 #pragma once
 

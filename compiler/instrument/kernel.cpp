@@ -235,10 +235,11 @@ private:
 
   /// The checker cannot tell an array on the stack from private memory.
   void move_group_memory() {
+    kernel::merge_group_memory_calls(m_entry);
     const std::uint64_t below =
         alignTo(kernel::group_memory_bytes(m_entry), abi::check_local_gap) + abi::check_local_gap;
     std::uint64_t end = 0;
-    for (CallInst *array : kernel::group_memory_sites(m_entry)) {
+    for (CallInst *array : kernel::calls_to(m_entry, builtin::group_memory)) {
       const std::uint64_t offset = alignTo(end, kernel::constant_argument(*array, 1));
       end = offset + kernel::constant_argument(*array, 0);
       b.SetInsertPoint(array);

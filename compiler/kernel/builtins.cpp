@@ -136,20 +136,15 @@ SmallVector<CallInst *> calls_to(Function &function, builtin which) {
   return calls;
 }
 
-SmallVector<CallInst *> group_memory_sites(Function &entry) {
-  SmallVector<CallInst *> sites;
-  SmallDenseMap<std::uint64_t, CallInst *> by_number;
+void merge_group_memory_calls(Function &entry) {
+  SmallDenseMap<std::uint64_t, CallInst *> by_site;
   for (CallInst *call : calls_to(entry, builtin::group_memory)) {
-    const auto [first, is_new] = by_number.try_emplace(constant_argument(*call, 2), call);
-    if (is_new) {
-      sites.push_back(call);
-      continue;
-    }
+    const auto [first, is_new] = by_site.try_emplace(constant_argument(*call, 2), call);
+    if (is_new) continue;
     first->second->moveBefore(entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     call->replaceAllUsesWith(first->second);
     call->eraseFromParent();
   }
-  return sites;
 }
 
 std::uint64_t constant_argument(const CallInst &call, unsigned index) {

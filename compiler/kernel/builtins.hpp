@@ -71,8 +71,8 @@ std::optional<builtin> builtin_called_by(const llvm::Value &value);
 llvm::Function *declare(llvm::Module &module, builtin which);
 
 llvm::SmallVector<llvm::CallInst *> calls_to(llvm::Function &function, builtin which);
-/// One `group_memory` call for each site. It first merges the copies that LLVM's passes have made.
-llvm::SmallVector<llvm::CallInst *> group_memory_sites(llvm::Function &entry);
+/// Leaves one `group_memory` call for each site, where LLVM's passes have made copies.
+void merge_group_memory_calls(llvm::Function &entry);
 
 /// The value of an argument that the contract requires to be constant, such as an axis.
 std::uint64_t constant_argument(const llvm::CallInst &call, unsigned index);

@@ -5,6 +5,7 @@
 
 #include <sheaf/abi/kernel.hpp>
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -54,8 +55,10 @@ std::uint32_t features_used(const Function &entry) {
 
 std::uint64_t group_memory_bytes(Function &entry) {
   std::uint64_t end = 0;
-  for (const CallInst *site : group_memory_sites(entry))
-    end = alignTo(end, constant_argument(*site, 1)) + constant_argument(*site, 0);
+  SmallDenseSet<std::uint64_t> sites;
+  for (const CallInst *call : calls_to(entry, builtin::group_memory))
+    if (sites.insert(constant_argument(*call, 2)).second)
+      end = alignTo(end, constant_argument(*call, 1)) + constant_argument(*call, 0);
   return end;
 }
 

@@ -50,6 +50,10 @@ unsigned choose_lanes(const shape_analysis &shapes, const target &processor);
 /// ids alone, as in a transposition.
 bool walks_down_columns(const shape_analysis &shapes, const target &processor);
 
+/// Whether every lane changes one place in shared memory in the same way, without an atomic. On a
+/// GPU that counts once for each sub-group.
+bool all_lanes_update_one_place(const shape_analysis &shapes);
+
 /// How many times faster than scalar code a work-item is expected to run.
 double estimate_speedup(const shape_analysis &shapes, const target &processor);
 

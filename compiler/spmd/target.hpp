@@ -7,6 +7,8 @@
 
 namespace llvm {
 class CallInst;
+class IRBuilderBase;
+class Value;
 } // namespace llvm
 
 namespace sheaf::spmd {
@@ -25,6 +27,10 @@ struct target {
   bool has_gathers = true;
   /// Finds the widest function of at most `lanes` lanes that can replace a call, if there is one.
   std::function<std::optional<vector_function>(const llvm::CallInst &, unsigned lanes)> vector_math;
+  /// Gives each lane the element of `values`, which has 32 or 64 bits, that `lanes` names for it.
+  /// Null if the processor has no quicker way than through memory.
+  std::function<llvm::Value *(llvm::IRBuilderBase &, llvm::Value *values, llvm::Value *lanes)>
+      permute;
 };
 
 } // namespace sheaf::spmd

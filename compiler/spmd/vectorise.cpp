@@ -19,6 +19,8 @@ namespace {
 /// A batch's private memory lives on the stack of whichever thread runs it.
 constexpr std::uint64_t largest_batch_memory = std::uint64_t{512} * 1024;
 constexpr unsigned trial_lanes = 16;
+/// The default size of a sub-group, too.
+constexpr unsigned widest_batch = 32;
 /// If a row's bytes are a power of two, a whole column competes for this many places in a cache.
 constexpr unsigned cache_ways = 8;
 constexpr std::size_t most_blocks_for_mem2reg = 1000;
@@ -54,11 +56,13 @@ outcome vectorise(Function &item, const request &wanted, const target &processor
     if (walks_columns) lanes = std::min(lanes, cache_ways);
     // Before they are spread, private arrays look uniform, and so cheaper than they are.
     if (bytes != 0) lanes = std::min(lanes, trial_lanes);
+    if (bytes * widest_batch <= largest_batch_memory && all_lanes_update_one_place(trial))
+      lanes = widest_batch;
   }
   if (bytes * lanes > largest_batch_memory)
     return {1, formatv("each work-item needs {0} bytes of private memory", bytes),
             place_of_private_memory(item)};
-  SHEAF_ASSERT(isPowerOf2_32(lanes) && lanes <= 32);
+  SHEAF_ASSERT(isPowerOf2_32(lanes) && lanes <= widest_batch);
   spread_private_memory(item, lanes);
 
   if (lanes >= least_lanes_for_blocks)

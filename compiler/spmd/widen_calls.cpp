@@ -25,6 +25,9 @@ lane_value widen_shuffle(lane_builder &b, Value *source, Value *lane) {
   if (auto *fixed = dyn_cast<ConstantDataVector>(lanes))
     return {.vector = b.CreateShuffleVector(values, PoisonValue::get(values->getType()), fixed)};
 
+  lanes = b.CreateAnd(b.CreateFreeze(b.vector(lane)), b.lanes - 1);
+  if (Value *permuted = b.processor.permute(b, values, lanes)) return {.vector = permuted};
+
   Type *element = source->getType();
   const Align alignment(element->getIntegerBitWidth() / 8);
   Value *table = b.temporary(ArrayType::get(values->getType(), 2));
@@ -35,7 +38,6 @@ lane_value widen_shuffle(lane_builder &b, Value *source, Value *lane) {
     Value *start = b.CreateGEP(element, table, first_source());
     return {.vector = b.CreateAlignedLoad(values->getType(), start, alignment)};
   }
-  lanes = b.CreateAnd(b.CreateFreeze(b.vector(lane)), b.lanes - 1);
   return {.vector = b.CreateMaskedGather(values->getType(), b.CreateGEP(element, table, lanes),
                                          alignment)};
 }

@@ -237,6 +237,17 @@ void settle_contraction(Function &kernel, bool fuses_halves) {
   }
 }
 
+StringRef math_function_name(const CallInst &call) {
+  const Function *callee = call.getCalledFunction();
+  const bool is_float = call.getType()->isFloatTy();
+  if (!callee || !call.doesNotAccessMemory() || (!is_float && !call.getType()->isDoubleTy()))
+    return "";
+  StringRef name = callee->getName();
+  if (name.consume_front("llvm.")) return name.split('.').first;
+  if (is_float) name.consume_back("f");
+  return name;
+}
+
 void name_math_by_intrinsics(Function &kernel) {
   for (CallInst *call : instructions_of<CallInst>(kernel)) {
     if (!call->getType()->isFloatingPointTy()) continue;

@@ -19,6 +19,10 @@ struct math_library {
 /// with fused instructions for `float` and `double`.
 void settle_contraction(llvm::Function &kernel, bool fuses_halves);
 
+/// "sin" for `sin`, `sinf` and `llvm.sin.f32`. Empty unless the call is pure and yields a float or
+/// a double.
+llvm::StringRef math_function_name(const llvm::CallInst &call);
+
 /// Names C functions by their LLVM intrinsics, which the optimiser can fold.
 void name_math_by_intrinsics(llvm::Function &kernel);
 

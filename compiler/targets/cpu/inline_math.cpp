@@ -6,6 +6,7 @@
 // Needs: fused multiply-add. The exponentials, logarithms and `pow` are within 2 ULP.
 #include "compiler/targets/common/fast_math.hpp"
 #include "compiler/targets/common/formulas.hpp"
+#include "compiler/targets/common/math.hpp"
 #include "compiler/targets/common/rewriting.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 #include "compiler/targets/cpu/vector_math.hpp"

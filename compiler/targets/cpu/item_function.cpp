@@ -35,10 +35,14 @@ bool uses_any(const Function &item, std::initializer_list<unsigned> parameters) 
   return any_of(parameters, [&](unsigned position) { return !item.getArg(position)->use_empty(); });
 }
 
+bool has_local_memory(Function &kernel) {
+  return !kernel::calls_to(kernel, builtin::local_memory).empty() ||
+         !kernel::calls_to(kernel, builtin::group_memory).empty();
+}
+
 /// Whether the work-items of a group have anything in common but their ids.
 bool shares_within_groups(Function &kernel) {
-  const builtin signs[] = {builtin::group_barrier, builtin::local_memory, builtin::group_memory};
-  return any_of(signs, [&](builtin sign) { return !kernel::calls_to(kernel, sign).empty(); });
+  return has_local_memory(kernel) || !kernel::calls_to(kernel, builtin::group_barrier).empty();
 }
 
 class item_builder {
@@ -258,19 +262,17 @@ void fold_fixed_queries(Function &kernel) {
     replace(*call, ConstantInt::get(call->getType(), size));
 }
 
-bool talks_through_volatile(Function &kernel) {
-  const auto is_shared_write = [](const Instruction &each) {
-    const auto *store = dyn_cast<StoreInst>(&each);
-    return store && store->isVolatile() &&
-           !isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand()));
-  };
-  return any_of(instructions(kernel), is_shared_write) &&
-         !(kernel::calls_to(kernel, builtin::local_memory).empty() &&
-           kernel::calls_to(kernel, builtin::group_memory).empty());
+SmallVector<StoreInst *> volatile_messages(Function &kernel) {
+  if (!has_local_memory(kernel)) return {};
+  SmallVector<StoreInst *> stores = instructions_of<StoreInst>(kernel);
+  erase_if(stores, [](const StoreInst *each) {
+    return !each->isVolatile() || isa<AllocaInst>(getUnderlyingObject(each->getPointerOperand()));
+  });
+  return stores;
 }
 
 bool uses_sub_groups(Function &kernel) {
-  if (talks_through_volatile(kernel)) return true;
+  if (!volatile_messages(kernel).empty()) return true;
   return any_of(instructions(kernel), [](const Instruction &instruction) {
     const std::optional<builtin> called = kernel::builtin_called_by(instruction);
     return called && is_contained({builtin::sub_group_id, builtin::sub_group_local_id,

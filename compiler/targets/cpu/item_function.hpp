@@ -5,6 +5,7 @@
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/targets/cpu/lower.hpp"
 
+#include <llvm/IR/Instructions.h>
 #include <llvm/Support/Alignment.h>
 
 namespace sheaf::targets::cpu {
@@ -58,8 +59,8 @@ struct item_function {
 void fold_fixed_queries(llvm::Function &kernel);
 
 /// Code from CUDA ends a reduction in local memory with `volatile` in place of barriers, since a
-/// warp runs in step. That counts as a use of sub-groups.
-bool talks_through_volatile(llvm::Function &kernel);
+/// warp runs in step. These are its stores, which count as a use of sub-groups.
+llvm::SmallVector<llvm::StoreInst *> volatile_messages(llvm::Function &kernel);
 bool uses_sub_groups(llvm::Function &kernel);
 
 /// Whether `merges_groups` may be set. Dead code should have been removed.

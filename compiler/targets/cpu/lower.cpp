@@ -237,7 +237,7 @@ private:
 
 bool wants_steps(Function &kernel) {
   return !kernel::calls_to(kernel, kernel::builtin::sub_group_barrier).empty() ||
-         talks_through_volatile(kernel);
+         !volatile_messages(kernel).empty();
 }
 
 std::string symbol_of(StringRef kernel_name, unsigned level) {

@@ -1,5 +1,6 @@
 #include "compiler/targets/cpu/processor.hpp"
 
+#include "compiler/targets/cpu/permutes.hpp"
 #include "compiler/targets/cpu/vector_math.hpp"
 
 #include <llvm/IR/Module.h>
@@ -95,14 +96,16 @@ void processor::claim(Function &function) const {
 }
 
 spmd::target processor::for_vectoriser() const {
-  return {.register_bits = register_bits(),
-          .register_count = is_arm() || level == 4 ? 32U : 16U,
-          .has_mask_registers = level == 4,
-          // LLVM uses SVE's gathers only for vectors that are wider than NEON's.
-          .has_gathers = !is_arm() || level == 4,
-          .vector_math = [cpu = *this](const CallInst &call, unsigned lanes) {
-            return find_vector_math(call, lanes, cpu);
-          }};
+  return {
+      .register_bits = register_bits(),
+      .register_count = is_arm() || level == 4 ? 32U : 16U,
+      .has_mask_registers = level == 4,
+      // LLVM uses SVE's gathers only for vectors that are wider than NEON's.
+      .has_gathers = !is_arm() || level == 4,
+      .vector_math = [cpu = *this](const CallInst &call,
+                                   unsigned lanes) { return find_vector_math(call, lanes, cpu); },
+      .permute = [cpu = *this](IRBuilderBase &b, Value *values,
+                               Value *lanes) { return permute(b, values, lanes, cpu); }};
 }
 
 } // namespace sheaf::targets::cpu

@@ -142,6 +142,11 @@ void clear_at_start(Function &kernel, std::uint32_t site) {
 
 void expand_collectives(Function &kernel) {
   const unsigned size = kernel::read_properties(kernel).sub_group_size();
+  // All of a sub-group reads before any of it writes, and all writes before any reads again.
+  for (StoreInst *message : volatile_messages(kernel)) {
+    exchange_builder(message).pause();
+    exchange_builder(message->getNextNode()).pause();
+  }
   for (const builtin shuffle : {builtin::shuffle_u32, builtin::shuffle_u64})
     for (CallInst *call : kernel::calls_to(kernel, shuffle))
       replace(*call, expand_shuffle(*call, size));

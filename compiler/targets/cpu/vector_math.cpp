@@ -1,5 +1,7 @@
 #include "compiler/targets/cpu/vector_math.hpp"
 
+#include "compiler/targets/common/math.hpp"
+
 #include <llvm/IR/Instructions.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -20,17 +22,6 @@ bool is_accurate_enough(StringRef name, bool is_float) {
 }
 
 } // namespace
-
-StringRef math_function_name(const CallInst &call) {
-  const Function *callee = call.getCalledFunction();
-  const bool is_float = call.getType()->isFloatTy();
-  if (!callee || !call.doesNotAccessMemory() || (!is_float && !call.getType()->isDoubleTy()))
-    return "";
-  StringRef name = callee->getName();
-  if (name.consume_front("llvm.")) return name.split('.').first;
-  if (is_float) name.consume_back("f");
-  return name;
-}
 
 bool has_vector_form(const CallInst &call) {
   return is_accurate_enough(math_function_name(call), call.getType()->isFloatTy());

@@ -5,10 +5,6 @@
 
 namespace sheaf::targets::cpu {
 
-/// "sin" for `sin`, `sinf` and `llvm.sin.f32`. Empty unless the call is pure and yields a float or
-/// a double.
-llvm::StringRef math_function_name(const llvm::CallInst &call);
-
 /// Debian 12's glibc has vector functions only for x86-64. Elsewhere, Sheaf's own are inlined.
 inline bool has_libmvec(const processor &cpu) { return !cpu.is_arm() && !cpu.host.isOSWindows(); }
 

@@ -222,7 +222,8 @@ std::uint64_t lower_local_memory(Function &neutral) {
 
   // Alignment may put padding before each variable, and before the dynamic block.
   std::uint64_t static_bytes = abi::local_memory_alignment, dynamic_bytes = 0;
-  for (CallInst *call : kernel::group_memory_sites(neutral)) {
+  kernel::merge_group_memory_calls(neutral);
+  for (CallInst *call : kernel::calls_to(neutral, kernel::builtin::group_memory)) {
     const auto bytes = std::max<std::uint64_t>(kernel::constant_argument(*call, 0), 1);
     // An alignment of 16 lets neighbouring elements be read with one instruction.
     const Align alignment(

@@ -195,7 +195,7 @@ SmallVector<CallInst *> calls_named(Function &function, StringRef name) {
 class local_memory {
 public:
   explicit local_memory(Function &neutral)
-      : m_sites(kernel::group_memory_sites(neutral)),
+      : m_sites(kernel::calls_to(neutral, kernel::builtin::group_memory)),
         m_accessors(kernel::calls_to(neutral, builtin::local_memory)),
         m_exchanges(calls_named(neutral, exchange_records)) {
     for (const CallInst *site : m_sites) {
@@ -350,6 +350,7 @@ void state_id_limits(Function &entry) {
 abi::spirv_header build_entry(Module &module, bool general) {
   Function &neutral = kernel::entry_of(module);
   const kernel::properties facts = kernel::read_properties(neutral);
+  kernel::merge_group_memory_calls(neutral);
   const local_memory locals(neutral);
 
   abi::spirv_header header{};

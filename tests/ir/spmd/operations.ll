@@ -68,6 +68,18 @@ define void @collectives(ptr %p, i32 "spmd-lane" %lane) {
   ret void
 }
 
+; CHECK-LABEL: @shuffle_by_a_variable(
+; CHECK-NOT: store <8 x i32>
+; CHECK: call <8 x i32> @llvm.x86.avx2.permd(
+define void @shuffle_by_a_variable(ptr %p, i32 %distance, i32 "spmd-lane" %lane) {
+  %at = getelementptr i32, ptr %p, i32 %lane
+  %value = load i32, ptr %at
+  %partner = add i32 %lane, %distance
+  %theirs = call i32 @__sheaf_shuffle_u32(i32 %value, i32 %partner)
+  store i32 %theirs, ptr %at
+  ret void
+}
+
 define void @spin_lock(ptr %lock, i32 "spmd-lane" %lane) {
   br label %spin
 spin:
