@@ -153,6 +153,8 @@ public:
 
   void define_descriptor(std::uint32_t flags = 0) {
     if (naming.is_inline) flags |= abi::kernel_is_inline;
+    flags |= abi::kernel_has_symbol;
+    const std::string names = facts.name + '\0' + descriptor.getName().str() + '\0';
     Constant *null = ConstantPointerNull::get(PointerType::getUnqual(context));
     SmallVector<Constant *> slots;
     for (const specialization_constant &each : constants)
@@ -181,7 +183,7 @@ public:
                                  u32(group_memory),
                                  u32(images.size()),
                                  add_table(images, "sheaf.images"),
-                                 own(add_bytes(host, facts.name + '\0', "sheaf.name")),
+                                 own(add_bytes(host, names, "sheaf.name")),
                                  null,
                                  u64(naming.id.name),
                                  u64(naming.id.file),

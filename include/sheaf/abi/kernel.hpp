@@ -89,7 +89,9 @@ enum kernel_flag : std::uint32_t {
   /// No device pass has the kernel, so it has no images.
   kernel_is_host_only = 1U << 1,
   /// The kernel's only images are editions for NVIDIA.
-  kernel_is_nvidia_only = 1U << 2
+  kernel_is_nvidia_only = 1U << 2,
+  /// A second string follows `name`: the descriptor's own symbol, which holds the mangled name.
+  kernel_has_symbol = 1U << 3
 };
 
 struct kernel_descriptor {

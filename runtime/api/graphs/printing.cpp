@@ -1,6 +1,7 @@
 // print_graph, in Graphviz's DOT language.
 #include "runtime/api/graphs/graph.hpp"
 
+#include <cstring>
 #include <fstream>
 #include <sstream>
 
@@ -20,6 +21,8 @@ void print_details(std::ostream &text, const graph_command &command) {
   for (const sheaf::backend::graph_work &each : work)
     if (const auto *const launch = std::get_if<sheaf::backend::kernel_launch>(&each)) {
       const sheaf::abi::kernel_descriptor &kernel = *launch->code->descriptor;
+      if ((kernel.flags & sheaf::abi::kernel_has_symbol) != 0)
+        text << '\n' << std::strchr(kernel.name, '\0') + 1;
       print_range(text, "range", launch->geometry.global_size, kernel.dimensions);
       if (kernel.kind == sheaf::abi::kernel_kind::nd_range)
         print_range(text, "work-group", launch->geometry.local_size, kernel.dimensions);

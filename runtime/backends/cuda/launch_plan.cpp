@@ -6,6 +6,8 @@ namespace {
 /// Intel's drivers round local memory up, so programs that were written there run a little past the
 /// end of theirs unnoticed. Here that would lose the device.
 constexpr unsigned slack_bytes = 256;
+/// For a launch that has a multiprocessor for each block, and so no occupancy to lose.
+constexpr unsigned ample_slack_bytes = 4096;
 
 launch_plan choose_entry(program &code, abi::kernel_kind kind, const backend::kernel_launch &launch,
                          unsigned multiprocessors) {
@@ -35,6 +37,15 @@ bool has_room_for_slack(const launch_plan &plan, const backend::device_propertie
   };
   const std::size_t padded = plan.shared_bytes + slack_bytes;
   return padded <= most_bytes && blocks_with(padded) == blocks_with(plan.shared_bytes);
+}
+
+unsigned choose_slack(const launch_plan &plan, const abi::launch_geometry &shape,
+                      const backend::device_properties &card) {
+  const auto &[x, y, z] = shape.group_count;
+  if (x * y * z <= card.compute_units)
+    return std::min<std::size_t>(ample_slack_bytes,
+                                 plan.code->max_dynamic_shared_bytes - plan.shared_bytes);
+  return has_room_for_slack(plan, card) ? slack_bytes : 0;
 }
 
 void stack_groups(launch_plan &plan, unsigned sub_group_size, unsigned multiprocessors) {
@@ -74,8 +85,8 @@ launch_plan plan_launch(program &code, const backend::kernel_launch &launch,
                              " bytes of local memory besides its fixed variables, which leave " +
                              std::to_string(plan.code->max_dynamic_shared_bytes));
   plan.shared_bytes = static_cast<unsigned>(shared_bytes);
-  if (launch.local_bytes != 0 && !launch.is_cooperative && has_room_for_slack(plan, card))
-    plan.shared_bytes += slack_bytes;
+  if (launch.local_bytes != 0 && !launch.is_cooperative)
+    plan.shared_bytes += choose_slack(plan, shape, card);
 
   abi::ptx_launch &parameters = plan.parameters;
   for (unsigned axis = 0; axis < 3; ++axis) {

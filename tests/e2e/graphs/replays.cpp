@@ -115,7 +115,7 @@ void edges_decide_and_sub_graphs_nest() {
   const std::string path = test::temporary_file("graph") + ".dot";
   inner.print_graph(path, true);
   const std::string text = test::take_text(path);
-  for (const char *wanted : {"digraph", "n1 -> n0;", "append", "range {300}"})
+  for (const char *wanted : {"digraph", "n1 -> n0;", "append", "._ZN4sycl", "range {300}"})
     CHECK(text.find(wanted) != std::string::npos);
   CHECK_THROWS(errc::invalid, ".dot", inner.print_graph("graph.svg"));
   CHECK_THROWS(errc::invalid, "cannot write", inner.print_graph("/no/such/folder.dot"));

@@ -85,8 +85,8 @@ TEST_F(cuda_launch, small_groups_share_a_block_where_the_image_allows_it) {
 TEST_F(cuda_launch, local_memory_has_slack_unless_fewer_blocks_would_fit) {
   const described_kernel source("k", nd_range);
   const auto code = gpu().load(source.descriptor);
-  const auto given_for = [&](std::size_t bytes) {
-    auto launch = launch_of(*code, {256, 1, 1}, {256, 1, 1});
+  const auto given_for = [&](std::size_t bytes, std::uint64_t groups = 1000) {
+    auto launch = launch_of(*code, {256 * groups, 1, 1}, {256, 1, 1});
     launch.local_bytes = bytes;
     stream().launch(launch);
     return control().launches.back().shared_bytes;
@@ -95,6 +95,9 @@ TEST_F(cuda_launch, local_memory_has_slack_unless_fewer_blocks_would_fit) {
   const std::size_t half = unit.local_bytes / 2 - unit.reserved_local_bytes;
   EXPECT_EQ(given_for(64), 64U + 256U);
   EXPECT_EQ(given_for(half), half);
+  EXPECT_EQ(given_for(half, 2), half + 4096);
+  EXPECT_EQ(given_for(test_driver::shared_bytes_per_block - 8, 2),
+            test_driver::shared_bytes_per_block);
   EXPECT_EQ(given_for(test_driver::shared_bytes_per_block), test_driver::shared_bytes_per_block);
 }
 
