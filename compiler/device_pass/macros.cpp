@@ -50,6 +50,9 @@ void define_macros(PreprocessorOptions &options, unsigned pass) {
       options.addMacroDef(
           (macro.name + "=" + Twine(macro.name == architecture_macro ? pass * 10 : 1)).str());
   options.addMacroDef("__SHEAF_DEVICE_PASS__");
+  // True of a GPU's code at any -O. Libraries avoid faults of Intel's unoptimised code by asking
+  // for sub-group sizes that they assume the device lists.
+  options.addMacroDef("__OPTIMIZE__=1");
   for (const StringRef space : address_spaces)
     options.addMacroDef(("opencl_" + space + "=sheaf_any_address_space").str());
 }

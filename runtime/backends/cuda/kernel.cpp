@@ -15,7 +15,6 @@ constexpr unsigned register_granule = 8;
 constexpr unsigned max_registers_per_thread = 255;
 
 constexpr std::uint64_t least_specialised_items = 4096;
-constexpr std::uint64_t least_hot_launches = 16;
 
 unsigned query(context &gpu, function_handle handle, function_attribute attribute) {
   int value = 0;
@@ -210,12 +209,8 @@ program *kernel::lowered_variant_for(const backend::kernel_launch &launch) const
     const std::uint64_t threads = shape.local_size[0] * shape.local_size[1] * shape.local_size[2];
     return threads <= variant->function_for(false, 1).max_threads ? variant : nullptr;
   }
-  // Timing the GPU would cost every launch two events, so the time between launches stands in.
-  if (m_variants.is_cold() && is_worth_specialising(launch)) {
-    const std::uint64_t now = ticks_now();
-    m_variants.warm(std::min(now - m_last_launch_ticks.exchange(now, std::memory_order_relaxed),
-                             jit::specialiser::hot_ticks / least_hot_launches));
-  }
+  if (m_variants.is_cold() && is_worth_specialising(launch))
+    m_variants.warm(m_clock.launch_at(ticks_now()));
   return nullptr;
 }
 

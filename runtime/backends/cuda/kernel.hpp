@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/backends/cuda/context.hpp"
+#include "runtime/backends/cuda/launch_clock.hpp"
 #include "runtime/backends/cuda/ptx_image.hpp"
 #include "runtime/backends/interface/device.hpp"
 #include "runtime/backends/interface/operations.hpp"
@@ -110,7 +111,8 @@ private:
 
   program &m_general;
   mutable jit::specialiser m_variants;
-  mutable std::atomic<std::uint64_t> m_last_launch_ticks = 0;
+  static constexpr std::uint64_t least_hot_launches = 16;
+  mutable launch_clock m_clock{jit::specialiser::hot_ticks / least_hot_launches};
 };
 
 } // namespace sheaf::cuda

@@ -15,6 +15,7 @@ using test::queue;
 #define ON_DEVICE(...) __VA_ARGS__
 #define ON_HOST(...)
 #define CONSTANT __attribute__((opencl_constant))
+static_assert(__OPTIMIZE__ == 1, "also at -O0");
 #else
 #define ON_DEVICE(...)
 #define ON_HOST(...) __VA_ARGS__

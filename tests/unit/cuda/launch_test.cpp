@@ -1,6 +1,7 @@
 // Loading kernels, and turning ranges into grids.
 #include "tests/unit/cuda/fixture.hpp"
 
+#include "runtime/backends/cuda/launch_clock.hpp"
 #include "runtime/backends/cuda/launch_shape.hpp"
 
 #include <sheaf/abi/variants.hpp>
@@ -99,6 +100,15 @@ TEST_F(cuda_launch, local_memory_has_slack_unless_fewer_blocks_would_fit) {
   EXPECT_EQ(given_for(test_driver::shared_bytes_per_block - 8, 2),
             test_driver::shared_bytes_per_block);
   EXPECT_EQ(given_for(test_driver::shared_bytes_per_block), test_driver::shared_bytes_per_block);
+}
+
+TEST(cuda_launch_clock, a_pause_pays_for_the_whole_burst_before_it) {
+  cuda::launch_clock clock(100);
+  EXPECT_EQ(clock.launch_at(5000), 0U);
+  EXPECT_EQ(clock.launch_at(9000), 100U);
+  for (const std::uint64_t now : {9001, 9002, 9003, 9004}) EXPECT_EQ(clock.launch_at(now), 1U);
+  EXPECT_EQ(clock.launch_at(9304), 300U);
+  EXPECT_EQ(clock.launch_at(20000), 100U);
 }
 
 TEST_F(cuda_launch, takes_the_newest_image_that_the_card_runs) {
