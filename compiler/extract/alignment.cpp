@@ -1,8 +1,10 @@
 #include "compiler/extract/alignment.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/KnownBits.h>
 
 using namespace llvm;
 
@@ -30,7 +32,33 @@ void raise_accesses(Value &pointer, Align known, const AssumeInst &promise,
   }
 }
 
+/// An array of scalars proves nothing, since a program often knows more about its index than the
+/// compiler does. Records whose size is a power of two count as scalars.
+Align alignment_among_records(const Value *pointer, Align claimed) {
+  while (const auto *step = dyn_cast<GetElementPtrInst>(pointer)) {
+    const DataLayout &layout = step->getDataLayout();
+    SmallMapVector<Value *, APInt, 4> scales;
+    APInt offset(64, 0);
+    if (!step->collectOffset(layout, 64, scales, offset)) break;
+    for (const auto &[index, scale] : scales) {
+      if (scale.isZero() || scale.abs().isPowerOf2()) continue;
+      const unsigned zeros =
+          scale.countr_zero() + computeKnownBits(index, layout).countMinTrailingZeros();
+      if (zeros < Log2(claimed)) claimed = Align(std::uint64_t{1} << zeros);
+    }
+    pointer = step->getPointerOperand();
+  }
+  return claimed;
+}
+
 } // namespace
+
+void doubt_alignment_in_records(Function &code) {
+  for (Instruction &access : instructions(code))
+    if (const Value *pointer = getLoadStorePointerOperand(&access); pointer && !access.isAtomic())
+      setLoadStoreAlignment(&access,
+                            alignment_among_records(pointer, getLoadStoreAlignment(&access)));
+}
 
 void apply_alignment_promises(Function &entry) {
   const DominatorTree dominators(entry);

@@ -9,4 +9,9 @@ namespace sheaf::extract {
 /// at once.
 void apply_alignment_promises(llvm::Function &entry);
 
+/// Code for Intel's GPUs and for x86 reads words out of records whose size, such as 18 bytes,
+/// leaves half of them misaligned. NVIDIA's GPUs fault on that, so such an access gets its true
+/// alignment.
+void doubt_alignment_in_records(llvm::Function &code);
+
 } // namespace sheaf::extract

@@ -254,6 +254,7 @@ void finish(Module &kernel, bool is_checked) {
   protect_closure(entry);
   simplify.run(entry);
   kernel::merge_group_memory_calls(entry);
+  for (Function *each : kernel::with_subroutines(entry)) doubt_alignment_in_records(*each);
   targets::settle_fast_math(entry);
   empty_virtual_tables(kernel);
   drop_unused_globals(kernel, entry);
