@@ -130,17 +130,19 @@ bool queue::can_issue_after(const dependency_list &dependencies) const {
 void queue::issue(command &subject, operation &work, const dependency_list &dependencies) {
   timeline &chosen = choose_timeline(dependencies);
   // Making a marker locks its timeline, so markers are made before `chosen` is locked.
-  std::vector<backend::marker *> awaited;
+  std::vector<milestone *> awaited;
   for (const auto &[earlier, needs] : dependencies) {
     // No stream ever waits for the host, or for another device.
     SHEAF_ASSERT(earlier->is_known_complete() || (!earlier->is_held() && earlier->where == &where));
-    if (is_pending_on_timeline(*earlier) && earlier->end.on() != &chosen)
-      awaited.push_back(&earlier->end.marker());
+    if (is_pending_on_timeline(*earlier) && earlier->end.on() != &chosen) {
+      earlier->end.marker();
+      awaited.push_back(&earlier->end);
+    }
   }
 
   chosen.enqueue(subject.end, [&](backend::stream &stream) {
     chosen.name_last_command(work.name);
-    for (backend::marker *const done : awaited) stream.wait_for(*done);
+    for (milestone *const done : awaited) chosen.follow(*done);
     if (!subject.times) return enqueue_labelled(subject, work, stream);
     subject.times->start = stream.mark(backend::timing::timed);
     enqueue_labelled(subject, work, stream);

@@ -107,6 +107,15 @@ void timeline::seal(milestone &last) noexcept {
   last.m_is_last.store(false, std::memory_order_release);
 }
 
+void timeline::follow(milestone &earlier) {
+  followed_point &latest = m_followed[earlier.on()->number % m_followed.size()];
+  if (latest.on == earlier.on() && latest.position >= earlier.position()) return;
+  backend::marker *const done = earlier.m_marker.load(std::memory_order_acquire);
+  SHEAF_ASSERT(done);
+  m_stream->wait_for(*done);
+  latest = {earlier.on(), earlier.position()};
+}
+
 bool timeline::poll() noexcept {
   return observe(m_enqueued.load(), [&] { return m_stream->idle(); });
 }

@@ -11,6 +11,7 @@
 #include "support/assert.hpp"
 #include "support/thread_sanitizer.hpp"
 
+#include <array>
 #include <atomic>
 #include <map>
 #include <set>
@@ -93,6 +94,9 @@ public:
     m_last = &end;
   }
 
+  /// Only within `enqueue`. Makes later work wait for `earlier`, whose marker must exist.
+  void follow(milestone &earlier);
+
   bool is_known_idle() const noexcept {
     return thread_sanitizer::take_over_if(m_reached.load() >= m_enqueued.load());
   }
@@ -130,6 +134,10 @@ private:
     std::uint64_t last;
     fault cause;
   };
+  struct followed_point {
+    const timeline *on;
+    std::uint64_t position;
+  };
   struct watch_request {
     milestone *awaited;
     std::function<void()> then;
@@ -162,6 +170,9 @@ private:
   std::mutex m_mutex;
   milestone *m_last = nullptr;
   std::shared_ptr<milestone> m_tail;
+  /// The latest wait for some other timelines, by their numbers. Every kernel that reads a buffer
+  /// depends on its upload, and a wait before each would keep them from being batched.
+  std::array<followed_point, 8> m_followed{};
 
   busy_timelines &m_busy;
   /// Changes only under both `m_mutex` and the list's mutex.

@@ -26,10 +26,10 @@ if(GTest_FOUND)
   target_link_libraries(cache_test PRIVATE sheaf_support GTest::gtest_main)
   add_test(NAME unit.cache COMMAND cache_test)
 
-  add_executable(mailbox_test mailbox_test.cpp)
-  set_target_properties(mailbox_test PROPERTIES
+  add_executable(core_test mailbox_test.cpp timeline_test.cpp)
+  set_target_properties(core_test PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-  target_compile_options(mailbox_test PRIVATE -O0)
-  target_link_libraries(mailbox_test PRIVATE sheaf_core GTest::gtest_main)
-  add_test(NAME unit.mailbox COMMAND mailbox_test)
+  target_compile_options(core_test PRIVATE -O0)
+  target_link_libraries(core_test PRIVATE sheaf_core GTest::gtest_main)
+  add_test(NAME unit.core COMMAND core_test)
 endif()
