@@ -264,9 +264,7 @@ private:
           code.records.back().level = level;
           continue;
         }
-        targets::cpu::image image = lower_for_cpu(kernel, how, level);
-        if (is_deferred && targets::cpu::wants_steps(entry))
-          image.flags |= abi::cpu_awaits_vector_code;
+        targets::cpu::image image = lower_for_cpu(kernel, how, level, {}, is_deferred);
         if (level == top) remark(image, place);
         add_cpu_record(image, level, abi::image_format::cpu, code);
         if (wants_column_image(image, how))
@@ -291,12 +289,13 @@ private:
   }
 
   targets::cpu::image lower_for_cpu(const Module &kernel, const settings &how, unsigned level,
-                                    targets::cpu::narrow_rows rows = {}) {
+                                    targets::cpu::narrow_rows rows = {}, bool is_stand_in = false) {
     const TimeTraceScope timer("SheafLowerCpu", facts.name);
     const errors_only quiet(context);
     targets::cpu::options options = how.targets.host->how;
     options.level = level;
     options.rows = rows;
+    options.is_stand_in = is_stand_in;
     options.for_debugger = is_for_debugger;
     options.entry_name = targets::cpu::symbol_of(facts.name, level);
     // Checking a batch costs little more than checking one work-item.

@@ -8,10 +8,8 @@
 // Only the kernels that run are lowered.
 // RUN: %cpu SHEAF_CACHE_DIR=cache SHEAF_LOWERING_LOG=log ./app meet && grep -c lowered log | grep -x 2
 //
-// Without lowering the baseline code runs, unless the kernel may need its sub-groups in step.
-// RUN: %cpu SHEAF_CACHE_DIR=cold SHEAF_LOWERING_PROGRAM=absent ./app
-// RUN: not %cpu SHEAF_CACHE_DIR=cold SHEAF_LOWERING_PROGRAM=absent ./app meet \
-// RUN:   | grep -e -fsheaf-cpu-levels=
+// Without lowering the baseline code runs.
+// RUN: %cpu SHEAF_CACHE_DIR=cold SHEAF_LOWERING_PROGRAM=absent ./app meet
 //
 // A file with few kernels has all its code.
 // RUN: sheaf++ -fsycl -O0 -I %S/../e2e/support -DKERNELS=1 -c %s -o few.o
@@ -57,10 +55,7 @@ void check_one(int which, std::integer_sequence<unsigned, Numbers...>) {
   ((Numbers == which ? check<2 * Numbers + 3>() : void()), ...);
 }
 
-int main(int count, char **) try {
+int main(int count, char **) {
   check_one(count > 9 ? count : 0, std::make_integer_sequence<unsigned, KERNELS>());
   if (count > 1) check<3, true>();
-} catch (const sycl::exception &error) {
-  std::puts(error.what());
-  return 1;
 }

@@ -60,6 +60,13 @@ constexpr StringLiteral optimise_scalar_entry =
 constexpr unsigned most_math_copies = 96;
 constexpr std::size_t most_rotated_blocks = 600;
 
+/// Code with sub-group barriers, such as Kokkos's reductions, often leaves out one that a GPU does
+/// not need, since a sub-group runs in step there. Scalar code mends only the usual cases.
+bool wants_steps(Function &kernel) {
+  return !kernel::calls_to(kernel, kernel::builtin::sub_group_barrier).empty() ||
+         !volatile_messages(kernel).empty();
+}
+
 /// One attempt at lowering, on a copy of the kernel.
 class lowering {
 public:
@@ -93,6 +100,7 @@ public:
     const item_function item = simplified_item(false);
     m_shares_code = kernel::with_subroutines(*item.function).size() > 1;
     m_image.remark = ("stays scalar because " + reason).str();
+    if (m_how.is_stand_in) return finish(item, "sroa,early-cse,simplifycfg,adce");
     return finish(item, m_how.level == 1 ? tidy_entry : optimise_scalar_entry);
   }
 
@@ -154,7 +162,9 @@ private:
         make_item_function(*m_kernel, is_for_lanes, is_for_lanes ? m_how.rows : narrow_rows());
     narrow_scopes(*item.function);
     for (Function *each : kernel::with_subroutines(*item.function)) {
-      if (!m_how.for_debugger) {
+      if (m_how.is_stand_in) {
+        m_passes.run(*each, "sroa,early-cse,simplifycfg");
+      } else if (!m_how.for_debugger) {
         // Rotating one loop takes time in proportion to the whole function.
         const char *rotation = each->size() > most_rotated_blocks ? "" : "loop-rotate,";
         m_passes.run(*each, formatv(simplify_item, rotation).str());
@@ -234,11 +244,6 @@ private:
 };
 
 } // namespace
-
-bool wants_steps(Function &kernel) {
-  return !kernel::calls_to(kernel, kernel::builtin::sub_group_barrier).empty() ||
-         !volatile_messages(kernel).empty();
-}
 
 std::string symbol_of(StringRef kernel_name, unsigned level) {
   std::string symbol = ("sheaf_kernel_" + kernel_name.take_front(100) + "_v" + Twine(level)).str();

@@ -35,6 +35,9 @@ struct options {
   narrow_rows rows = {};
   /// Scalar code that is not optimised, and whose variables a debugger can read.
   bool for_debugger = false;
+  /// Code that runs only if better code cannot be made at the launch, and should be quick to
+  /// compile.
+  bool is_stand_in = false;
   std::string entry_name = "kernel";
 };
 
@@ -50,11 +53,6 @@ struct image {
   /// What kept the kernel scalar, if that has a place.
   llvm::DebugLoc obstacle = {};
 };
-
-/// Whether the kernel may be right only as vector code. Code with sub-group barriers, such as
-/// Kokkos's reductions, often leaves out one that a GPU does not need, since a sub-group runs in
-/// step there.
-bool wants_steps(llvm::Function &kernel);
 
 /// The symbol that profilers and debuggers show.
 std::string symbol_of(llvm::StringRef kernel_name, unsigned level);

@@ -30,9 +30,6 @@ enum cpu_image_flag : std::uint32_t {
   cpu_checked = 1U << 1,
   /// No other code may run in place of this image, or breakpoints and counts would be missed.
   cpu_for_debugger = 1U << 2,
-  /// The kernel may count on its sub-groups running in step, and its vector code was left to the
-  /// launch. So this image must not run for want of that code.
-  cpu_awaits_vector_code = 1U << 3,
   /// A batch stays within a row of the work-group, or of the whole range. Narrow rows then leave
   /// lanes idle.
   cpu_follows_group_rows = 1U << 4,

@@ -253,12 +253,10 @@ const abi::cpu_image *image_of(const abi::kernel_descriptor &source, unsigned le
 }
 
 /// Null if lowering fails, and the program's own image will do.
-const abi::cpu_image *better_than(const abi::cpu_image &own, const abi::kernel_descriptor &source,
-                                  unsigned level) {
+const abi::cpu_image *try_to_lower(const abi::kernel_descriptor &source, unsigned level) {
   try {
     return &lowered_image(source, level);
   } catch (const error &) {
-    if ((own.flags & abi::cpu_awaits_vector_code) != 0) throw;
     return nullptr;
   }
 }
@@ -275,7 +273,7 @@ cpu_kernel::cpu_kernel(const abi::kernel_descriptor &source, unsigned level,
   // Code that is lowered at run time has neither variables nor counters for coverage.
   const bool is_debugged = (m_best->flags & abi::cpu_for_debugger) != 0;
   const abi::cpu_image *const lowered =
-      is_debugged || image_of(source, level) ? nullptr : better_than(*m_best, source, level);
+      is_debugged || image_of(source, level) ? nullptr : try_to_lower(source, level);
   if (lowered) {
     m_best = lowered;
     if ((lowered->flags & abi::cpu_needs_int_ids) == 0) m_best_for_any_size = lowered;
