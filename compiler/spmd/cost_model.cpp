@@ -151,40 +151,6 @@ private:
   const target &m_processor;
 };
 
-/// How many bits of each lane stay in registers throughout a loop.
-unsigned resident_bits(const Loop &loop, const shape_analysis &shapes) {
-  SmallPtrSet<const Value *, 16> resident;
-  for (const PHINode &phi : loop.getHeader()->phis()) resident.insert(&phi);
-  for (const BasicBlock *block : loop.blocks())
-    for (const Instruction &instruction : *block)
-      for (const Value *operand : instruction.operand_values())
-        if (!isa<PHINode>(instruction) && loop.isLoopInvariant(operand)) resident.insert(operand);
-  unsigned bits = 0;
-  for (const Value *value : resident)
-    if (!shapes[value].affine)
-      bits += value->getType()->isPointerTy() ? 64 : value->getType()->getScalarSizeInBits();
-  return bits;
-}
-
-/// Whether each iteration waits for slow arithmetic of the previous iteration, and for little else.
-bool is_bound_by_latency(const Loop &loop, const shape_analysis &shapes, const target &processor) {
-  bool multiplies = false;
-  for (BasicBlock *block : loop.blocks()) {
-    for (const access_group &group : plan_accesses(*block, shapes, processor))
-      if (group.pattern == access_pattern::scattered) return false;
-    for (const Instruction &instruction : *block) {
-      if (instruction.isTerminator() || shapes[&instruction].affine) continue;
-      const auto *call = dyn_cast<CallInst>(&instruction);
-      if (call && call->hasFnAttr(Attribute::Cold)) continue;
-      if (call && !is_lanewise(*call, shapes) && !processor.vector_math(*call, shapes.lanes()))
-        return false;
-      multiplies |= isa<FPMathOperator>(instruction) || instruction.getOpcode() == Instruction::Mul;
-    }
-  }
-  return multiplies &&
-         any_of(loop.getHeader()->phis(), [&](const PHINode &phi) { return !shapes[&phi].affine; });
-}
-
 bool follows_from_ids(const Value *address, const shape_analysis &shapes) {
   constexpr std::size_t longest_formula = 32;
   SmallSetVector<const Value *, 8> parts;
@@ -218,21 +184,6 @@ bool walks_down_columns(const shape_analysis &shapes, const target &processor) {
            return any_of(plan_accesses(*block, shapes, processor),
                          [&](const access_group &each) { return is_column(each) || is_far(each); });
          });
-}
-
-unsigned choose_lanes(const shape_analysis &shapes, const target &processor) {
-  constexpr unsigned usual = 16;
-  unsigned bits = 0;
-  bool waits = false;
-  for (const Loop *loop : shapes.plan().loops().getLoopsInPreorder())
-    if (loop->isInnermost()) {
-      bits = std::max(bits, resident_bits(*loop, shapes));
-      waits |= is_bound_by_latency(*loop, shapes, processor);
-    }
-  const unsigned capacity = processor.register_bits * processor.register_count;
-  // Half the registers are left for what an iteration computes.
-  if (waits && bits * 2 * usual <= capacity / 2) return 2 * usual;
-  return bits * usual <= capacity ? usual : std::max(usual / 2, processor.register_bits / 32);
 }
 
 double estimate_speedup(const shape_analysis &shapes, const target &processor) {
