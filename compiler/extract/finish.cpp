@@ -115,6 +115,10 @@ void settle_builtin(CallInst &call, builtin which, unsigned &next_site) {
     return replace(call, PoisonValue::get(call.getType()));
   case builtin::group_memory:
     call.setArgOperand(2, builder.getInt32(next_site++));
+    // Programs cut an array of bytes into vectors, since GPUs' compilers align it for that.
+    if (constexpr std::uint64_t widest_load = 16; kernel::constant_argument(call, 0) >= widest_load)
+      call.setArgOperand(
+          1, builder.getInt64(std::max(kernel::constant_argument(call, 1), widest_load)));
     kernel::declare(*call.getModule(), which);
     return;
   default: return;
