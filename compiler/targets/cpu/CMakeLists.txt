@@ -1,7 +1,7 @@
 sheaf_compiler_library(sheaf_targets_cpu
   SOURCES
-    crowded_loops.cpp entry.cpp expressions.cpp failures.cpp flat_code.cpp gathers.cpp inline_math.cpp
-    item_function.cpp lower.cpp memory_model.cpp masked_accesses.cpp masked_loads.cpp
+    crowded_loops.cpp divisions.cpp entry.cpp expressions.cpp failures.cpp flat_code.cpp gathers.cpp
+    inline_math.cpp item_function.cpp lower.cpp memory_model.cpp masked_accesses.cpp masked_loads.cpp
     wide_shuffles.cpp own_library.cpp passes.cpp permutes.cpp pieces.cpp processor.cpp
     scalar_collectives.cpp target.cpp unroll_budget.cpp variables.cpp vector_math.cpp wide_masks.cpp
     elf_file.cpp work_item_record.cpp

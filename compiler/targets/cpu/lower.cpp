@@ -222,6 +222,7 @@ private:
     }
     fence_masked_loads(function, m_cpu);
     bound_expressions(function);
+    guard_divisions(function, m_cpu);
     flush_before_failures(function, m_cpu);
   }
 

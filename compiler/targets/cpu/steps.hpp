@@ -59,6 +59,7 @@ void shape_gathers(llvm::Function &entry, const spmd::target &processor);
 
 void widen_masks(llvm::Function &entry, const processor &cpu);
 void bound_expressions(llvm::Function &function);
+void guard_divisions(llvm::Function &function, const processor &cpu);
 
 /// Flushes standard output before each failed assertion and each trap. Both end the process at
 /// once, and text that kernels have printed would be lost if it was going to a file or a pipe.
