@@ -126,6 +126,42 @@ template <class T, class Op> T work_group_reduce(T value, const Op &op) {
   return *result;
 }
 
+/// The last work-item of each sub-group holds its `total`. The first sub-group gets an arbitrary
+/// value.
+template <class T, class Op> T fold_earlier_totals(const T &total, const Op &op) {
+  const sub_group own{private_tag()};
+  const std::uint32_t width = __sheaf_sub_group_max_size();
+  const std::uint32_t lane = own.get_local_linear_id(), position = own.get_group_linear_id();
+  const bool holds_total = lane + 1 == own.get_local_linear_range();
+  T *prefixes = group_memory<T, widest_sub_group>();
+  if constexpr (has_atomic_v<T, Op>) {
+    // Reading a few totals takes less time than a round of shuffles.
+    if (constexpr std::uint32_t few = 8; own.get_group_linear_range() <= few) {
+      if (holds_total) prefixes[position] = total;
+      work_group_barrier();
+      T earlier = prefixes[0];
+      for (std::uint32_t other = 1; other + 1 < few; ++other) {
+        if (other < position) earlier = static_cast<T>(op(earlier, prefixes[other]));
+      }
+      work_group_barrier();
+      return earlier;
+    }
+  }
+  T earlier_rounds = total, earlier = total;
+  gather_sub_group_totals(
+      total, holds_total,
+      [&](T each, std::uint32_t, std::uint32_t first) {
+        each = sub_group_inclusive_scan(each, op);
+        if (first != 0) each = static_cast<T>(op(earlier_rounds, each));
+        prefixes[lane] = each;
+        earlier_rounds = shuffle(each, width - 1);
+      },
+      [&](std::uint32_t first) {
+        if (const std::uint32_t slot = position - 1 - first; slot < width) earlier = prefixes[slot];
+      });
+  return earlier;
+}
+
 /// An exclusive scan gives work-item 0 an arbitrary value.
 template <bool Inclusive, class T, class Op> T work_group_scan(T value, const Op &op) {
   if constexpr (is_plain_sum_v<T, Op>) {
@@ -140,24 +176,9 @@ template <bool Inclusive, class T, class Op> T work_group_scan(T value, const Op
     }
   }
   const sub_group own{private_tag()};
-  const std::uint32_t width = __sheaf_sub_group_max_size();
   const std::uint32_t lane = own.get_local_linear_id();
-  T *prefixes = group_memory<T, widest_sub_group>();
   value = sub_group_inclusive_scan(value, op);
-  T earlier_rounds = value;
-  T earlier_sub_groups = value;
-  gather_sub_group_totals(
-      value, lane + 1 == own.get_local_linear_range(),
-      [&](T total, std::uint32_t, std::uint32_t first) {
-        total = sub_group_inclusive_scan(total, op);
-        if (first != 0) total = static_cast<T>(op(earlier_rounds, total));
-        prefixes[lane] = total;
-        earlier_rounds = shuffle(total, width - 1);
-      },
-      [&](std::uint32_t first) {
-        const std::uint32_t slot = own.get_group_linear_id() - 1 - first;
-        if (slot < width) earlier_sub_groups = prefixes[slot];
-      });
+  const T earlier_sub_groups = fold_earlier_totals(value, op);
   if constexpr (!Inclusive) {
     value = from_previous_lane(value);
     if (lane == 0) return earlier_sub_groups;
