@@ -86,8 +86,10 @@ std::uint32_t groups_in_batch(const abi::cpu_image &image, const abi::launch_geo
 launch_memory reserve_for(work_queue &queue, const kernel_launch &launch,
                           const abi::cpu_image &image) {
   const auto &code = static_cast<const cpu_kernel &>(*launch.code);
+  // Code from GPUs often runs a little past its local memory. That must not reach the frames.
+  const std::size_t slack_bytes = launch.local_bytes != 0 ? 4096 : 0;
   const std::size_t frames_offset =
-      code.own_stack_bytes + round_up(launch.local_bytes, abi::cpu_frame_alignment);
+      code.own_stack_bytes + round_up(launch.local_bytes + slack_bytes, abi::cpu_frame_alignment);
   const std::size_t group_bytes = frames_offset + abi::cpu_frames_size(image, launch.geometry);
   // The system would promise more, and end the process when it is touched.
   if (group_bytes > code.memory_bytes) refuse_for_room(group_bytes);
