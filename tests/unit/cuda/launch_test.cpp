@@ -88,6 +88,7 @@ TEST_F(cuda_launch, local_memory_has_slack_unless_fewer_blocks_would_fit) {
   const auto code = gpu().load(source.descriptor);
   const auto given_for = [&](std::size_t bytes, std::uint64_t groups = 1000) {
     auto launch = launch_of(*code, {256 * groups, 1, 1}, {256, 1, 1});
+    std::ranges::copy(size3{groups, 1, 1}, launch.geometry.group_count);
     launch.local_bytes = bytes;
     stream().launch(launch);
     return control().launches.back().shared_bytes;

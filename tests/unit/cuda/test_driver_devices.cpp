@@ -29,6 +29,8 @@ int attribute_of(int capability, device_attribute attribute) {
   case managed_memory: return 1;
   case concurrent_managed_access: return control().has_concurrent_managed_access;
   case max_shared_memory_opt_in: return shared_bytes_per_block;
+  case shared_memory_per_multiprocessor: return shared_bytes_per_block + 1024;
+  case reserved_shared_memory_per_block: return 1024;
   case texture_alignment: return 256;
   case texture_pitch_alignment: return 32;
   case max_texture_pitch: return 1 << 20;
