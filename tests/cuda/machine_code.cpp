@@ -10,6 +10,7 @@
 // RUN: %t | FileCheck %s --check-prefixes=CUBIN,CHECK
 // CUBIN: // cubin -arch=sm_90
 // PTX-NOT: cubin
+// CUBIN: griddepcontrol.wait
 // CHECK: , 17; // sheaf-stride
 
 // With no architecture named, it is for the cards of the machine that compiles.

@@ -161,6 +161,8 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   run_pipeline(module, **target, before_libdevice);
   if (Error error = link_libdevice(module, how)) return error;
   run_pipeline(module, **target, after_libdevice);
+  if (!has_ptx && may_start_early(*module.getFunction(abi::ptx_narrow_entry)))
+    flags |= abi::ptx_may_start_early;
   if (how.architecture >= first_with_wide_fetches)
     widen_fetches(*module.getFunction(abi::ptx_narrow_entry));
 
@@ -181,7 +183,7 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
       << ' ' << reserved_bytes << ' ' << flags << ' ' << narrow.size();
   for (const auto &[offset, bytes, start, length] : strides)
     out << ' ' << offset << ' ' << bytes << ' ' << start << ' ' << length;
-  out << '\n' << narrow << wide << '\0' << make_appendix(kernel, narrow, strides, how);
+  out << '\n' << narrow << wide << '\0' << make_appendix(kernel, narrow, flags, strides, how);
   return image;
 }
 

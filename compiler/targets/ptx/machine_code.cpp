@@ -2,6 +2,7 @@
 
 #include "compiler/kernel/closure_hints.hpp"
 #include "compiler/targets/ptx/toolkit.hpp"
+#include "support/early_start.hpp"
 
 #include <sheaf/abi/ptx.hpp>
 
@@ -71,7 +72,7 @@ std::vector<std::uint64_t> likely_values(const Module &kernel, const std::vector
 
 } // namespace
 
-std::string make_appendix(const Module &kernel, std::string narrow,
+std::string make_appendix(const Module &kernel, std::string narrow, unsigned flags,
                           const std::vector<stride> &strides, const options &how) {
   const std::vector<std::uint64_t> likely = likely_values(kernel, strides);
   // From the last, so that the other slots do not move.
@@ -80,7 +81,9 @@ std::string make_appendix(const Module &kernel, std::string narrow,
 
   std::string records;
   for (const unsigned card : how.cards) {
-    Expected<std::string> code = assemble(narrow, card, how);
+    const bool is_early =
+        (flags & abi::ptx_may_start_early) != 0 && card >= first_card_with_early_starts;
+    Expected<std::string> code = assemble(is_early ? with_early_start(narrow) : narrow, card, how);
     if (!code) {
       how.remarks->push_back("no machine code for sm_" + utostr(card) + ": " +
                              toString(code.takeError()));

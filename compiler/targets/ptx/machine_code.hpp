@@ -18,7 +18,7 @@ std::vector<stride> find_strides(llvm::StringRef text);
 
 /// The likely strides, and what ptxas makes of `narrow` for each of `how.cards`. Code that cannot
 /// be made is left out, since the driver can still compile the PTX.
-std::string make_appendix(const llvm::Module &kernel, std::string narrow,
+std::string make_appendix(const llvm::Module &kernel, std::string narrow, unsigned flags,
                           const std::vector<stride> &strides, const options &how);
 
 } // namespace sheaf::targets::ptx

@@ -75,6 +75,7 @@ void pair_bfloat16(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
 void narrow_conversions(llvm::Function &entry);
 void protect_wrapping_indices(llvm::Function &entry);
+bool may_start_early(const llvm::Function &entry);
 /// Only from `first_with_wide_fetches` on, whose oldest PTX has them.
 void widen_fetches(llvm::Function &entry);
 inline constexpr unsigned first_with_wide_fetches = 87;

@@ -51,7 +51,11 @@ enum ptx_flags : std::uint8_t {
   ptx_prints = 2,
   /// If groups have size 1 on axis 2, a block of the narrow entry may hold several, stacked along
   /// that axis. They are neighbours on axis 0. Each must be a whole number of sub-groups.
-  ptx_stacks_groups = 4
+  ptx_stacks_groups = 4,
+  /// The narrow entry loses nothing if it waits for the kernel ahead by itself and has only
+  /// coherent
+  /// loads. Its cubins for sm_90 and later are made in that way.
+  ptx_may_start_early = 8
 };
 inline constexpr std::uint32_t ptx_items_per_thread = 4;
 /// The most threads that a block of stacked groups has.

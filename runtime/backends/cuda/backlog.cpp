@@ -35,11 +35,15 @@ void backlog::issue_all_of(const context &gpu) noexcept {
 }
 
 void backlog::make_chains(const launch_call &sample) noexcept try {
-  std::vector<std::unique_ptr<chain>> made;
-  for (std::size_t length = shortest_chain; length <= longest_chain; length *= 2)
-    made.push_back(std::make_unique<chain>(m_gpu, length, sample));
+  chains plain, early;
+  for (std::size_t length = shortest_chain; length <= longest_chain; length *= 2) {
+    plain.push_back(std::make_unique<chain>(m_gpu, length, sample, false));
+    if (m_gpu.has_early_starts)
+      early.push_back(std::make_unique<chain>(m_gpu, length, sample, true));
+  }
   const std::lock_guard lock(m_issuing);
-  m_chains = std::move(made);
+  m_chains = std::move(plain);
+  m_early_chains = std::move(early);
 } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): only speed is lost
 }
 
@@ -112,7 +116,10 @@ std::uint64_t backlog::issue_run(std::uint64_t first, std::uint64_t limit) {
 
 bool backlog::try_chain(std::span<const launch_call *const> calls) try {
   if (m_chains.empty()) return false;
-  m_chains[std::countr_zero(calls.size() / shortest_chain)]->launch_on(m_line, calls);
+  const bool is_early = std::ranges::all_of(calls.subspan(1), &launch_call::starts_early);
+  SHEAF_ASSERT(!is_early || m_gpu.has_early_starts);
+  const chains &suited = is_early ? m_early_chains : m_chains;
+  suited[std::countr_zero(calls.size() / shortest_chain)]->launch_on(m_line, calls);
   return true;
 } catch (const std::exception &) {
   m_chains.clear();

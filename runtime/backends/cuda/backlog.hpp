@@ -47,6 +47,9 @@ private:
   /// The chains have these lengths, and the powers of two between them.
   static constexpr std::size_t shortest_chain = 4, longest_chain = 32;
 
+  /// From the shortest.
+  using chains = std::vector<std::unique_ptr<chain>>;
+
   struct entry {
     std::uint64_t added_ticks = 0;
     bool is_launch = false;
@@ -69,8 +72,9 @@ private:
   alignas(false_sharing_bytes) std::atomic<std::uint64_t> m_issued = 0;
   /// Guards the chains too.
   alignas(false_sharing_bytes) std::mutex m_issuing;
-  /// From the shortest. Empty once the driver has refused one.
-  std::vector<std::unique_ptr<chain>> m_chains;
+  /// Empty once the driver has refused a chain of either kind.
+  chains m_chains;
+  chains m_early_chains;
 };
 
 } // namespace sheaf::cuda

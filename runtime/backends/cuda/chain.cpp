@@ -1,5 +1,6 @@
 #include "runtime/backends/cuda/chain.hpp"
 
+#include "runtime/backends/cuda/launching.hpp"
 #include "support/assert.hpp"
 
 #include <cstring>
@@ -30,21 +31,20 @@ bool are_alike(const launch_call &a, const launch_call &b) {
 } // namespace
 
 void launch_call::launch_on(context &gpu, stream_handle line) const {
-  gpu.call(gpu.api.launch, function, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-           shared_bytes, line, arguments_of(*this).data(), nullptr);
+  launch_on_stream(gpu, line, describe(*this, arguments_of(*this).data()), starts_early);
 }
 
-chain::chain(context &gpu, std::size_t length, const launch_call &sample)
+chain::chain(context &gpu, std::size_t length, const launch_call &sample, bool starts_early)
     : m_gpu(gpu), m_source(gpu, gpu.api.graph_destroy), m_ready(gpu, gpu.api.graph_destroy_ready),
       m_nodes(length, {nullptr, sample}) {
   gpu.call(gpu.api.graph_create, &m_source.handle, 0U);
   auto arguments = arguments_of(sample);
   const kernel_node_description description = describe(sample, arguments.data());
-  const graph_node_handle *before = nullptr;
+  std::span<const graph_node_handle> before;
   for (auto &[node, call] : m_nodes) {
-    gpu.call(gpu.api.graph_add_kernel, &node, m_source.handle, before, before ? 1UL : 0UL,
-             &description);
-    before = &node;
+    node =
+        add_kernel_node(gpu, m_source.handle, before, description, starts_early && !before.empty());
+    before = {&node, 1};
   }
   gpu.call(gpu.api.graph_instantiate, &m_ready.handle, m_source.handle, 0ULL);
 }

@@ -15,6 +15,7 @@ struct launch_call {
   unsigned shared_bytes = 0;
   abi::ptx_launch parameters{};
   std::vector<std::byte> closure;
+  bool starts_early = false;
 
   void launch_on(context &gpu, stream_handle line) const;
 };
@@ -22,8 +23,9 @@ struct launch_call {
 /// Use it on one stream only: the driver runs the launches of a graph one after the other.
 class chain {
 public:
-  /// Every node starts as `sample`.
-  chain(context &gpu, std::size_t length, const launch_call &sample);
+  /// Every node starts as `sample`. A chain that `starts_early` takes only such calls after its
+  /// first.
+  chain(context &gpu, std::size_t length, const launch_call &sample, bool starts_early);
 
   /// Takes one call for each node. If this throws, nothing has been enqueued.
   void launch_on(stream_handle line, std::span<const launch_call *const> calls);

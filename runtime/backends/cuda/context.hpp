@@ -4,6 +4,7 @@
 
 #include "runtime/backends/cuda/session.hpp"
 #include "runtime/backends/interface/stream.hpp"
+#include "support/early_start.hpp"
 
 #include <atomic>
 #include <list>
@@ -35,9 +36,11 @@ private:
 /// Thread-safe. The driver's context is created by the first call that needs it, and kept.
 class context {
 public:
-  context(std::shared_ptr<session> shared, int device, std::string device_name)
-      : api(shared->api()), device(device), m_session(std::move(shared)),
-        m_device_name(std::move(device_name)) {}
+  context(std::shared_ptr<session> shared, int device, std::string device_name, unsigned capability)
+      : api(shared->api()), device(device),
+        has_early_starts(capability >= first_card_with_early_starts && api.launch_with.function &&
+                         api.graph_add_edges.function),
+        m_session(std::move(shared)), m_device_name(std::move(device_name)) {}
 
   /// Makes the context current. If the thread had another context, the destructor restores it.
   class scope {
@@ -135,6 +138,7 @@ public:
 
   const driver &api;
   const int device;
+  const bool has_early_starts;
   /// Gives spare memory back to the driver. False if there was none.
   std::function<bool()> make_room = [] { return false; };
 

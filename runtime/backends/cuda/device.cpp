@@ -108,7 +108,7 @@ device::device(const std::shared_ptr<session> &shared, int handle, const setting
       m_batches_eagerly(chosen.cuda_batches == true), m_prepares(chosen.cuda_prepares),
       m_properties(describe(shared->api(), handle, m_capability, m_shared_is_pinned)),
       m_limits{m_properties.registers_per_group, m_properties.local_memory_bytes, m_capability},
-      m_gpu(shared, handle, m_properties.name),
+      m_gpu(shared, handle, m_properties.name, m_capability),
       m_memory(m_gpu, m_properties.global_memory_bytes, m_shared_is_pinned) {
   m_gpu.make_room = [this] { return m_memory.make_room(); };
 }

@@ -223,6 +223,28 @@ struct kernel_node_description {
   context_handle context = nullptr;
 };
 
+/// CUlaunchAttribute, for a launch that may start early.
+struct early_start_attribute {
+  int kind = 6;
+  alignas(8) int is_allowed = 1;
+  int rest[15] = {};
+};
+
+/// CUlaunchConfig.
+struct launch_description {
+  unsigned grid[3] = {}, block[3] = {};
+  unsigned shared_bytes = 0;
+  stream_handle stream = nullptr;
+  const early_start_attribute *attributes = nullptr;
+  unsigned attribute_count = 0;
+};
+
+/// CUgraphEdgeData, for an edge between kernels of which the second may start early.
+struct early_edge {
+  unsigned char from_port = 1, to_port = 0, kind = 1;
+  unsigned char reserved[5] = {};
+};
+
 /// CUDA_MEMSET_NODE_PARAMS.
 struct memset_node_description {
   void *first = nullptr;
@@ -299,12 +321,17 @@ struct memset_node_description {
   X(event_synchronize, cuEventSynchronize, (event_handle))                                         \
   X(event_elapsed, cuEventElapsedTime, (float *, event_handle, event_handle))
 
-// The calls for libraries come with CUDA 12.0. The others are made only if a device's attribute
-// promises them.
+// The calls for libraries come with CUDA 12.0, and the two for early starts are both there
+// from 12.3. The others are made only if a device's attribute promises them.
 #define SHEAF_CUDA_OPTIONAL_ENTRY_POINTS(X)                                                        \
   X(launch_cooperative, cuLaunchCooperativeKernel,                                                 \
     (function_handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,        \
      stream_handle, void **))                                                                      \
+  X(launch_with, cuLaunchKernelEx,                                                                 \
+    (const launch_description *, function_handle, void **, void **))                               \
+  X(graph_add_edges, cuGraphAddDependencies_v2,                                                    \
+    (graph_handle, const graph_node_handle *, const graph_node_handle *, const early_edge *,       \
+     std::size_t))                                                                                 \
   X(page_granularity, cuMemGetAllocationGranularity,                                               \
     (std::size_t *, const physical_description *, int))                                            \
   X(address_reserve, cuMemAddressReserve,                                                          \

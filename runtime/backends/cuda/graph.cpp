@@ -2,6 +2,7 @@
 
 #include "runtime/backends/cuda/device.hpp"
 #include "runtime/backends/cuda/launch_shape.hpp"
+#include "runtime/backends/cuda/launching.hpp"
 #include "runtime/backends/cuda/stream.hpp"
 #include "runtime/backends/interface/fill_pattern.hpp"
 
@@ -18,8 +19,8 @@ using backend::strided_copy;
 constexpr std::size_t most_copied_bytes = 0x7fffffff;
 
 /// How often a graph that is being replayed looks for variants. Looking is also what warms its
-/// kernels, and a kernel is credited with no more than this for one launch.
-constexpr std::uint64_t variant_interval = jit::specialiser::hot_ticks / 16;
+/// kernels.
+constexpr std::uint64_t variant_interval = kernel::most_ticks_of_launch;
 
 bool suits_node(const kernel_launch &launch) { return is_one_plain_call(launch); }
 
@@ -96,15 +97,17 @@ private:
     kernel_launch launch;
     std::vector<std::byte> closure;
     program *code = nullptr;
+    bool starts_early = false;
     /// Nodes may run together, so each has scratch memory of its own.
     std::size_t scratch_offset = 0, scratch_bytes = 0;
   };
 
   void allocate_scratch(std::span<const backend::graph_node> nodes);
   static void set_launch(node &subject, const kernel_launch &launch);
-  /// Calls `use` with the description of the subject's launch, by `code`.
+  /// Calls `use` with the description of the subject's launch, by `code`, and with its function.
   template <class Use> void describe_kernel(const node &subject, program &code, const Use &use);
-  void set_code(node &subject, program &code);
+  /// False if the node starts early, and this code cannot.
+  bool set_code(node &subject, program &code);
   void list_names();
   void adopt_variants();
 
@@ -144,11 +147,7 @@ void graph::describe_kernel(const node &subject, program &code, const Use &use) 
   if (subject.scratch_bytes != 0)
     plan.parameters.launch_scratch = static_cast<std::byte *>(m_scratch) + subject.scratch_offset;
   void *arguments[] = {&plan.parameters, const_cast<void *>(subject.launch.closure)};
-  kernel_node_description description{
-      .function = plan.code->handle, .shared_bytes = plan.shared_bytes, .arguments = arguments};
-  std::ranges::copy(plan.block, description.block);
-  std::ranges::copy(plan.only_grid(), description.grid);
-  use(&description);
+  use(plan.describe(plan.only_grid(), arguments), *plan.code);
 }
 
 void graph::build(std::span<const backend::graph_node> nodes) {
@@ -174,7 +173,12 @@ void graph::build(std::span<const backend::graph_node> nodes) {
     if (const auto *const launch = std::get_if<kernel_launch>(&work)) {
       set_launch(added, *launch);
       added.code = &static_cast<const kernel &>(*launch->code).program_for(*launch);
-      describe_kernel(added, *added.code, [&](auto *given) { add(api.graph_add_kernel, given); });
+      describe_kernel(added, *added.code, [&](const auto &given, const function &entry) {
+        // An edge cannot be changed, and the variant that a large launch gets may need a plain one.
+        added.starts_early = entry.starts_early && after.size() == 1 && m_nodes[after[0]].code &&
+                             !kernel::is_worth_specialising(*launch);
+        added.handle = add_kernel_node(m_gpu, m_source.handle, before, given, added.starts_early);
+      });
     } else if (const auto *const copy = std::get_if<strided_copy>(&work)) {
       const box_copy box = describe_copy(*copy);
       add(api.graph_add_copy, &box, m_gpu.handle());
@@ -197,11 +201,14 @@ void graph::list_names() {
   m_names.erase(std::ranges::unique(m_names).begin(), m_names.end());
 }
 
-void graph::set_code(node &subject, program &code) {
-  describe_kernel(subject, code, [&](const kernel_node_description *given) {
-    m_gpu.call(m_gpu.api.graph_set_kernel, m_ready.handle, subject.handle, given);
+bool graph::set_code(node &subject, program &code) {
+  bool suits = false;
+  describe_kernel(subject, code, [&](const kernel_node_description &given, const function &entry) {
+    suits = entry.starts_early || !subject.starts_early;
+    if (suits) m_gpu.call(m_gpu.api.graph_set_kernel, m_ready.handle, subject.handle, &given);
   });
-  subject.code = &code;
+  if (suits) subject.code = &code;
+  return suits;
 }
 
 bool graph::update(std::span<const backend::graph_node> nodes) {
@@ -222,7 +229,8 @@ bool graph::update(std::span<const backend::graph_node> nodes) {
       continue;
     set_launch(own, *launch);
     // A variant assumes some of the closure's values, so the code is chosen again.
-    set_code(own, static_cast<const kernel &>(*launch->code).program_for(*launch));
+    if (!set_code(own, static_cast<const kernel &>(*launch->code).program_for(*launch)))
+      return false;
   }
   list_names();
   return true;

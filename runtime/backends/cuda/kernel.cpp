@@ -104,8 +104,8 @@ void program::compile_ahead() {
   if (m_image.has_machine_code() || !api.library_load.function) return;
   // If this fails, the load compiles again, and has the driver's log for its message.
   if (library_handle library = nullptr;
-      api.library_load(&library, m_image.narrow.c_str(), nullptr, nullptr, 0U, nullptr, nullptr,
-                       0U) == status::success)
+      api.library_load(&library, m_image.narrow_for_card().c_str(), nullptr, nullptr, 0U, nullptr,
+                       nullptr, 0U) == status::success)
     api.library_kernel(&m_compiled_ahead, library, m_image.narrow_entry.c_str());
 }
 
@@ -128,7 +128,7 @@ function_handle program::load(bool wide, unsigned steps) {
   if (wide || steps != 0) {
     const unsigned registers = steps ? m_limits.registers_per_block / (steps * threads_step) : 0;
     return compile(
-        m_gpu, wide ? m_image.wide : m_image.narrow,
+        m_gpu, wide ? m_image.wide : m_image.narrow_for_card(),
         (wide ? m_image.wide_entry : m_image.narrow_entry).c_str(),
         std::min(registers / register_granule * register_granule, max_registers_per_thread));
   }
@@ -144,11 +144,12 @@ function_handle program::load(bool wide, unsigned steps) {
       m_compiled_ahead &&
       m_gpu.attempt(m_gpu.api.kernel_function, &handle, m_compiled_ahead) == status::success)
     return handle;
-  return compile(m_gpu, m_image.narrow, m_image.narrow_entry.c_str(), 0);
+  return compile(m_gpu, m_image.narrow_for_card(), m_image.narrow_entry.c_str(), 0);
 }
 
 void program::build(bool wide, unsigned steps) {
-  function code{.handle = load(wide, steps)};
+  function code{.handle = load(wide, steps),
+                .starts_early = !wide && m_image.starts_early && m_gpu.has_early_starts};
   // The driver compiles such code, and refuses its launch without saying why.
   if (query(m_gpu, code.handle, function_attribute::private_bytes) > 512 * 1024)
     throw backend::error(backend::failure::kernel_not_supported,

@@ -24,6 +24,9 @@ struct kernel_limits {
 /// One entry, compiled with one limit on registers.
 struct function {
   function_handle handle = nullptr;
+  /// It may be started as soon as the threads of the kernel ahead have ended, since it waits for
+  /// their stores by itself.
+  bool starts_early = false;
   unsigned max_threads = 0;
   /// The block size that keeps the most threads resident, and the number of those threads.
   unsigned best_threads = abi::ptx_sub_group_size;
@@ -90,6 +93,9 @@ private:
 
 class kernel final : public backend::kernel {
 public:
+  /// No launch is charged more, so it takes at least 16 to make a kernel hot.
+  static constexpr std::uint64_t most_ticks_of_launch = jit::specialiser::hot_ticks / 16;
+
   /// Variants are lowered for `architecture`.
   kernel(const abi::kernel_descriptor &source, program &general, unsigned architecture,
          context &gpu, const kernel_limits &limits);
@@ -111,8 +117,7 @@ private:
 
   program &m_general;
   mutable jit::specialiser m_variants;
-  static constexpr std::uint64_t least_hot_launches = 16;
-  mutable launch_clock m_clock{jit::specialiser::hot_ticks / least_hot_launches};
+  mutable launch_clock m_clock{most_ticks_of_launch};
 };
 
 } // namespace sheaf::cuda

@@ -23,6 +23,13 @@ struct launch_plan {
     const auto &[x, y, z] = parameters.group_count;
     return blocks_for({unsigned(x), unsigned(y), unsigned(z)});
   }
+  kernel_node_description describe(dimensions grid, void **arguments) const {
+    return {code->handle,
+            {grid[0], grid[1], grid[2]},
+            {block[0], block[1], block[2]},
+            shared_bytes,
+            arguments};
+  }
 };
 
 /// Whether the launch is one grid that needs nothing besides its arguments, as a graph's node does.

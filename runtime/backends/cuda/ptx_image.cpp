@@ -2,6 +2,7 @@
 
 #include "runtime/backends/interface/error.hpp"
 #include "runtime/backends/interface/formats.hpp"
+#include "support/early_start.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -65,6 +66,7 @@ const abi::kernel_image *source_image(const abi::kernel_descriptor &kernel, unsi
 ptx_image::ptx_image(std::string_view image, std::size_t closure_size, unsigned capability) {
   const std::size_t text_end = image.find('\0');
   read_text(image.substr(0, text_end), closure_size);
+  starts_early &= capability >= first_card_with_early_starts;
   if (text_end < image.size() - 1) read_appendix(image.substr(text_end + 1), capability);
 }
 
@@ -98,6 +100,7 @@ void ptx_image::read_text(std::string_view text, std::size_t closure_size) {
   is_coarse = (flags & abi::ptx_is_coarse) != 0;
   prints = (flags & abi::ptx_prints) != 0;
   stacks_groups = (flags & abi::ptx_stacks_groups) != 0;
+  starts_early = (flags & abi::ptx_may_start_early) != 0;
   for (std::size_t slots_end = 0; !text.starts_with('\n');) {
     const std::size_t offset = take_number(text), bytes = take_number(text);
     const std::size_t start = take_number(text), length = take_number(text);
@@ -114,6 +117,10 @@ void ptx_image::read_text(std::string_view text, std::size_t closure_size) {
   if (version == abi::ptx_nameless_version) return;
   narrow_entry = entry_in(narrow);
   if (!wide.empty()) wide_entry = entry_in(wide);
+}
+
+std::string ptx_image::narrow_for_card() const {
+  return starts_early ? with_early_start(narrow) : narrow;
 }
 
 ptx_image ptx_image::with_strides(std::span<const std::uint64_t> values) const {

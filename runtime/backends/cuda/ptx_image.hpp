@@ -22,12 +22,17 @@ struct ptx_image {
 
   bool has_machine_code() const { return !cubin.empty() && likely_strides.empty(); }
 
+  /// What the driver is given for the narrow entry.
+  std::string narrow_for_card() const;
+
   /// A copy that is right only for launches whose strides have these values.
   ptx_image with_strides(std::span<const std::uint64_t> values) const;
 
   /// The dynamic shared memory that comes before the local accessors.
   std::size_t reserved_bytes = 0;
   bool is_coarse = false, prints = false, stacks_groups = false;
+  /// On this card, the narrow entry waits by itself for the kernel ahead of it.
+  bool starts_early = false;
   /// The module that holds each entry.
   std::string narrow, wide;
   std::string narrow_entry = abi::ptx_narrow_entry, wide_entry = abi::ptx_wide_entry;

@@ -2,6 +2,7 @@
 
 #include "runtime/backends/cuda/device.hpp"
 #include "runtime/backends/cuda/launch_shape.hpp"
+#include "runtime/backends/cuda/launching.hpp"
 #include "runtime/backends/cuda/marker.hpp"
 
 #include <bit>
@@ -112,6 +113,7 @@ bool stream::offer_to_batcher(const backend::kernel_launch &launch, const launch
   }
   return m_batches.offer_launch([&](launch_call &call) {
     call.function = plan.code->handle;
+    call.starts_early = plan.code->starts_early;
     call.grid = plan.only_grid();
     call.block = plan.block;
     call.shared_bytes = plan.shared_bytes;
@@ -150,8 +152,7 @@ void stream::launch(const backend::kernel_launch &launch) {
     if (launch.is_cooperative && grid != dimensions{1, 1, 1})
       return m_gpu.call(m_gpu.api.launch_cooperative, code->handle, grid[0], grid[1], grid[2],
                         block[0], block[1], block[2], shared_bytes, m_handle, arguments);
-    m_gpu.call(m_gpu.api.launch, code->handle, grid[0], grid[1], grid[2], block[0], block[1],
-               block[2], shared_bytes, m_handle, arguments, nullptr);
+    launch_on_stream(m_gpu, m_handle, plan.describe(grid, arguments), code->starts_early);
   });
   if (!code->has_been_launched()) code->note_launch();
 }

@@ -8,7 +8,7 @@
 ; FORMAT: alloca [3 x i64], align 8
 ; FORMAT: store i64 7,
 
-; CHECK:       // sheaf-ptx 2 0 2 {{[0-9]+$}}
+; CHECK:       // sheaf-ptx 2 0 10 {{[0-9]+$}}
 ; CHECK:       .target sm_75{{$}}
 ; CHECK-LABEL: .entry sheaf_kernel(
 ; CHECK-NEXT:  sheaf_kernel_param_0[120]

@@ -3,7 +3,7 @@
 ; RUN: FileCheck %s --implicit-check-not=.local --implicit-check-not=cvta < %t.ptx
 ; RUN: %assemble %t.ptx
 
-; CHECK:       // sheaf-ptx 2 0 0 {{[0-9]+$}}
+; CHECK:       // sheaf-ptx 2 0 8 {{[0-9]+$}}
 ; CHECK:       .version 7.0
 ; CHECK-NEXT:  .target sm_75{{$}}
 

@@ -2,19 +2,19 @@
 ; RUN: %ptx'<sm_90>' %s > %t.ptx
 ; RUN: FileCheck %s < %t.ptx
 ; RUN: %assemble %t.ptx
-; CHECK:         // sheaf-ptx {{[0-9]}} 0 4
+; CHECK:         // sheaf-ptx {{[0-9]}} 0 {{4|12}}
 ; CHECK:         %tid.z
 ; CHECK-COUNT-8: ld.global.nc.L2::256B.u16
 ; CHECK:         .entry sheaf_kernel_wide(
 ; CHECK-NOT:     {{%tid.z|L2::256B}}
 
 ; RUN: %ptx'<sm_75>' %s | FileCheck %s --check-prefix=OLDER --implicit-check-not=L2::
-; OLDER: // sheaf-ptx {{[0-9]}} 0 4
+; OLDER: // sheaf-ptx {{[0-9]}} 0 {{4|12}}
 
 ; A barrier would join the groups, and a whole warp gains nothing.
 ; RUN: sed 's/^;barrier//' %s | %ptx'<sm_90>' | FileCheck %s --check-prefix=ALONE
 ; RUN: sed 's/size"="16"/size"="32"/' %s | %ptx'<sm_90>' | FileCheck %s --check-prefix=ALONE
-; ALONE:     // sheaf-ptx {{[0-9]}} 0 0
+; ALONE:     // sheaf-ptx {{[0-9]}} 0 {{0|8}}
 ; ALONE-NOT: {{%tid.z|L2::256B}}
 
 define void @sheaf.kernel(ptr %closure) mustprogress #0 {

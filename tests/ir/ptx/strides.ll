@@ -4,7 +4,7 @@
 ; RUN: FileCheck %s --implicit-check-not=sheaf-stride < %t.ptx
 ; RUN: %assemble %t.ptx
 
-; CHECK:       // sheaf-ptx 2 0 0 {{[0-9]+}} 8 8 {{[0-9]+ [0-9]+$}}
+; CHECK:       // sheaf-ptx 2 0 8 {{[0-9]+}} 8 8 {{[0-9]+ [0-9]+$}}
 ; CHECK-LABEL: .entry sheaf_kernel(
 ; CHECK:       mov.b64 %rd{{[0-9]+}}, %rd{{[0-9]+}}; // sheaf-stride 8 8{{$}}
 ; CHECK-LABEL: .entry sheaf_kernel_wide(

@@ -166,5 +166,19 @@ static_assert(offsetof(memset_node_description, element_bytes) ==
 static_assert(offsetof(memset_node_description, width) == offsetof(CUDA_MEMSET_NODE_PARAMS, width));
 #endif
 
+#if CUDA_VERSION >= 12030
+static_assert(same(early_start_attribute().kind,
+                   CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION));
+static_assert(sizeof(early_start_attribute) == sizeof(CUlaunchAttribute));
+static_assert(offsetof(early_start_attribute, is_allowed) == offsetof(CUlaunchAttribute, value));
+static_assert(sizeof(launch_description) == sizeof(CUlaunchConfig));
+static_assert(offsetof(launch_description, stream) == offsetof(CUlaunchConfig, hStream));
+static_assert(offsetof(launch_description, attribute_count) == offsetof(CUlaunchConfig, numAttrs));
+static_assert(same(early_edge().from_port, CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC));
+static_assert(same(early_edge().kind, CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC));
+static_assert(sizeof(early_edge) == sizeof(CUgraphEdgeData));
+static_assert(offsetof(early_edge, kind) == offsetof(CUgraphEdgeData, type));
+#endif
+
 } // namespace
 } // namespace sheaf::cuda

@@ -47,6 +47,7 @@ struct launch {
   std::vector<std::byte> closure;
   /// An index into `controls::modules`.
   std::size_t module = 0;
+  bool starts_early = false;
 };
 
 /// Set and read these only while no other thread is in the driver.

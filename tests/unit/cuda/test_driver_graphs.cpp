@@ -15,6 +15,7 @@ struct opaque_graph_node {
   graph_handle home;
   std::vector<graph_node_handle> after;
   std::function<status(stream_handle)> enqueue;
+  bool is_kernel = false, starts_early = false;
 };
 
 struct opaque_graph {
@@ -54,6 +55,15 @@ status add_node(const char *symbol, graph_node_handle *node, graph_handle graph,
   });
 }
 
+std::function<status(stream_handle)> behind_edges(const opaque_graph_node &node,
+                                                  std::function<status(stream_handle)> enqueue) {
+  if (!node.starts_early) return enqueue;
+  return [enqueue = std::move(enqueue)](stream_handle stream) {
+    const status result = enqueue(stream);
+    return result == status::success ? start_last_launch_early() : result;
+  };
+}
+
 std::function<status(stream_handle)> kernel_call(const kernel_node_description &given) {
   const auto *const first = static_cast<const std::byte *>(given.arguments[1]);
   return [given, launch = *static_cast<const sheaf::abi::ptx_launch *>(given.arguments[0]),
@@ -91,7 +101,24 @@ status cuGraphAddEmptyNode(graph_node_handle *node, graph_handle graph,
 status cuGraphAddKernelNode_v2(graph_node_handle *node, graph_handle graph,
                                const graph_node_handle *after, std::size_t count,
                                const kernel_node_description *given) {
-  return add_node(__func__, node, graph, {after, count}, kernel_call(*given));
+  const status result = add_node(__func__, node, graph, {after, count}, kernel_call(*given));
+  if (result == status::success) (*node)->is_kernel = true;
+  return result;
+}
+
+status cuGraphAddDependencies_v2(graph_handle graph, const graph_node_handle *from,
+                                 const graph_node_handle *to, const early_edge *,
+                                 std::size_t count) {
+  return entry(__func__, needs::context, [&] {
+    for (std::size_t index = 0; index < count; ++index) {
+      for (const graph_node_handle end : {from[index], to[index]})
+        if (end->home != graph || !end->is_kernel)
+          return violate("an early edge must join two kernels of its graph");
+      to[index]->after.push_back(from[index]);
+      to[index]->starts_early = true;
+    }
+    return status::success;
+  });
 }
 
 status cuGraphAddMemcpyNode(graph_node_handle *node, graph_handle graph,
@@ -124,7 +151,7 @@ status cuGraphInstantiateWithFlags(ready_graph_handle *ready, graph_handle graph
             });
           });
       done.insert(&next);
-      (*ready)->work.emplace_back(&next, next.enqueue);
+      (*ready)->work.emplace_back(&next, behind_edges(next, next.enqueue));
     }
   });
 }
@@ -134,7 +161,7 @@ status cuGraphExecKernelNodeSetParams_v2(ready_graph_handle ready, graph_node_ha
   return entry(__func__, needs::context, [&] {
     for (auto &[source, enqueue] : ready->work) {
       if (source != node) continue;
-      enqueue = kernel_call(*given);
+      enqueue = behind_edges(*node, kernel_call(*given));
       return status::success;
     }
     return violate("the node is not in this graph");

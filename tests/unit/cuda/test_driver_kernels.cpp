@@ -74,6 +74,17 @@ status check_limits(const launch &request, const opaque_function &function) {
 
 } // namespace
 
+status test_driver::start_last_launch_early() {
+  launch &last = control().launches.back();
+  const std::string &code = control().modules[last.module];
+  last.starts_early = true;
+  if (control().cards[last.card] < 90) return violate("the card has no early starts");
+  if (!code.starts_with("\177ELF") &&
+      (code.find("{\n\tgriddepcontrol.wait;") == code.npos || code.find(".nc.") != code.npos))
+    return violate("the kernel could read before the one ahead has written");
+  return status::success;
+}
+
 extern "C" {
 
 status cuModuleLoadDataEx(module_handle *module, const void *image, unsigned count,
@@ -193,6 +204,16 @@ status cuLaunchKernel(function_handle function, unsigned grid_x, unsigned grid_y
       if (control().run_kernel) request.stream->owner->fault = control().run_kernel(request);
     });
   });
+}
+
+// Is logged as cuLaunchKernel.
+status cuLaunchKernelEx(const launch_description *how, function_handle function, void **parameters,
+                        void **extra) {
+  const std::lock_guard lock(the_state().mutex);
+  const auto &[grid, block, shared_bytes, stream, attributes, count] = *how;
+  const status result = cuLaunchKernel(function, grid[0], grid[1], grid[2], block[0], block[1],
+                                       block[2], shared_bytes, stream, parameters, extra);
+  return result == status::success && count != 0 ? start_last_launch_early() : result;
 }
 
 } // extern "C"

@@ -130,6 +130,9 @@ template <class Body> status entry(const char *symbol, needs level, Body body) {
 /// The kind of memory that holds a range. Leaving a block, or using a freed one, is a violation.
 memory touch(const void *first, std::size_t bytes);
 
+/// Checks that the last launch's code may start early, and notes that it does.
+status start_last_launch_early();
+
 /// Whether a call that waits for the whole GPU would have to.
 bool has_work();
 
