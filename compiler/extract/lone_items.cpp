@@ -40,6 +40,7 @@ Value *answer_to(CallInst &call) {
   case builtin::local_linear_id:
   case builtin::sub_group_id:
   case builtin::sub_group_local_id: return number(0);
+  case builtin::active_lanes:
   case builtin::local_size:
   case builtin::sub_group_max_size: return number(1);
   case builtin::group_id: {

@@ -44,6 +44,7 @@ constexpr builtin_row table[] = {
     {builtin::shuffle_u64, "shuffle_u64", "lli", effect::exchanges_values},
     {builtin::shuffle_among, "shuffle_among", "iiii", effect::exchanges_values},
     {builtin::ballot, "ballot", "ib", effect::exchanges_values},
+    {builtin::active_lanes, "active_lanes", "i", effect::exchanges_values},
     {builtin::has_group_sums, "has_group_sums", "b"},
     {builtin::group_sum_u32, "group_sum_u32", "iii", effect::orders_memory},
     {builtin::group_sum_u64, "group_sum_u64", "lli", effect::orders_memory},

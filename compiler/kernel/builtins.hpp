@@ -37,6 +37,7 @@ enum class builtin {
   shuffle_u64,
   shuffle_among,
   ballot,
+  active_lanes,
   has_group_sums,
   group_sum_u32,
   group_sum_u64,

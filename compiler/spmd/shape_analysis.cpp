@@ -70,6 +70,7 @@ derivation shape_analysis::derive(const Instruction &instruction) const {
       return uniform_if(is_uniform(instruction.getOperand(0)) ||
                         is_uniform(instruction.getOperand(1)));
     case kernel::builtin::ballot:
+    case kernel::builtin::active_lanes:
     case kernel::builtin::sub_group_barrier: return uniform_if(true);
     default: return once;
     }

@@ -95,6 +95,8 @@ lane_value widen_collective(lane_builder &b, CallInst &call) {
   const std::optional<kernel::builtin> called = kernel::builtin_called_by(call);
   // The lanes of a sub-group already run in step.
   if (called == kernel::builtin::sub_group_barrier) return {};
+  if (called == kernel::builtin::active_lanes)
+    return {.base = b.CreateZExt(b.mask_bits(b.mask), call.getType())};
   if (called != kernel::builtin::ballot)
     return widen_shuffle(b, call.getArgOperand(0), call.getArgOperand(1));
   Value *votes = b.both(b.mask, b.CreateFreeze(b.vector(call.getArgOperand(0))));

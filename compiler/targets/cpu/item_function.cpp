@@ -275,10 +275,11 @@ bool uses_sub_groups(Function &kernel) {
   if (!volatile_messages(kernel).empty()) return true;
   return any_of(instructions(kernel), [](const Instruction &instruction) {
     const std::optional<builtin> called = kernel::builtin_called_by(instruction);
-    return called && is_contained({builtin::sub_group_id, builtin::sub_group_local_id,
-                                   builtin::sub_group_barrier, builtin::shuffle_u32,
-                                   builtin::shuffle_u64, builtin::shuffle_among, builtin::ballot},
-                                  *called);
+    return called &&
+           is_contained({builtin::sub_group_id, builtin::sub_group_local_id,
+                         builtin::sub_group_barrier, builtin::shuffle_u32, builtin::shuffle_u64,
+                         builtin::shuffle_among, builtin::ballot, builtin::active_lanes},
+                        *called);
   });
 }
 

@@ -5,6 +5,7 @@
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/targets/common/flow_builder.hpp"
+#include "compiler/targets/common/lone_lanes.hpp"
 #include "compiler/targets/common/rewriting.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
@@ -142,6 +143,7 @@ void clear_at_start(Function &kernel, std::uint32_t site) {
 
 void expand_collectives(Function &kernel) {
   const unsigned size = kernel::read_properties(kernel).sub_group_size();
+  answer_active_lanes_alone(kernel);
   // All of a sub-group reads before any of it writes, and all writes before any reads again.
   for (StoreInst *message : volatile_messages(kernel)) {
     exchange_builder(message).pause();

@@ -62,11 +62,15 @@ public:
   }
 
   Value *ballot(Value *vote) {
-    Value *votes = m_build.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {members(), vote});
-    return is_whole() ? votes : m_build.CreateAnd(m_build.CreateLShr(votes, first()), every_item());
+    return in_part(m_build.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {members(), vote}));
   }
+  Value *active() { return in_part(m_build.CreateIntrinsic(Intrinsic::nvvm_activemask, {})); }
 
 private:
+  Value *in_part(Value *threads) {
+    return is_whole() ? threads
+                      : m_build.CreateAnd(m_build.CreateLShr(threads, first()), every_item());
+  }
   bool is_whole() const { return m_size == abi::ptx_sub_group_size; }
   std::uint32_t every_item() const { return maskTrailingOnes<std::uint32_t>(m_size); }
   Value *first() { return m_build.CreateAnd(lane(), ~(m_size - 1)); }
@@ -209,6 +213,7 @@ void lower_collectives(Function &kernel) {
       result = part.shuffle_halves(call->getArgOperand(0), call->getArgOperand(1));
       break;
     case builtin::ballot: result = part.ballot(call->getArgOperand(0)); break;
+    case builtin::active_lanes: result = part.active(); break;
     default: continue;
     }
     replace(*call, result);

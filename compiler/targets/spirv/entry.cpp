@@ -13,6 +13,7 @@
 // Leaves: no builtin but barriers, shuffles, ballots and roots, and no neutral kernel.
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/targets/common/lone_lanes.hpp"
 #include "compiler/targets/spirv/instructions.hpp"
 #include "compiler/targets/spirv/steps.hpp"
 
@@ -317,6 +318,7 @@ void require_sizes(Function &entry, const kernel::properties &facts,
 } // namespace
 
 void answer_target_questions(Function &kernel) {
+  answer_active_lanes_alone(kernel);
   for (const builtin question : {builtin::has_textures, builtin::items_run_in_order})
     for (CallInst *call : kernel::calls_to(kernel, question))
       replace(*call, ConstantInt::getFalse(call->getType()));

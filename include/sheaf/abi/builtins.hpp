@@ -102,6 +102,10 @@ std::uint32_t __sheaf_shuffle_among(std::uint32_t value, std::uint32_t lane,
 /// Bit i is set if the sub-group has a work-item i and that work-item passed true.
 std::uint32_t __sheaf_ballot(bool vote) noexcept;
 
+/// Bit i is set if work-item i of the sub-group happens to make this call at the same moment. It
+/// waits for nobody, so the caller may be alone.
+std::uint32_t __sheaf_active_lanes() noexcept;
+
 /// Bit i is set if work-item i of the sub-group comes to this call by the caller's path.
 std::uint32_t __sheaf_tangle() noexcept;
 

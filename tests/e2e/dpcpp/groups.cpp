@@ -67,11 +67,14 @@ void check_chunks() {
     EXPECT(partner == (lane ^ 1) && second == lane / 4 * 4 + 1);
 
     const auto present = ext::this_kernel::get_opportunistic_group();
+    const int range = static_cast<int>(present.get_local_linear_range());
+    EXPECT(sycl::reduce_over_group(present, 1, sycl::plus<>()) == range);
+    EXPECT(sycl::none_of_group(present, lane / 4 % 2 == 1));
     int first = 0;
     if (present.leader())
       first =
           sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(*ticket)
-              .fetch_add(static_cast<int>(present.get_local_linear_range()));
+              .fetch_add(range);
     ++ticket[1 + sycl::group_broadcast(present, first) + present.get_local_linear_id()];
   });
   CHECK(tickets[0] == 64 && std::count(&tickets[1], &tickets[65], 1) == 64);

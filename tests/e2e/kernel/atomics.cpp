@@ -127,7 +127,7 @@ int main() {
   check_operations<long long>();
   check_operations<unsigned long>();
   check_operations<float>();
-  check_operations<double>();
+  if (test::queue().get_device().has(sycl::aspect::fp64)) check_operations<double>();
   check_operations<short *>();
   check_contention();
   check_fences();

@@ -63,11 +63,12 @@ chunk<ChunkSize, ParentGroup> chunked_partition(ParentGroup parent) {
           parent.get_local_linear_id() / size, parent.get_local_linear_range() / size};
 }
 
-/// Always the caller alone, as the extension allows.
-using opportunistic_group = chunk<1, sycl::sub_group>;
+struct opportunistic_group : fragment<sycl::sub_group> {
+  using fragment::fragment;
+};
 namespace this_kernel {
 template <class Group = opportunistic_group> Group get_opportunistic_group() {
-  return {sycl::detail::private_tag(), 1U << __sheaf_sub_group_local_id(), 0, 1};
+  return {sycl::detail::private_tag(), __sheaf_active_lanes(), 0, 1};
 }
 } // namespace this_kernel
 namespace this_work_item {
@@ -104,6 +105,7 @@ inline constexpr bool is_fixed_topology_group_v = is_fixed_topology_group<T>::va
 
 template <class Parent>
 struct is_group<ext::oneapi::experimental::fragment<Parent>> : std::true_type {};
+template <> struct is_group<ext::oneapi::experimental::opportunistic_group> : std::true_type {};
 template <class Parent>
 struct is_group<ext::oneapi::experimental::tangle<Parent>> : std::true_type {};
 template <std::size_t Size, class Parent>
