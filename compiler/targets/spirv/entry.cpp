@@ -71,8 +71,11 @@ public:
   /// Whether this work-item lies beyond the range.
   Value *is_padding() {
     Value *outside = getFalse();
-    for (unsigned axis = 0; axis < m_facts.dimensions; ++axis)
-      outside = CreateOr(CreateICmpUGE(position(axis), global_size(axis)), outside);
+    const auto fit = [&](Value *number) { return m_general ? number : narrow(number); };
+    for (unsigned axis = 0; axis < m_facts.dimensions; ++axis) {
+      Value *id = fit(position(axis));
+      outside = CreateOr(CreateICmpUGE(id, fit(global_size(axis))), outside);
+    }
     return outside;
   }
 
@@ -105,11 +108,12 @@ private:
 
   Value *extent(std::size_t array, unsigned axis) {
     if (is_unused(axis)) return getInt64(1);
-    LoadInst *value = axis_field(array, axis);
-    if (!m_general)
-      value->setMetadata(LLVMContext::MD_range,
-                         MDBuilder(getContext()).createRange(APInt(64, 1), APInt(64, m_id_limit)));
-    return value;
+    if (m_general) return axis_field(array, axis);
+    // Some GPUs take several instructions to compare 64-bit numbers.
+    LoadInst *low_half = field(getInt32Ty(), array + axis * sizeof(std::uint64_t));
+    low_half->setMetadata(LLVMContext::MD_range,
+                          MDBuilder(getContext()).createRange(APInt(32, 1), APInt(32, m_id_limit)));
+    return CreateZExt(low_half, getInt64Ty());
   }
 
   Value *shift(std::size_t array, unsigned axis) {
@@ -260,14 +264,6 @@ void limit_alignment(Argument &closure, Align limit) {
     }
 }
 
-void pass_by_value(Argument &parameter, std::uint64_t bytes, Align alignment) {
-  LLVMContext &context = parameter.getContext();
-  Type *word = Type::getIntNTy(context, 8 * alignment.value());
-  Type *words = ArrayType::get(word, divideCeil(bytes, alignment.value()));
-  parameter.addAttr(Attribute::getWithByValType(context, StructType::create({words}, "bytes")));
-  parameter.addAttr(Attribute::getWithAlignment(context, alignment));
-}
-
 Function &make_entry(Function &neutral, const kernel::properties &facts, bool has_local_memory) {
   LLVMContext &context = neutral.getContext();
   const bool spilled = abi::spirv_closure_is_spilled(facts.closure_size);
@@ -316,6 +312,14 @@ void require_sizes(Function &entry, const kernel::properties &facts,
 }
 
 } // namespace
+
+void pass_by_value(Argument &parameter, std::uint64_t bytes, Align alignment) {
+  LLVMContext &context = parameter.getContext();
+  Type *word = Type::getIntNTy(context, 8 * alignment.value());
+  Type *words = ArrayType::get(word, divideCeil(bytes, alignment.value()));
+  parameter.addAttr(Attribute::getWithByValType(context, StructType::create({words}, "bytes")));
+  parameter.addAttr(Attribute::getWithAlignment(context, alignment));
+}
 
 void answer_target_questions(Function &kernel) {
   answer_active_lanes_alone(kernel);

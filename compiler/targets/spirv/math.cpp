@@ -7,6 +7,9 @@
 #include "compiler/targets/spirv/instructions.hpp"
 #include "compiler/targets/spirv/steps.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -67,10 +70,34 @@ Value *approximation(IRBuilder<> &build, Intrinsic::ID id, ArrayRef<Value *> arg
                          build.getFloatTy(), arguments);
 }
 
+/// Intel's CPU driver masks each `fma` in a loop whose work-items take different paths, which
+/// chains the arithmetic to the test. It leaves `mad` unmasked, and a GPU fuses both.
+void loosen_masked_products(Function &entry) {
+  const DominatorTree dominators(entry);
+  const LoopInfo loops(dominators);
+  const auto branches_on_value = [](const BasicBlock *block) {
+    const auto *const branch = dyn_cast<BranchInst>(block->getTerminator());
+    return branch && branch->isConditional() && isa<FCmpInst>(branch->getCondition());
+  };
+  for (const Loop *loop : loops.getLoopsInPreorder()) {
+    if (!loop->isInnermost() || none_of(loop->blocks(), branches_on_value)) continue;
+    for (BasicBlock *block : loop->blocks())
+      for (Instruction &each : make_early_inc_range(*block))
+        if (auto *const call = dyn_cast<IntrinsicInst>(&each);
+            call && call->getIntrinsicID() == Intrinsic::fmuladd &&
+            !call->getType()->isVectorTy()) {
+          IRBuilder<> build(call);
+          replace(*call, opencl_function(build, "mad", call->getType(),
+                                         SmallVector<Value *>(call->args())));
+        }
+  }
+}
+
 } // namespace
 
 void lower_math(Function &entry) {
   call_math_library(entry, {call_opencl, approximation});
+  loosen_masked_products(entry);
   for (CallInst *call : instructions_of<CallInst>(entry)) {
     Type *type = call->getType();
     if (!type->isFloatingPointTy()) continue;

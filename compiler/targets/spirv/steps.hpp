@@ -38,8 +38,15 @@ void emulate_float_atomics(llvm::Function &kernel);
 /// Replaces the neutral kernel with the entry.
 abi::spirv_header build_entry(llvm::Module &module, bool general);
 
+void pass_by_value(llvm::Argument &parameter, std::uint64_t bytes, llvm::Align alignment);
+/// Returns `abi::spirv_header::omitted_launch_words`.
+std::uint32_t omit_launch_words(llvm::Function &entry);
+
 // On the entry, before optimisation.
 void lower_collectives(llvm::Function &entry);
+
+/// Nothing may simplify the control flow afterwards.
+void split_loop_exits(llvm::Function &entry);
 
 /// After optimisation, if the driver's sub-groups may be short.
 void keep_variables_private(llvm::Function &entry);

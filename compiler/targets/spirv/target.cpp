@@ -34,6 +34,7 @@ constexpr step steps[] = {
     {{}, "sheaf-spirv-emulate-sub-groups", emulate_sub_groups},
     {{}, "sheaf-spirv-emulate-float-atomics", emulate_float_atomics},
     {{}, "sheaf-spirv-collectives", lower_collectives},
+    {{}, "sheaf-spirv-loop-exits", split_loop_exits},
     {{}, "sheaf-spirv-math", lower_math},
     {{}, "sheaf-spirv-expand-atomics", expand_atomics},
     {{}, "sheaf-spirv-blocks", expand_block_operations},
@@ -60,12 +61,13 @@ constexpr StringLiteral on_neutral_kernel =
     "sheaf-spirv-printing,sheaf-spirv-math-intrinsics,sroa,instsimplify,adce)";
 
 // Drivers optimise again, so this pipeline only does what they cannot, and makes the module small.
-// No loop is rotated: Intel's compilers make worse code of one that already is.
+// No loop is rotated: Intel's compilers make worse code of one that already is. They step a loop's
+// addresses by themselves, but not those of an unrolled one, which `slsr` does.
 constexpr StringLiteral optimisation =
     "function(sheaf-spirv-collectives,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
     "loop(loop-unroll-full),sheaf-spirv-unroll,sroa,early-cse<memssa>,"
-    "instcombine<no-verify-fixpoint>,"
-    "simplifycfg,adce),globaldce";
+    "instcombine<no-verify-fixpoint>,simplifycfg,slsr,early-cse,nary-reassociate,early-cse,adce,"
+    "sheaf-spirv-loop-exits),globaldce";
 
 constexpr StringLiteral legalisation =
     "function(sheaf-spirv-math,sheaf-spirv-expand-atomics,sheaf-spirv-blocks,mem2reg,"
@@ -130,6 +132,7 @@ image make_legal(Module &module, const TargetMachine &target, std::uint32_t mode
   SmallVector<abi::spirv_pointer> pointers;
   if (!(model & abi::spirv_general)) pointers = pass_pointers_as_arguments(module, closure_size);
   if (follows_only_arguments(module)) header.flags |= abi::spirv_follows_only_arguments;
+  header.omitted_launch_words = omit_launch_words(*module.getFunction(abi::spirv_entry));
   module.setDataLayout(target.createDataLayout());
   image made{header};
   made.parts[abi::spirv_pointers_field].assign(reinterpret_cast<const char *>(pointers.data()),

@@ -23,8 +23,8 @@
 namespace sheaf::abi {
 
 /// In version 1, a kernel does not report a `printf` that has failed. Before version 3, only the
-/// module follows the header.
-inline constexpr std::uint32_t spirv_format_version = 3;
+/// module follows the header. Before version 4, the entry takes the whole `spirv_launch`.
+inline constexpr std::uint32_t spirv_format_version = 4;
 inline constexpr char spirv_entry[] = "sheaf_kernel";
 
 /// What an image was lowered for. With no bit set it suits Intel's drivers and nearly every launch.
@@ -74,7 +74,9 @@ struct spirv_header {
   std::uint32_t own_local_bytes;
   /// More local memory for each work-item of a group. Emulated sub-groups talk through it.
   std::uint32_t local_bytes_per_item;
-  std::uint32_t reserved;
+  /// A bit for each 64-bit word of `spirv_launch` that the entry does without. On a GPU, every
+  /// thread starts by loading all the arguments.
+  std::uint32_t omitted_launch_words;
 };
 
 /// Packed as in <sheaf/abi/lowering.hpp>.
@@ -96,7 +98,7 @@ inline std::string intel_gpu_options(const spirv_header &header) {
 }
 
 enum spirv_argument : std::uint32_t {
-  /// A `spirv_launch`, by value.
+  /// A `spirv_launch` by value, less its omitted words.
   spirv_launch_argument,
   /// The closure's `closure_size` bytes by value, or its address if it is spilled.
   spirv_closure_argument,
@@ -121,6 +123,8 @@ struct spirv_launch {
   /// Memory that both host and device can reach.
   spirv_failures *failed;
 };
+
+inline constexpr unsigned spirv_launch_words = sizeof(spirv_launch) / sizeof(std::uint64_t);
 
 /// A pointer in the launch or the closure that is also an argument of its own, so that the driver
 /// sees which memory the kernel uses. The general model has none.

@@ -58,7 +58,15 @@ void walk_range(const range<Dimensions> &extent, Visit visit) {
   const id<Dimensions> step = index_at(in_blocks ? 1 : walkers, cells);
   id<Dimensions> cell = index_at(in_blocks ? block_start : walker, cells);
 
-  for (std::size_t left = each + (walker < spare ? 1 : 0); left != 0; --left) {
+  std::size_t left = each + (walker < spare ? 1 : 0);
+  if (Dimensions == 1 && __sheaf_has_group_sums()) {
+    // In the general loop, Intel's CPU driver multiplies in every lane at every step.
+    id<Dimensions> index;
+    for (index[0] = cell[0] * width + __sheaf_local_id(0); left != 0; --left, index[0] += width)
+      if (index[0] < extent[0]) visit(index);
+    return;
+  }
+  for (; left != 0; --left) {
     id<Dimensions> index = cell;
     if (in_blocks) index[fastest] = cell[fastest] * width + __sheaf_local_id(0);
     if (!in_blocks || index[fastest] < extent[fastest]) visit(index);

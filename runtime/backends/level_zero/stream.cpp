@@ -191,7 +191,8 @@ void stream::launch(launchable &code, const spirv_common::sizes &group,
 void stream::run(spirv_common::function &compiled, const spirv_common::dispatch &work) {
   auto &code = static_cast<function &>(compiled);
   const std::lock_guard lock(code.mutex);
-  code.set_argument(abi::spirv_launch_argument, &work.parameters, sizeof work.parameters);
+  const spirv_common::launch_argument first(work.parameters, code.header);
+  code.set_argument(abi::spirv_launch_argument, first.words.data(), first.bytes);
   if (work.spilled_closure)
     code.set_argument(abi::spirv_closure_argument, static_cast<const void *>(&work.spilled_closure),
                       sizeof work.spilled_closure);

@@ -134,7 +134,8 @@ void stream::run(spirv_common::function &compiled, const spirv_common::dispatch 
     shape.items[axis] = work.group[axis] * work.group_count[axis];
 
   const std::lock_guard lock(code.mutex);
-  code.set_value(abi::spirv_launch_argument, &work.parameters, sizeof work.parameters);
+  const spirv_common::launch_argument first(work.parameters, code.header);
+  code.set_value(abi::spirv_launch_argument, first.words.data(), first.bytes);
   if (work.spilled_closure)
     m_owner.within().set_pointer(code.kernel.get(), abi::spirv_closure_argument,
                                  work.spilled_closure);

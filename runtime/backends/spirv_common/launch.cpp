@@ -44,6 +44,14 @@ sizes part_of(const dispatch &work, const driver_traits &driver) {
 
 } // namespace
 
+launch_argument::launch_argument(const abi::spirv_launch &launch, const abi::spirv_header &header)
+    : words(std::bit_cast<decltype(words)>(launch)) {
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < words.size(); ++index)
+    if ((header.omitted_launch_words >> index & 1) == 0) words[kept++] = words[index];
+  bytes = kept * sizeof words[0];
+}
+
 void stream::choose_groups(const function &code, const backend::kernel_launch &launch,
                            dispatch &work) const {
   const abi::launch_geometry &shape = launch.geometry;

@@ -28,6 +28,14 @@ struct dispatch {
   bool is_group_free = false;
 };
 
+/// The words of a launch that an entry takes.
+struct launch_argument {
+  launch_argument(const abi::spirv_launch &launch, const abi::spirv_header &header);
+
+  std::array<std::uint64_t, abi::spirv_launch_words> words;
+  std::size_t bytes = 0;
+};
+
 /// Where a marker lies in its stream. An adopted marker lies in no stream.
 struct place {
   backend::stream_progress *line = nullptr;

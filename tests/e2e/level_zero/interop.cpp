@@ -174,8 +174,8 @@ void check_modules(sycl::queue &queue) {
 
   int *const values = sycl::malloc_shared<int>(count, queue);
   std::fill_n(values, count, 21);
-  sheaf::abi::spirv_launch launch{};
-  launch.geometry = {{count, 1, 1}, {}, {1, 1, 1}, {1, 1, 1}};
+  // Of the launch, this kernel takes only the range's size.
+  const std::uint64_t launch = count;
   queue
       .submit([&](sycl::handler &group) {
         group.set_args(launch, reinterpret_cast<std::uintptr_t>(values), values);

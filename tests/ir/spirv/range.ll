@@ -7,11 +7,14 @@
 ; CHECK:   OpEntryPoint Kernel %sheaf_kernel "sheaf_kernel"
 ; CHECK:   OpExecutionMode %sheaf_kernel ContractionOff
 ; CHECK-COUNT-2: FuncParamAttr ByVal
+; Of the launch, the plain model takes only the range's size, and the general one two offsets too.
+; PLAIN:   OpTypeArray %ulong %uint_1{{$}}
+; GENERAL: OpTypeArray %ulong %uint_3{{$}}
 ; CHECK:   [[ID:%.+]] = OpCompositeExtract %ulong
 ; PLAIN:   OpULessThan %bool [[ID]] %ulong_2147483648
 ; PLAIN:   OpAssumeTrueKHR
 ; GENERAL: OpIAdd %ulong
-; CHECK:   OpULessThan
+; CHECK:   OpU{{LessThan|GreaterThan}}
 ; GENERAL: OpIAdd %ulong
 ; PLAIN:   OpInBoundsPtrAccessChain %_ptr_CrossWorkgroup_float {{%.+}} [[ID]]
 ; The closure's type asks for more alignment than a driver gives an argument.
