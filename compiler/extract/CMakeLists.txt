@@ -4,5 +4,5 @@ sheaf_compiler_library(sheaf_extract
     diagnose.cpp finish.cpp flatten.cpp group_effects.cpp group_statics.cpp group_variables.cpp
     hierarchy.cpp host_builtins.cpp host_habits.cpp identity.cpp import.cpp lone_items.cpp names.cpp
     sharing.cpp simplify.cpp small_powers.cpp specialization.cpp tangles.cpp variables.cpp
-    counters.cpp library_frames.cpp observation.cpp
+    counters.cpp library_frames.cpp observation.cpp operator_sums.cpp
   DEPENDS sheaf_targets_common)

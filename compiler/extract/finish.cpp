@@ -8,6 +8,7 @@
 #include "compiler/extract/hierarchy.hpp"
 #include "compiler/extract/import.hpp"
 #include "compiler/extract/lone_items.hpp"
+#include "compiler/extract/operator_sums.hpp"
 #include "compiler/extract/sharing.hpp"
 #include "compiler/extract/simplify.hpp"
 #include "compiler/extract/small_powers.hpp"
@@ -258,7 +259,10 @@ void finish(Module &kernel, bool is_checked) {
   protect_closure(entry);
   simplify.run(entry);
   kernel::merge_group_memory_calls(entry);
-  for (Function *each : kernel::with_subroutines(entry)) doubt_alignment_in_records(*each);
+  for (Function *each : kernel::with_subroutines(entry)) {
+    doubt_alignment_in_records(*each);
+    fuse_operator_sums(*each);
+  }
   targets::settle_fast_math(entry);
   empty_virtual_tables(kernel);
   drop_unused_globals(kernel, entry);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/bit_cast.hpp>
+#include <sycl/detail/fusible.hpp>
 #include <sycl/detail/old_clang.hpp>
 
 #include <cstdint>
@@ -43,9 +44,9 @@ public:
 
   constexpr operator float() const noexcept { return static_cast<float>(m_value); }
 
-#define SHEAF_HALF_OPERATOR(op)                                                                    \
+#define SHEAF_HALF_OPERATOR(op, result)                                                            \
   friend constexpr half operator op(half a, half b) noexcept {                                     \
-    return static_cast<detail::float16>(a.m_value op b.m_value);                                   \
+    return static_cast<detail::float16>(result);                                                   \
   }                                                                                                \
   template <class T, if_arithmetic<T> = 0>                                                         \
   friend constexpr mixed<T> operator op(half a, T b) noexcept {                                    \
@@ -59,10 +60,10 @@ public:
   template <class T, if_arithmetic<T> = 0> constexpr half &operator op## = (T b) noexcept {        \
     return *this = *this op b;                                                                     \
   }
-  SHEAF_HALF_OPERATOR(+)
-  SHEAF_HALF_OPERATOR(-)
-  SHEAF_HALF_OPERATOR(*)
-  SHEAF_HALF_OPERATOR(/)
+  SHEAF_HALF_OPERATOR(+, detail::fusible_sum(a.m_value, b.m_value))
+  SHEAF_HALF_OPERATOR(-, detail::fusible_difference(a.m_value, b.m_value))
+  SHEAF_HALF_OPERATOR(*, a.m_value *b.m_value)
+  SHEAF_HALF_OPERATOR(/, a.m_value / b.m_value)
 #undef SHEAF_HALF_OPERATOR
 
   // Comparisons need no operators: the conversion to float is exact.

@@ -31,10 +31,17 @@ public:
     *this = value;
   }
   // A lone pack would count as a default constructor, and make the class not trivial.
-  template <class First, class... Rest,
-            std::enable_if_t<detail::are_elements_v<DataT, NumElements, First, Rest...>, int> = 0>
+  template <
+      class First, class... Rest,
+      std::enable_if_t<
+          NumElements != 3 && detail::are_elements_v<DataT, NumElements, First, Rest...>, int> = 0>
   constexpr vec(const First &first, const Rest &...rest)
       : m_elements{static_cast<DataT>(first), static_cast<DataT>(rest)...} {}
+  // Clang would fill the padding with a loop, which keeps the vec in memory.
+  template <class X, class Y, class Z,
+            std::enable_if_t<detail::are_elements_v<DataT, NumElements, X, Y, Z>, char> = 0>
+  constexpr vec(const X &x, const Y &y, const Z &z)
+      : m_elements{static_cast<DataT>(x), static_cast<DataT>(y), static_cast<DataT>(z), DataT()} {}
   template <
       class First, class... Rest,
       std::enable_if_t<detail::concatenate_to_v<DataT, NumElements, First, Rest...>, long> = 0>
@@ -47,7 +54,7 @@ public:
       std::enable_if_t<
           std::is_same_v<const Element, const DataT> && sizeof...(Indices) == NumElements, int> = 0>
   constexpr vec(const detail::swizzle_view<Element, Indices...> &source)
-      : m_elements{source.m_elements[Indices]...} {}
+      : vec(source.m_elements[Indices]...) {}
 
   template <class T, std::enable_if_t<std::is_convertible_v<const T &, DataT>, int> = 0>
   constexpr vec &operator=(const T &value) {

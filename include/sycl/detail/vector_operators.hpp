@@ -4,6 +4,7 @@
 #pragma once
 
 #include <sycl/detail/elementwise.hpp>
+#include <sycl/detail/fusible.hpp>
 
 namespace sycl::detail {
 
@@ -51,20 +52,21 @@ namespace vector_operators {
 template <class> struct enabled {};
 
 // Swizzles are evaluated first, so that all of one size share the code of the operation.
-#define SHEAF_VECTOR_BINARY(op, Result, takes, outcome)                                            \
+#define SHEAF_VECTOR_OPERATION(op, Result, takes, element)                                         \
   template <class A, class B, class V = common_vector_t<A, B>>                                     \
   constexpr std::enable_if_t<takes<element_t<V>>, Result> operator op(const A &a, const B &b) {    \
     if constexpr (std::is_same_v<A, value_t<A>> && std::is_same_v<B, value_t<B>>) {                \
-      return generate<Result>([x = elements_of<V>(a), y = elements_of<V>(b)](int i) {              \
-        return outcome(x[i] op y[i]);                                                              \
-      });                                                                                          \
+      return generate<Result>(                                                                     \
+          [x = elements_of<V>(a), y = elements_of<V>(b)](int i) { return element; });              \
     } else {                                                                                       \
       return static_cast<const value_t<A> &>(a) op static_cast<const value_t<B> &>(b);             \
     }                                                                                              \
   }
+#define SHEAF_VECTOR_BINARY(op, Result, takes, outcome)                                            \
+  SHEAF_VECTOR_OPERATION(op, Result, takes, outcome(x[i] op y[i]))
 // The left side is a forwarding reference because a swizzle is a temporary.
-#define SHEAF_VECTOR_ARITHMETIC(op, takes)                                                         \
-  SHEAF_VECTOR_BINARY(op, V, takes, static_cast<element_t<V>>)                                     \
+#define SHEAF_VECTOR_ARITHMETIC_BY(op, takes, element)                                             \
+  SHEAF_VECTOR_OPERATION(op, V, takes, static_cast<element_t<V>>(element))                         \
   template <class A, class V = value_t<std::decay_t<A>>, class B = V,                              \
             std::enable_if_t<leads_v<V, B> && takes<element_t<V>> && std::is_assignable_v<A &, V>, \
                              int> = 0>                                                             \
@@ -72,8 +74,9 @@ template <class> struct enabled {};
     a = a op b;                                                                                    \
     return a;                                                                                      \
   }
-SHEAF_VECTOR_ARITHMETIC(+, has_arithmetic)
-SHEAF_VECTOR_ARITHMETIC(-, has_arithmetic)
+#define SHEAF_VECTOR_ARITHMETIC(op, takes) SHEAF_VECTOR_ARITHMETIC_BY(op, takes, x[i] op y[i])
+SHEAF_VECTOR_ARITHMETIC_BY(+, has_arithmetic, detail::fusible_sum(x[i], y[i]))
+SHEAF_VECTOR_ARITHMETIC_BY(-, has_arithmetic, detail::fusible_difference(x[i], y[i]))
 SHEAF_VECTOR_ARITHMETIC(*, has_arithmetic)
 SHEAF_VECTOR_ARITHMETIC(/, has_arithmetic)
 SHEAF_VECTOR_ARITHMETIC(%, has_integer_arithmetic)
@@ -91,7 +94,9 @@ SHEAF_VECTOR_BINARY(>, mask_t<V>, has_order, SHEAF_TRUTH)
 SHEAF_VECTOR_BINARY(<=, mask_t<V>, has_order, SHEAF_TRUTH)
 SHEAF_VECTOR_BINARY(>=, mask_t<V>, has_order, SHEAF_TRUTH)
 #undef SHEAF_VECTOR_ARITHMETIC
+#undef SHEAF_VECTOR_ARITHMETIC_BY
 #undef SHEAF_VECTOR_BINARY
+#undef SHEAF_VECTOR_OPERATION
 
 // DPC++ shifts bytes by an integer, as std::byte does.
 template <class V, class Count>

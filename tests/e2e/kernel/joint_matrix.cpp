@@ -60,9 +60,7 @@ enum class place { global, local };
 template <class Ta, class Tb, class Tc, class Td, int M, int N, int K, layout LayoutA,
           layout LayoutB, int Size, place From>
 void check_product(const char *name) {
-  // Intel's newer GPUs lack 8. NVIDIA's run sizes that they do not list.
-  const auto sizes = test::queue().get_device().get_info<sycl::info::device::sub_group_sizes>();
-  if (Size == 8 && sizes.front() == 16) return;
+  if (Size == 8 && !test::runs_sub_groups_of_8()) return;
   // A slack of 1 misaligns every line.
   for (const auto &[slack, order] : {std::pair(16, by_rows), {16, by_columns}, {1, by_rows}}) {
     const array<held<Ta>> a(M, K, LayoutA, slack, 1);

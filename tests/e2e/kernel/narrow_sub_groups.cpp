@@ -77,7 +77,7 @@ template <int Size> void check(int rows, int columns) {
 
 int main() {
   for (const auto &[rows, columns] : {std::pair(4, 32), std::pair(5, 15), std::pair(1, 52)}) {
-    check<8>(rows, columns);
+    if (test::runs_sub_groups_of_8()) check<8>(rows, columns);
     check<16>(rows, columns);
   }
 }

@@ -21,6 +21,11 @@ template <class T> auto shared_array(std::size_t count) {
   return array;
 }
 
+/// Intel's newer GPUs lack that size. NVIDIA's run it without listing it.
+inline bool runs_sub_groups_of_8() {
+  return queue().get_device().get_info<sycl::info::device::sub_group_sizes>().front() != 16;
+}
+
 /// Ends the test as unsupported unless the device has `aspect`.
 inline void require(sycl::aspect aspect) {
   if (queue().get_device().has(aspect)) return;

@@ -127,7 +127,8 @@ void check_device_facts() {
   }
   if (dev.has(sycl::aspect::ext_intel_memory_bus_width)) {
     CHECK(info.get_memory_bus_width() == dev.get_info<intel::memory_bus_width>());
-    CHECK(info.get_memory_clock_rate() == dev.get_info<intel::memory_clock_rate>() * 1000);
+    if (dev.has(sycl::aspect::ext_intel_memory_clock_rate))
+      CHECK(info.get_memory_clock_rate() == dev.get_info<intel::memory_clock_rate>() * 1000);
     CHECK(info.get_uuid() == dev.get_info<intel::uuid>());
   } else {
     CHECK_THROWS(errc::feature_not_supported, "memory_bus_width",
