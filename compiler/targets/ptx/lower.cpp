@@ -46,6 +46,9 @@ constexpr step steps[] = {
     {{}, "sheaf-ptx-alignment-tests", lower_alignment_tests},
     {{}, "sheaf-ptx-hoist-alignment-tests", hoist_alignment_tests},
     {{}, "sheaf-ptx-read-only-loads", mark_read_only_loads},
+    {{}, "sheaf-ptx-pin-math", pin_guarded_math},
+    {{}, "sheaf-ptx-unpin-math", unpin_guarded_math},
+    {{}, "sheaf-ptx-array-loops", unroll_array_loops},
     {{}, "sheaf-ptx-stepped-loops", unroll_stepped_loops},
     {{}, "sheaf-ptx-strides", mark_local_strides},
     {{}, "sheaf-ptx-select-shuffles", select_shuffles},
@@ -67,7 +70,8 @@ constexpr StringLiteral before_libdevice =
     "instcombine<no-verify-fixpoint>,simplifycfg,sheaf-ptx-math,sheaf-ptx-read-only-loads)";
 
 constexpr StringLiteral after_libdevice =
-    "default<O3>,function(sheaf-ptx-hoist-alignment-tests,sheaf-ptx-closure-pointers,"
+    "function(sheaf-ptx-pin-math,loop-simplify,sheaf-ptx-array-loops),default<O3>,"
+    "function(sheaf-ptx-unpin-math,sheaf-ptx-hoist-alignment-tests,sheaf-ptx-closure-pointers,"
     "infer-address-spaces,sheaf-ptx-stepped-loops,sheaf-ptx-strides,sheaf-ptx-dot-products,"
     "sheaf-ptx-pair-bfloat16,sheaf-ptx-conversions,"
     "sheaf-ptx-select-shuffles,sheaf-ptx-select-atomics,sheaf-ptx-int128,sheaf-ptx-indices)";

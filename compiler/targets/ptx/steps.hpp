@@ -62,11 +62,14 @@ void mark_closure_pointers(llvm::Function &entry);
 void hide_private_memory(llvm::Function &entry);
 void lower_alignment_tests(llvm::Function &entry);
 void mark_read_only_loads(llvm::Function &entry);
+void pin_guarded_math(llvm::Function &entry);
+void unroll_array_loops(llvm::Function &entry);
 
 /// Defines the math and printing functions that the module calls, if there are any.
 llvm::Error link_libdevice(llvm::Module &module, const options &how);
 
 // On each entry, after optimisation.
+void unpin_guarded_math(llvm::Function &entry);
 void hoist_alignment_tests(llvm::Function &entry);
 void unroll_stepped_loops(llvm::Function &entry);
 void mark_local_strides(llvm::Function &entry);
