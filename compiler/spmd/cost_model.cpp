@@ -20,6 +20,8 @@ constexpr double gather_per_lane = 3.5;
 constexpr double scatter_per_lane = 4;
 constexpr double replication_per_lane = 3;
 constexpr double divergent_branch = 6;
+/// A work-item that runs a loop by itself skips its neighbours' elements, and so a cache line.
+constexpr double skipping_access = 12;
 constexpr double library_call = 40;
 constexpr double synchronisation = 15;
 /// The cost of stepping from one work-item, or batch, to the next.
@@ -95,9 +97,13 @@ private:
 
   costs of_block(BasicBlock &block) const {
     costs total;
+    const Loop *const loop = m_shapes.plan().loops().getLoopFor(&block);
     SmallPtrSet<const Instruction *, 16> grouped;
     for (const access_group &group : plan_accesses(block, m_shapes, m_processor)) {
       total.batch += of_access(group);
+      if (loop && group.pattern == access_pattern::contiguous &&
+          !loop->isLoopInvariant(getLoadStorePointerOperand(group.leader().access)))
+        total.item += skipping_access;
       for (const access_group::member &member : group.members) grouped.insert(member.access);
     }
     for (const Instruction &instruction : block) {

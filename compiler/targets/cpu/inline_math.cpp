@@ -1,9 +1,9 @@
-// Spells out `exp` and `log`, and `pow`, `exp10`, `log10`, `erf`, `sin` and `cos` of floats, so
-// that they vectorise like any other arithmetic. The formulas use no tables, and branch only for
-// huge angles. A call would spill every vector register, and libmvec's `logf`, `exp10f` and
-// `log10f` are outside SYCL's limit of 3 ULP.
+// Spells out `exp`, `log`, `pow`, `fmod` and `remainder`, and `cbrt`, `exp10`, `log10`, `erf`,
+// `sin` and `cos` of floats, so that they vectorise like any other arithmetic. The formulas use no
+// tables, and branch only for huge angles and quotients. A call would spill every vector register,
+// and several of libmvec's functions are outside SYCL's limits.
 //
-// Needs: fused multiply-add. The exponentials, logarithms and `pow` are within 2 ULP.
+// Needs: fused multiply-add. The exponentials and logarithms are within 2 ULP.
 #include "compiler/targets/common/fast_math.hpp"
 #include "compiler/targets/common/formulas.hpp"
 #include "compiler/targets/common/math.hpp"
@@ -63,16 +63,53 @@ Value *quick_root(IRBuilder<> &b, Value *x, Value *guess) {
   return b.CreateFMul(b.CreateFMul(guess, ConstantFP::get(type, -0.5)), factor);
 }
 
+/// These would otherwise be called for one lane at a time.
+bool is_only_in_own_library(const CallInst &call, StringRef name) {
+  return name == "logb" || (name == "expm1" && call.getType()->isDoubleTy());
+}
+
+void call_for_remainders(Function &item) {
+  for (BinaryOperator *each : instructions_of<BinaryOperator>(item)) {
+    Type *const type = each->getType();
+    if (each->getOpcode() != Instruction::FRem || !(type->isFloatTy() || type->isDoubleTy()))
+      continue;
+    CallInst *const call =
+        IRBuilder<>(each).CreateCall(item.getParent()->getOrInsertFunction(
+                                         type->isFloatTy() ? "fmodf" : "fmod", type, type, type),
+                                     {each->getOperand(0), each->getOperand(1)});
+    call->setDoesNotAccessMemory();
+    call->setDoesNotThrow();
+    replace(*each, call);
+  }
+}
+
+/// `lround` and its kin. C leaves the result open where it does not fit.
+void convert_after_rounding(CallInst &call) {
+  StringRef name = call.getCalledOperand()->getName();
+  if (name.consume_front("llvm.")) name = name.split('.').first;
+  name.consume_back("f");
+  const bool is_round = is_contained({"lround", "llround"}, name);
+  if (!is_round && !is_contained({"lrint", "llrint"}, name)) return;
+  IRBuilder<> b(&call);
+  Value *whole =
+      b.CreateUnaryIntrinsic(is_round ? Intrinsic::round : Intrinsic::rint, call.getArgOperand(0));
+  replace(call, b.CreateFreeze(b.CreateFPToSI(whole, call.getType())));
+}
+
 } // namespace
 
 void inline_math(Function &item, const processor &cpu) {
+  for (CallInst *call : instructions_of<CallInst>(item)) convert_after_rounding(*call);
+  call_for_remainders(item);
   SmallVector<CallInst *> for_library;
   for (CallInst *call : instructions_of<CallInst>(item)) {
     const StringRef name = math_function_name(*call);
     if (name.empty() || call->arg_empty()) continue;
     const WeakVH is_left(call);
     spell_out(*call, name);
-    if (is_left && !has_libmvec(cpu) && has_vector_form(*call)) for_library.push_back(call);
+    if (is_left &&
+        (has_vector_form(*call) ? !has_libmvec(cpu) : is_only_in_own_library(*call, name)))
+      for_library.push_back(call);
   }
   inline_own_math(for_library, cpu);
 }

@@ -17,7 +17,7 @@ bool is_accurate_enough(StringRef name, bool is_float) {
   static constexpr StringLiteral both[] = {
       "acos", "acosh", "asin",  "asinh", "atan", "atan2", "atanh", "cos", "cosh", "erf",
       "erfc", "exp2",  "hypot", "log1p", "log2", "sin",   "sinh",  "tan", "tanh"};
-  static constexpr StringLiteral of_doubles[] = {"cbrt", "exp10", "log10", "pow"};
+  static constexpr StringLiteral of_doubles[] = {"cbrt", "exp10", "log10"};
   return is_contained(both, name) || (is_float ? name == "expm1" : is_contained(of_doubles, name));
 }
 
