@@ -5,8 +5,6 @@
 #include "compiler/spmd/steps.hpp"
 #include "compiler/spmd/widen.hpp"
 
-#include <llvm/IR/InstIterator.h>
-
 using namespace llvm;
 
 namespace sheaf::spmd {
@@ -109,9 +107,8 @@ bool is_one_long_formula(const varying_work &work) {
 }
 
 /// Such a kernel spends its time on taking turns.
-bool is_mostly_barriers(Function &item, const varying_work &work) {
+bool is_mostly_barriers(std::size_t barriers, const varying_work &work) {
   constexpr unsigned most_instructions_a_turn = 25;
-  const std::size_t barriers = kernel::calls_to(item, kernel::builtin::group_barrier).size();
   return work.instructions < most_instructions_a_turn * (barriers + 1) && barriers != 0;
 }
 
@@ -120,11 +117,13 @@ bool is_mostly_barriers(Function &item, const varying_work &work) {
 unsigned choose_lanes(const shape_analysis &shapes, const target &processor) {
   const control_plan &plan = shapes.plan();
   bool wants_more = false;
+  const std::size_t barriers =
+      kernel::calls_to(*plan.blocks().front()->getParent(), kernel::builtin::group_barrier).size();
   // With narrower registers, the usual batch already has several for each value.
-  if (processor.register_bits >= usual * 32) {
+  if (processor.register_bits >= usual * 32 && (plan.loops().empty() || barriers != 0)) {
     const varying_work whole(plan.blocks(), shapes, processor);
-    wants_more = (plan.loops().empty() && is_one_long_formula(whole)) ||
-                 is_mostly_barriers(*plan.blocks().front()->getParent(), whole);
+    wants_more =
+        (plan.loops().empty() && is_one_long_formula(whole)) || is_mostly_barriers(barriers, whole);
   }
   unsigned bits = 0;
   for (const Loop *loop : plan.loops().getLoopsInPreorder())

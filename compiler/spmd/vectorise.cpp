@@ -6,6 +6,8 @@
 #include "compiler/spmd/subroutine_forms.hpp"
 #include "compiler/spmd/widen.hpp"
 
+#include <sheaf/abi/kernel.hpp>
+
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -19,8 +21,7 @@ namespace {
 /// A batch's private memory lives on the stack of whichever thread runs it.
 constexpr std::uint64_t largest_batch_memory = std::uint64_t{512} * 1024;
 constexpr unsigned trial_lanes = 16;
-/// The default size of a sub-group, too.
-constexpr unsigned widest_batch = 32;
+constexpr unsigned widest_batch = abi::default_sub_group_size;
 /// If a row's bytes are a power of two, a whole column competes for this many places in a cache.
 constexpr unsigned cache_ways = 8;
 constexpr std::size_t most_blocks_for_mem2reg = 1000;

@@ -87,12 +87,24 @@ public:
     work.insert(work.end(), m_parts.begin(), m_parts.end());
     return true;
   }
+  std::unique_ptr<operation> take_stream_part(device &where) override {
+    if (m_parts.size() != 1 || !(m_landing = where.driver.borrow_landing(m_parts[0])))
+      return nullptr;
+    strided_copy fetch = m_parts[0];
+    fetch.destination = {m_landing.get(), 0, 0, backend::memory_kind::host, &where.driver};
+    return std::make_unique<copy_operation>(where, std::span(&fetch, 1), nullptr);
+  }
   void run(queue &owner) override {
-    for (const strided_copy &part : m_parts) owner.where.driver.copy_now(part);
+    if (m_landing)
+      std::memcpy(m_parts[0].destination.first, m_landing.get(), bytes);
+    else
+      for (const strided_copy &part : m_parts) owner.where.driver.copy_now(part);
   }
 
 private:
   std::vector<strided_copy> m_parts;
+  /// Where the stream's part puts the bytes.
+  std::shared_ptr<std::byte> m_landing;
   std::shared_ptr<const void> m_owner;
 };
 

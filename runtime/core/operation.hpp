@@ -7,6 +7,7 @@
 namespace sheaf::core {
 
 class mailbox;
+class device;
 class queue;
 
 /// What a command does, apart from when. It owns whatever the work needs.
@@ -28,6 +29,9 @@ public:
   virtual void enqueue(backend::stream &) {}
   /// Called once all the command's dependencies are complete.
   virtual void run(queue &) {}
+  /// For work that does not run on a stream: a first part that can, or null. A caller that takes it
+  /// must enqueue it behind the dependencies, and wait for it before `run`.
+  virtual std::unique_ptr<operation> take_stream_part(device &) { return nullptr; }
   /// As `enqueue`, while a hook is attached.
   virtual void enqueue_labelled(backend::stream &stream, const backend::work_label &label) {
     stream.label(label);

@@ -211,6 +211,24 @@ void queue::record_order(const command_ref &admitted, bool is_issued, barrier ki
   if (kind == barrier::after_everything) m_barrier_serial = m_next_serial;
 }
 
+// Otherwise a thread would wait for the dependencies, and only then ask the device for the part.
+command_ref queue::issue_stream_part(operation &work, const dependency_list &dependencies) {
+  if (work.runs_on != operation::place::any_thread || m_profiling || hooks::any()) return {};
+  dependency_list all = implied_dependencies(true, barrier::none);
+  all.insert(all.end(), dependencies.begin(), dependencies.end());
+  if (!can_issue_after(all)) return {};
+  const auto is_running = [](const dependency &earlier) { return !earlier.on->poll(); };
+  const auto is_busy = [](timeline *own) { return !own->is_known_idle() && !own->poll(); };
+  if (!(m_in_order ? std::ranges::any_of(timelines(), is_busy)
+                   : std::ranges::any_of(all, is_running)))
+    return {};
+  const std::unique_ptr<operation> part = work.take_stream_part(where);
+  if (!part) return {};
+  command_ref issued = command::make(&where, errors);
+  issue_at_once(*issued, *part, all);
+  return issued;
+}
+
 command_ref queue::admit(std::unique_ptr<operation> &work, const dependency_list &dependencies,
                          barrier kind) {
   const observed_span traced("submit", work->name);
@@ -218,7 +236,9 @@ command_ref queue::admit(std::unique_ptr<operation> &work, const dependency_list
   const bool is_on_stream = work->runs_on == operation::place::stream;
 
   const std::lock_guard lock(m_mutex);
-  dependency_list joined = implied_dependencies(is_on_stream, kind);
+  const command_ref first_part = issue_stream_part(*work, dependencies);
+  dependency_list joined = implied_dependencies(is_on_stream || first_part, kind);
+  if (first_part) joined.insert(joined.begin(), {first_part});
   if (!joined.empty()) joined.insert(joined.end(), dependencies.begin(), dependencies.end());
   const dependency_list &all = joined.empty() ? dependencies : joined;
 

@@ -92,6 +92,8 @@ private:
   command_ref make_command(const operation &work, const dependency_list &dependencies);
   std::unique_ptr<backlog> issue_at_once(command &fresh, operation &work,
                                          const dependency_list &dependencies);
+  /// Null if the work has no such part, or gains nothing by it.
+  command_ref issue_stream_part(operation &work, const dependency_list &dependencies);
   std::unique_ptr<backlog> hold(const command_ref &fresh, const operation &work,
                                 const dependency_list &dependencies);
   /// Notes what later commands must follow.

@@ -57,6 +57,25 @@ void pageable_copies_are_complete_when_waited_for(sycl::queue &queue) {
   }
 }
 
+// The later rounds put the copy on the kernel's stream, and so never wait for a stream of its own.
+void small_results_follow_their_work(sycl::queue &queue) {
+  int *const on_device = sycl::malloc_device<int>(1, queue);
+  for (int round = 0; round < 300; ++round) {
+    queue.wait();
+    control().calls.clear();
+    std::array<int, 12> results{};
+    const int at_once = round % 2 == 0 ? 1 : static_cast<int>(results.size());
+    sycl::event last;
+    for (int index = 0; index < at_once; ++index)
+      last =
+          queue.copy(on_device, &results[index], 1, queue.fill(on_device, round + index, 1, last));
+    last.wait();
+    for (int index = 0; index < at_once; ++index) CHECK_EQ(results[index], round + index);
+    if (round == 298) CHECK_EQ(count_calls("cuStreamSynchronize"), 0);
+  }
+  sycl::free(on_device, queue);
+}
+
 void a_buffer_moves_between_all_devices(sycl::queue &first, sycl::queue &second) {
   sycl::queue cpu(sycl::cpu_selector_v);
   std::vector<int> values(4, 0);
@@ -172,6 +191,9 @@ int main() {
   in_order_launches_need_no_events(gpus[0]);
   independent_commands_take_different_streams(first);
   pageable_copies_are_complete_when_waited_for(first);
+  small_results_follow_their_work(first);
+  sycl::queue in_order(gpus[0], sycl::property::queue::in_order());
+  small_results_follow_their_work(in_order);
   a_buffer_moves_between_all_devices(first, second);
   memory_runs_out_and_work_goes_on(first);
   refusals_are_synchronous(first);

@@ -56,6 +56,10 @@ constexpr StringLiteral optimise_scalar_entry =
     "adce,loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,vector-combine,"
     "loop-unroll<O2>,instcombine<no-verify-fixpoint>,loop-mssa(licm),div-rem-pairs,simplifycfg";
 
+// A stand-in runs only until the real code has been lowered.
+constexpr StringLiteral optimise_stand_in = "sroa,early-cse,simplifycfg,adce";
+constexpr StringLiteral simplify_stand_in = "sroa,early-cse,simplifycfg";
+
 /// Each copy of a formula or of a loop over lanes is some forty instructions.
 constexpr unsigned most_math_copies = 96;
 constexpr std::size_t most_rotated_blocks = 600;
@@ -100,7 +104,7 @@ public:
     const item_function item = simplified_item(false);
     m_shares_code = kernel::with_subroutines(*item.function).size() > 1;
     m_image.remark = ("stays scalar because " + reason).str();
-    if (m_how.is_stand_in) return finish(item, "sroa,early-cse,simplifycfg,adce");
+    if (m_how.is_stand_in) return finish(item, optimise_stand_in);
     return finish(item, m_how.level == 1 ? tidy_entry : optimise_scalar_entry);
   }
 
@@ -163,7 +167,7 @@ private:
     narrow_scopes(*item.function);
     for (Function *each : kernel::with_subroutines(*item.function)) {
       if (m_how.is_stand_in) {
-        m_passes.run(*each, "sroa,early-cse,simplifycfg");
+        m_passes.run(*each, simplify_stand_in);
       } else if (!m_how.for_debugger) {
         // Rotating one loop takes time in proportion to the whole function.
         const char *rotation = each->size() > most_rotated_blocks ? "" : "loop-rotate,";

@@ -24,7 +24,7 @@ namespace {
 
 /// Of a thread's 255 registers, the arrays may take this many.
 constexpr std::uint64_t most_registers = 160;
-constexpr double most_added_instructions = 6000;
+constexpr double most_added_instructions = 12000;
 
 using loop_set = SmallSetVector<Loop *, 8>;
 

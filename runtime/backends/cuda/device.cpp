@@ -200,6 +200,7 @@ function_handle device::own_kernel(const char *ptx, const char *entry) {
 void device::warm_up_streams(const std::optional<launch_call> &sample) {
   auto for_queue = std::make_unique<stream>(*this), for_copies = std::make_unique<stream>(*this);
   for_queue->warm_up(sample);
+  m_landings.pin();
   const std::lock_guard lock(m_mutex);
   m_warm_stream = std::move(for_queue);
   m_copy_streams.push_back(std::move(for_copies));

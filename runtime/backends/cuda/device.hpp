@@ -7,6 +7,7 @@
 #include "runtime/backends/cuda/clock.hpp"
 #include "runtime/backends/cuda/graph.hpp"
 #include "runtime/backends/cuda/kernel.hpp"
+#include "runtime/backends/cuda/landings.hpp"
 #include "runtime/backends/cuda/printer.hpp"
 #include "runtime/backends/cuda/stager.hpp"
 #include "support/settings.hpp"
@@ -46,6 +47,9 @@ public:
   void set_peer_access(backend::device &peer, bool is_enabled) override;
 
   bool can_enqueue(const backend::strided_copy &copy) const override;
+  std::shared_ptr<std::byte> borrow_landing(const backend::strided_copy &copy) override {
+    return m_landings.borrow(copy);
+  }
   void copy_now(const backend::strided_copy &copy) override;
 
   std::unique_ptr<backend::image_maker> make_images() override;
@@ -90,6 +94,7 @@ private:
   allocator m_memory;
   cuda::address_space m_addresses{m_gpu};
   stager m_stager{m_gpu};
+  landings m_landings{m_gpu};
   clock m_timer{m_gpu};
   printer m_text{m_gpu};
   graph_maker m_graphs{*this};

@@ -58,17 +58,22 @@ struct transfer {
 
 } // namespace
 
+bool joins_device_and_plain_memory(context &gpu, const backend::strided_memory &far,
+                                   const backend::strided_memory &near) {
+  if (near.kind != memory_kind::pageable || far.kind != memory_kind::device || far.is_opaque())
+    return false;
+  // Memory that Sheaf does not know may still be the driver's, and then need not be on the host.
+  unsigned type = 0;
+  return gpu.attempt(gpu.api.pointer_query, &type, pointer_memory_type, near.first) ==
+         status::invalid_value;
+}
+
 bool stager::suits(const backend::strided_copy &copy) const {
   const bool is_upload = copy.source.kind == memory_kind::pageable;
   const backend::strided_memory &near = is_upload ? copy.source : copy.destination;
   const backend::strided_memory &far = is_upload ? copy.destination : copy.source;
-  if (!copy.size.is_one_row() || threads_for(copy.size.row_bytes) < 2 ||
-      near.kind != memory_kind::pageable || far.kind != memory_kind::device || far.is_opaque())
-    return false;
-  // Memory that Sheaf does not know may still be the driver's, and then need not be on the host.
-  unsigned type = 0;
-  return m_gpu.attempt(m_gpu.api.pointer_query, &type, pointer_memory_type, near.first) ==
-         status::invalid_value;
+  return copy.size.is_one_row() && threads_for(copy.size.row_bytes) >= 2 &&
+         joins_device_and_plain_memory(m_gpu, far, near);
 }
 
 bool stager::copy(const backend::strided_copy &copy, stream_handle line) {

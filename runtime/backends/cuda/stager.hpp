@@ -8,6 +8,10 @@
 
 namespace sheaf::cuda {
 
+/// Whether `far` is the device's linear memory, and the host can surely reach `near` by itself.
+bool joins_device_and_plain_memory(context &gpu, const backend::strided_memory &far,
+                                   const backend::strided_memory &near);
+
 /// Thread-safe.
 class stager {
 public:

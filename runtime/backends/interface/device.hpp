@@ -218,6 +218,10 @@ public:
   virtual bool can_fill(const strided_memory &destination) const {
     return destination.kind != memory_kind::pageable || properties().shares_host_memory;
   }
+  /// Pinned memory through which a small copy to pageable memory can go, so that it follows a
+  /// kernel on its stream. Null if there is none to spare, or if the host may be unable to write
+  /// the destination.
+  virtual std::shared_ptr<std::byte> borrow_landing(const strided_copy &) { return nullptr; }
   /// Copies, and returns when the bytes are in place. Its dependencies are complete, and it should
   /// not wait for unrelated streams.
   virtual void copy_now(const strided_copy &copy) {
