@@ -7,6 +7,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -20,8 +21,8 @@ constexpr double gather_per_lane = 3.5;
 constexpr double scatter_per_lane = 4;
 constexpr double replication_per_lane = 3;
 constexpr double divergent_branch = 6;
-/// A work-item that runs a loop by itself skips its neighbours' elements, and so a cache line.
-constexpr double skipping_access = 12;
+/// A work-item that strides over the launch by itself takes a cache line for each access.
+constexpr double skipping_access_per_byte = 3;
 constexpr double library_call = 40;
 constexpr double synchronisation = 15;
 /// The cost of stepping from one work-item, or batch, to the next.
@@ -39,6 +40,16 @@ double scalar_cost(const Instruction &instruction) {
   const auto *call = dyn_cast<IntrinsicInst>(&instruction);
   if (call && call->getIntrinsicID() == Intrinsic::sqrt) return 14;
   return isa<CallInst>(instruction) && !call ? library_call : 1;
+}
+
+/// A loop with a constant step keeps to its group's part of an array, which stays in the cache.
+bool has_variable_step(const Loop &loop, const shape_analysis &shapes) {
+  using namespace PatternMatch;
+  return any_of(loop.getHeader()->phis(), [&](PHINode &counter) {
+    return counter.getType()->isIntegerTy() && shapes[&counter].stride == 1 &&
+           !match(counter.getIncomingValueForBlock(loop.getLoopLatch()),
+                  m_AddLike(m_Specific(&counter), m_Constant()));
+  });
 }
 
 class estimator {
@@ -98,12 +109,15 @@ private:
   costs of_block(BasicBlock &block) const {
     costs total;
     const Loop *const loop = m_shapes.plan().loops().getLoopFor(&block);
+    const bool strides = loop && has_variable_step(*loop, m_shapes);
     SmallPtrSet<const Instruction *, 16> grouped;
     for (const access_group &group : plan_accesses(block, m_shapes, m_processor)) {
       total.batch += of_access(group);
-      if (loop && group.pattern == access_pattern::contiguous &&
-          !loop->isLoopInvariant(getLoadStorePointerOperand(group.leader().access)))
-        total.item += skipping_access;
+      if (const Instruction *access = group.leader().access;
+          strides && group.pattern == access_pattern::contiguous &&
+          !loop->isLoopInvariant(getLoadStorePointerOperand(access)))
+        total.item +=
+            skipping_access_per_byte * getLoadStoreType(access)->getScalarSizeInBits() / 8;
       for (const access_group::member &member : group.members) grouped.insert(member.access);
     }
     for (const Instruction &instruction : block) {

@@ -41,6 +41,13 @@ void keep_only_line_directives(Module &module) {
   stripNonLineTableDebugInfo(module);
   DebugInfoFinder found;
   found.processModule(module);
+  // A loop may be all that still names a function of the library.
+  for (const Function &function : module)
+    for (const BasicBlock &block : function)
+      if (const MDNode *loop = block.getTerminator()->getMetadata(LLVMContext::MD_loop))
+        for (const MDOperand &part : loop->operands())
+          if (const auto *place = dyn_cast_or_null<DILocation>(part))
+            found.processLocation(module, place);
   if (found.compile_unit_count() == 0) return;
   const DICompileUnit *old = *found.compile_units().begin();
   if (NamedMDNode *units = module.getNamedMetadata("llvm.dbg.cu")) units->clearOperands();

@@ -14,6 +14,16 @@ namespace {
 constexpr unsigned register_granule = 8;
 constexpr unsigned max_registers_per_thread = 255;
 
+/// The driver refuses the launch of a kernel that needs more, without saying why. Its compiler can
+/// crash on one that needs far more.
+constexpr std::size_t most_private_bytes = 512 << 10;
+
+void require_private_memory(std::size_t bytes) {
+  if (bytes > most_private_bytes)
+    throw backend::error(backend::failure::kernel_not_supported,
+                         "a work-item needs more than the GPU's 512 KiB of private memory");
+}
+
 constexpr std::uint64_t least_specialised_items = 4096;
 
 unsigned query(context &gpu, function_handle handle, function_attribute attribute) {
@@ -101,7 +111,9 @@ void program::compile_ahead() {
   const driver &api = m_gpu.usable_driver();
   const std::lock_guard lock(m_building);
   if (m_functions[0][0].ready.load() || std::exchange(m_awaits_load, true)) return;
-  if (m_image.has_machine_code() || !api.library_load.function) return;
+  if (m_image.has_machine_code() || !api.library_load.function ||
+      m_image.largest_frame() > most_private_bytes)
+    return;
   // If this fails, the load compiles again, and has the driver's log for its message.
   if (library_handle library = nullptr;
       api.library_load(&library, m_image.narrow_for_card().c_str(), nullptr, nullptr, 0U, nullptr,
@@ -148,12 +160,10 @@ function_handle program::load(bool wide, unsigned steps) {
 }
 
 void program::build(bool wide, unsigned steps) {
+  require_private_memory(m_image.largest_frame());
   function code{.handle = load(wide, steps),
                 .starts_early = !wide && m_image.starts_early && m_gpu.has_early_starts};
-  // The driver compiles such code, and refuses its launch without saying why.
-  if (query(m_gpu, code.handle, function_attribute::private_bytes) > 512 * 1024)
-    throw backend::error(backend::failure::kernel_not_supported,
-                         "a work-item needs more than the GPU's 512 KiB of private memory");
+  require_private_memory(query(m_gpu, code.handle, function_attribute::private_bytes));
   code.max_threads = query(m_gpu, code.handle, function_attribute::max_threads_per_block);
   choose_block_size(m_gpu, code);
   // More than 48 KiB of shared memory must be asked for. Asking costs nothing where less is used.

@@ -119,6 +119,16 @@ void ptx_image::read_text(std::string_view text, std::size_t closure_size) {
   if (!wide.empty()) wide_entry = entry_in(wide);
 }
 
+std::size_t ptx_image::largest_frame() const {
+  // As in `.local .align 8 .b8 __local_depot0[4096];`
+  std::size_t largest = 0;
+  for (std::size_t at = 0; (at = narrow.find("\t.local .align ", at)) != narrow.npos; ++at) {
+    std::string_view size = std::string_view(narrow).substr(narrow.find('[', at) + 1);
+    largest = std::max(largest, take_number(size));
+  }
+  return largest;
+}
+
 std::string ptx_image::narrow_for_card() const {
   return starts_early ? with_early_start(narrow) : narrow;
 }

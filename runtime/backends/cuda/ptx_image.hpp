@@ -22,6 +22,8 @@ struct ptx_image {
 
   bool has_machine_code() const { return !cubin.empty() && likely_strides.empty(); }
 
+  /// The most private memory that one function of the narrow module declares.
+  std::size_t largest_frame() const;
   /// What the driver is given for the narrow entry.
   std::string narrow_for_card() const;
 

@@ -144,7 +144,8 @@ void check_launches() {
 
   const sx::launch_policy narrow({1}, {1},
                                  sx::kernel_properties(ext::properties{ext::sub_group_size<8>}));
-  if (q.get_device().get_info<sycl::info::device::sub_group_sizes>().front() == 8) {
+  if (q.get_device().get_info<sycl::info::device::sub_group_sizes>().front() == 8 ||
+      q.get_backend() == sycl::backend::ext_oneapi_cuda) {
     sx::launch<note_sub_group_size>(narrow, out).wait();
     CHECK_EQ(out[0], 8);
   } else {

@@ -1,6 +1,7 @@
 // Choosing among an image's cubins. The test driver reads a cubin as it does PTX.
 #include "tests/unit/cuda/fixture.hpp"
 
+#include "runtime/backends/cuda/device.hpp"
 #include "runtime/backends/cuda/ptx_image.hpp"
 
 namespace sheaf::test {
@@ -81,6 +82,18 @@ TEST_F(cuda_machine_code, a_general_cubin_serves_until_the_quick_variant_is_comp
   do stream().synchronize();
   while (step().starts_with("// cubin 90"));
   EXPECT_TRUE(last_launched().starts_with("// 24"));
+}
+
+TEST_F(cuda_machine_code, the_driver_never_sees_a_kernel_with_too_much_private_memory) {
+  const described_kernel source(
+      "k", abi::kernel_kind::range,
+      ptx_with("[8]", 0, 0, "\t.local .align 8 .b8 \t__local_depot0[524296];\n"));
+  cuda::program ahead(static_cast<cuda::device &>(gpu()).gpu(), {},
+                      cuda::ptx_image(source.ptx, 8, 90));
+  ahead.compile_ahead();
+  EXPECT_TRUE(fails(failure::kernel_not_supported, "private memory",
+                    [&] { gpu().load(source.descriptor); }));
+  EXPECT_EQ(count_calls("cuLibraryLoadData") + count_calls("cuModuleLoadDataEx"), 0U);
 }
 
 TEST_F(cuda_machine_code, a_damaged_appendix_is_refused) {
