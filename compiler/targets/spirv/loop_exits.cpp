@@ -5,6 +5,8 @@
 //   br (select %a, %b, false), %body, %exit    =>    br %a, %second, %exit
 //                                                  second:
 //                                                    br %b, %body, %exit
+//
+// Needs: `sink` afterwards, or a driver finds the second block empty and merges the halves again.
 #include "compiler/targets/spirv/steps.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>

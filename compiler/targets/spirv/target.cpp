@@ -15,6 +15,7 @@
 
 #include <sheaf/abi/lowering.hpp>
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
@@ -61,13 +62,15 @@ constexpr StringLiteral on_neutral_kernel =
     "sheaf-spirv-printing,sheaf-spirv-math-intrinsics,sroa,instsimplify,adce)";
 
 // Drivers optimise again, so this pipeline only does what they cannot, and makes the module small.
-// No loop is rotated: Intel's compilers make worse code of one that already is. They step a loop's
-// addresses by themselves, but not those of an unrolled one, which `slsr` does.
+// No loop is rotated: Intel's compilers make worse code of one that already is.
 constexpr StringLiteral optimisation =
     "function(sheaf-spirv-collectives,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
     "loop(loop-unroll-full),sheaf-spirv-unroll,sroa,early-cse<memssa>,"
-    "instcombine<no-verify-fixpoint>,simplifycfg,slsr,early-cse,nary-reassociate,early-cse,adce,"
-    "sheaf-spirv-loop-exits),globaldce";
+    "instcombine<no-verify-fixpoint>,simplifycfg,adce,"
+    "sheaf-spirv-loop-exits,sink),globaldce";
+
+// For code without loops. Drivers step a loop's addresses better by themselves.
+constexpr StringLiteral step_addresses = "function(slsr,early-cse,nary-reassociate,early-cse,adce)";
 
 constexpr StringLiteral legalisation =
     "function(sheaf-spirv-math,sheaf-spirv-expand-atomics,sheaf-spirv-blocks,mem2reg,"
@@ -94,6 +97,12 @@ void run(Module &module, StringRef pipeline) {
   PassBuilder builder;
   register_own_passes(builder);
   run_pipeline(std::move(builder), module, pipeline);
+}
+
+bool has_loops(const Function &code) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> back_edges;
+  if (!code.isDeclaration()) FindFunctionBackedges(code, back_edges);
+  return !back_edges.empty();
 }
 
 bool has_supported_size(const Function &neutral) {
@@ -125,6 +134,7 @@ image make_legal(Module &module, const TargetMachine &target, std::uint32_t mode
   for (Function *each : kernel::with_subroutines(*module.getFunction(abi::spirv_entry)))
     if (each->hasLocalLinkage()) kernel::pass_only_words(*each, kernel::pointers::as_integers);
   run(module, optimisation);
+  if (none_of(module, has_loops)) run(module, step_addresses);
   if (header.sub_group_size && (model & abi::spirv_general))
     keep_variables_private(*module.getFunction(abi::spirv_entry));
   run(module, legalisation);
