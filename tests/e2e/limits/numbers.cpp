@@ -75,6 +75,7 @@ void wide_integers_round_once() {
 
 int main() {
   atomic_extrema_of_every_sign_and_nan<float>();
-  if (queue().get_device().has(sycl::aspect::fp64)) atomic_extrema_of_every_sign_and_nan<double>();
+  test::require(sycl::aspect::fp64);
+  atomic_extrema_of_every_sign_and_nan<double>();
   wide_integers_round_once();
 }
