@@ -19,6 +19,7 @@ struct pooled_event {
 };
 
 struct context {
+  static constexpr bool has_early_starts = false;
   struct {
     void (*event_record)(int, stream_handle) = [](int event, stream_handle line) {
       line->push_back(event);
@@ -32,13 +33,14 @@ struct context {
 };
 
 struct launch_call {
+  bool starts_early = false;
   std::vector<int> closure;
 
   void launch_on(context &, stream_handle line) const { line->push_back(closure.at(0)); }
 };
 
 struct chain {
-  chain(context &gpu, std::size_t, const launch_call &) : gpu(gpu) {}
+  chain(context &gpu, std::size_t, const launch_call &, bool) : gpu(gpu) {}
 
   void launch_on(stream_handle line, std::span<const launch_call *const> calls) {
     for (const launch_call *each : calls) each->launch_on(gpu, line);
