@@ -106,7 +106,7 @@ private:
 
 bool keeps_its_results(const Function &entry, targets::float_unit unit) {
   return targets::rounds_one_way(entry, unit) && !kernel::has_inline_ptx(entry) &&
-         (unit != targets::float_unit::cpu_vector ||
+         (unit == targets::float_unit::cpu_scalar || unit == targets::float_unit::gpu ||
           none_of(instructions(entry), updates_real_number));
 }
 

@@ -39,8 +39,7 @@ struct varying_work {
         if (each.isTerminator() || shapes[&each].affine) continue;
         const auto *call = dyn_cast<CallInst>(&each);
         if (call && call->hasFnAttr(Attribute::Cold)) continue;
-        runs_lane_by_lane |=
-            call && !is_lanewise(*call, shapes) && !processor.vector_math(*call, shapes.lanes());
+        runs_lane_by_lane |= call && !is_lanewise(*call, shapes) && !processor.vector_math(*call);
         multiplies |= isa<FPMathOperator>(each) || each.getOpcode() == Instruction::Mul;
         unsigned depth = 0;
         for (const Value *operand : each.operand_values())

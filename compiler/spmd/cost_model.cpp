@@ -102,8 +102,8 @@ private:
     const auto *call = dyn_cast<CallInst>(&instruction);
     return (call || instruction.isAtomic() || instruction.isIntDivRem()) &&
            !m_shapes[&instruction].affine && !kernel::builtin_called_by(instruction) &&
-           !(call && m_processor.vector_math(*call, m_shapes.lanes())) &&
-           !is_combinable(instruction, m_shapes) && !is_lanewise(instruction, m_shapes);
+           !(call && m_processor.vector_math(*call)) && !is_combinable(instruction, m_shapes) &&
+           !is_lanewise(instruction, m_shapes);
   }
 
   costs of_block(BasicBlock &block) const {
@@ -123,7 +123,7 @@ private:
     for (const Instruction &instruction : block) {
       const auto *call = dyn_cast<CallInst>(&instruction);
       const std::optional<vector_function> math =
-          call ? m_processor.vector_math(*call, m_shapes.lanes()) : std::nullopt;
+          call ? m_processor.vector_math(*call) : std::nullopt;
       const double once = math ? library_call : scalar_cost(instruction);
       total.item += once;
       if (grouped.contains(&instruction)) continue;

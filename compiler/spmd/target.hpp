@@ -25,8 +25,8 @@ struct target {
   /// Whether a masked load, store or scatter costs about as much as a plain one.
   bool has_mask_registers = false;
   bool has_gathers = true;
-  /// Finds the widest function of at most `lanes` lanes that can replace a call, if there is one.
-  std::function<std::optional<vector_function>(const llvm::CallInst &, unsigned lanes)> vector_math;
+  /// Finds a function that can replace a call, if there is one.
+  std::function<std::optional<vector_function>(const llvm::CallInst &)> vector_math;
   /// Gives each lane the element of `values`, which has 32 or 64 bits, that `lanes` names for it.
   /// Null if the processor has no quicker way than through memory.
   std::function<llvm::Value *(llvm::IRBuilderBase &, llvm::Value *values, llvm::Value *lanes)>

@@ -49,7 +49,7 @@ outcome vectorise(Function &item, const request &wanted, const target &processor
   const std::uint64_t bytes = private_bytes(item);
   separate_retry_loops(item, passes);
   unsigned lanes = wanted.lanes;
-  bool walks_columns = false;
+  bool walks_columns = false, is_estimate = lanes == 0 && !wanted.even_if_slower;
   if (lanes == 0) {
     const shape_analysis trial(item, trial_lanes);
     lanes = std::min(choose_lanes(trial, processor), wanted.most_lanes);
@@ -57,8 +57,10 @@ outcome vectorise(Function &item, const request &wanted, const target &processor
     if (walks_columns) lanes = std::min(lanes, cache_ways);
     // Before they are spread, private arrays look uniform, and so cheaper than they are.
     if (bytes != 0) lanes = std::min(lanes, trial_lanes);
-    if (bytes * widest_batch <= largest_batch_memory && all_lanes_update_one_place(trial))
+    if (bytes * widest_batch <= largest_batch_memory && all_lanes_update_one_place(trial)) {
       lanes = widest_batch;
+      is_estimate = false;
+    }
   }
   if (bytes * lanes > largest_batch_memory)
     return {1, formatv("each work-item needs {0} bytes of private memory", bytes),
@@ -80,10 +82,10 @@ outcome vectorise(Function &item, const request &wanted, const target &processor
   if (!wanted.even_if_slower)
     if (const double speedup = estimate_speedup(shapes, processor); speedup < 1) {
       const auto [subject, place] = find_bottleneck(shapes, processor);
-      return {
-          1,
-          formatv("{0} would leave vector code at about {1:F2} times its speed", subject, speedup),
-          place};
+      return {.reason_for_scalar = formatv(
+                  "{0} would leave vector code at about {1:F2} times its speed", subject, speedup),
+              .place = place,
+              .is_estimate = is_estimate};
     }
 
   subroutine_forms subroutines;
@@ -95,7 +97,10 @@ outcome vectorise(Function &item, const request &wanted, const target &processor
     passes.run(*each, "mem2reg,adce,instsimplify,simplifycfg,early-cse,adce");
     SHEAF_ASSERT(!verifyFunction(*each, &errs()));
   }
-  return {.lanes = lanes, .reason_for_scalar = {}, .walks_columns = walks_columns};
+  return {.lanes = lanes,
+          .reason_for_scalar = {},
+          .walks_columns = walks_columns,
+          .is_estimate = is_estimate};
 }
 
 } // namespace sheaf::spmd

@@ -28,6 +28,8 @@ struct outcome {
   llvm::DebugLoc place = {};
   /// The batch of the next row uses the same cache lines, and should run next.
   bool walks_columns = false;
+  /// Only an estimate of speed has decided the lanes.
+  bool is_estimate = false;
 };
 
 /// `item` returns void, has the parameters that parameters.hpp describes, and calls no builtins but

@@ -2,6 +2,8 @@
 // of the loads that gathers of four floats would take, and of the addresses too.
 #include "compiler/spmd/widen.hpp"
 
+#include "compiler/spmd/slice.hpp"
+
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -87,14 +89,12 @@ public:
       vectors fields(m_side);
       for (const auto &[access, slot] : m_group.members)
         fields[slot] =
-            b.CreateShuffleVector(reinterpret(b.vector(access->getOperand(0)), m_element),
-                                  createSequentialMask(first, 2 * m_side, 0));
+            slice(b, reinterpret(b.vector(access->getOperand(0)), m_element), first, 2 * m_side);
       const vectors rows = transpose(b, fields);
       for (const unsigned square : {0U, m_side})
         for (unsigned row = 0; row < m_side; ++row)
-          b.CreateAlignedStore(
-              b.CreateShuffleVector(rows[row], createSequentialMask(square, m_side, 0)),
-              address_of(first + square + row), m_alignment);
+          b.CreateAlignedStore(slice(b, rows[row], square, m_side),
+                               address_of(first + square + row), m_alignment);
     }
   }
 

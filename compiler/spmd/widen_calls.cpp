@@ -2,6 +2,7 @@
 #include "compiler/spmd/widen.hpp"
 
 #include "compiler/kernel/builtins.hpp"
+#include "compiler/spmd/slice.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Module.h>
@@ -121,11 +122,13 @@ Value *widen_math(lane_builder &b, CallInst &call, const vector_function &form) 
 
   SmallVector<Value *> results;
   for (unsigned first = 0; first < b.lanes; first += form.lanes) {
+    SmallVector<int, 16> taken = createSequentialMask(first, form.lanes, 0);
+    for (int &lane : taken) lane %= static_cast<int>(b.lanes);
     SmallVector<Value *> parts;
-    for (Value *argument : arguments)
-      parts.push_back(b.CreateShuffleVector(argument, createSequentialMask(first, form.lanes, 0)));
+    for (Value *argument : arguments) parts.push_back(b.CreateShuffleVector(argument, taken));
     results.push_back(b.CreateCall(callee, parts));
   }
+  if (form.lanes > b.lanes) return slice(b, results.front(), 0, b.lanes);
   return results.size() == 1 ? results.front() : concatenateVectors(b, results);
 }
 

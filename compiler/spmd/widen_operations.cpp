@@ -146,7 +146,7 @@ lane_value widen_instruction(lane_builder &b, Instruction &instruction) {
       widen_batched(b, *call);
       return {};
     }
-    if (const std::optional<vector_function> form = b.processor.vector_math(*call, b.lanes))
+    if (const std::optional<vector_function> form = b.processor.vector_math(*call))
       return {.vector = widen_math(b, *call, *form)};
   }
   if (is_lanewise(instruction, b.shapes))

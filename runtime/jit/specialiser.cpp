@@ -187,7 +187,7 @@ specialiser::stage specialiser::make_variant() {
   wanted.can_wait = !m_is_eager;
   const image code = lower(m_hot->kernel, wanted);
   try {
-    unless_exiting([&] { made.code = m_load(code); });
+    unless_exiting([&] { made.code = m_load(code, wanted); });
   } catch (const std::exception &problem) {
     log(m_hot->kernel, wanted, problem.what());
   }

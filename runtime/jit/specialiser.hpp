@@ -30,8 +30,8 @@ class facts;
 /// launch has used it.
 class specialiser {
 public:
-  /// Makes an image ready to run, or throws. The result is what `choose` returns.
-  using loader = std::function<std::shared_ptr<void>(const image &)>;
+  /// Makes the image of a request ready to run, or throws. The result is what `choose` returns.
+  using loader = std::function<std::shared_ptr<void>(const image &, const image_request &)>;
   /// Makes a quick variant for one value of each input. The result is what `choose_quick` returns.
   using quick_maker = std::function<std::shared_ptr<void>(std::span<const std::uint64_t> values)>;
 
@@ -56,6 +56,10 @@ public:
 
   /// Whether `warm` has any use for a launch's cost.
   bool is_cold() const noexcept { return m_stage.load(std::memory_order_relaxed) == stage::cold; }
+  /// Whether no further variant will come.
+  bool is_closed() const noexcept {
+    return m_stage.load(std::memory_order_relaxed) == stage::closed;
+  }
   /// Adds a launch's cost. Call after `choose` has found nothing, before the launch completes.
   void warm(std::uint64_t ticks) noexcept;
 

@@ -4,7 +4,7 @@ endif()
 
 find_package(GTest)
 if(GTest_FOUND)
-  add_executable(cpu_limits_test cpu_limits_test.cpp cpu_partition_test.cpp)
+  add_executable(cpu_limits_test cpu_limits_test.cpp cpu_partition_test.cpp match_test.cpp)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     target_sources(cpu_limits_test PRIVATE x86_level_test.cpp)
   endif()

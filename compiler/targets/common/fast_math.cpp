@@ -3,6 +3,7 @@
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/kernel/subroutines.hpp"
 #include "compiler/kernel/verify.hpp"
+#include "compiler/targets/common/math.hpp"
 #include "compiler/targets/common/rewriting.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -240,6 +241,13 @@ bool is_inexact_call(const Instruction &instruction) {
          !(name.consume_back("f") && is_contained(exact_functions, name));
 }
 
+bool can_be_sealed(const Instruction &instruction) {
+  if (!is_inexact_call(instruction)) return false;
+  const auto &call = cast<CallInst>(instruction);
+  return !math_function_name(call).empty() && (is_math_intrinsic(call.getIntrinsicID()) ||
+                                               kernel::is_math_function(*call.getCalledFunction()));
+}
+
 void settle_fast_math(Function &kernel) {
   if (!holds_any(kernel, has_flags) ||
       kernel::read_properties(kernel).kind == abi::kernel_kind::single_task ||
@@ -255,6 +263,7 @@ void settle_fast_math(Function &kernel) {
 bool rounds_one_way(const Function &kernel, float_unit unit) {
   const bool is_settled = kernel.hasFnAttribute(settled_attribute);
   return !holds_any(kernel, [&](const Instruction &each) {
+    if (unit == float_unit::cpu_sealed_vector && can_be_sealed(each)) return false;
     return is_inexact_call(each) || (!is_settled && has_flags(each)) ||
            (unit == float_unit::gpu && may_be_approximated(each)) ||
            (unit == float_unit::cpu_scalar && accumulates_in_any_order(each));

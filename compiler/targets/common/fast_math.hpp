@@ -20,11 +20,20 @@ class Instruction;
 namespace sheaf::targets {
 
 /// Where a kernel's arithmetic runs. Each unit has a use for some flags that cannot be written out.
-enum class float_unit { cpu_scalar, cpu_vector, gpu };
+enum class float_unit {
+  cpu_scalar,
+  cpu_vector,
+  /// Vector code, all of whose forms this release makes. Its math functions can then be sealed.
+  cpu_sealed_vector,
+  gpu
+};
 
 /// The last place of `sin(x)` depends on what computes it: the compiler if `x` has become a
 /// constant, a scalar or a vector library, or an approximate instruction.
 bool is_inexact_call(const llvm::Instruction &instruction);
+
+/// Whether the call is to an inexact function that C has too.
+bool can_be_sealed(const llvm::Instruction &instruction);
 
 // The next three functions cover a kernel's subroutines too.
 

@@ -179,6 +179,8 @@ public:
     SetInsertPoint(end);
     far = Insert(cast<CallInst>(call.clone()));
     far->addFnAttr(Attribute::Cold);
+    // If the compiler computed it, the result would depend on what the optimiser finds constant.
+    far->addFnAttr(Attribute::NoBuiltin);
     SetInsertPoint(&call);
     PHINode *either = CreatePHI(m_real, 2);
     either->addIncoming(near, before);

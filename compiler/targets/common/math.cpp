@@ -237,6 +237,8 @@ void settle_contraction(Function &kernel, bool fuses_halves) {
   }
 }
 
+bool is_math_intrinsic(Intrinsic::ID id) { return row_of(id); }
+
 StringRef math_function_name(const CallInst &call) {
   const Function *callee = call.getCalledFunction();
   const bool is_float = call.getType()->isFloatTy();

@@ -19,6 +19,9 @@ struct math_library {
 /// with fused instructions for `float` and `double`.
 void settle_contraction(llvm::Function &kernel, bool fuses_halves);
 
+/// Whether the intrinsic has the name and the arguments of a C function.
+bool is_math_intrinsic(llvm::Intrinsic::ID id);
+
 /// "sin" for `sin`, `sinf` and `llvm.sin.f32`. Empty unless the call is pure and yields a float or
 /// a double.
 llvm::StringRef math_function_name(const llvm::CallInst &call);

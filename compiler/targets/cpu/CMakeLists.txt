@@ -4,8 +4,13 @@ sheaf_compiler_library(sheaf_targets_cpu
     inline_math.cpp item_function.cpp lower.cpp memory_model.cpp masked_accesses.cpp masked_loads.cpp
     wide_shuffles.cpp own_library.cpp passes.cpp permutes.cpp pieces.cpp processor.cpp
     scalar_collectives.cpp target.cpp unroll_budget.cpp variables.cpp vector_math.cpp wide_masks.cpp
-    elf_file.cpp work_item_record.cpp
+    elf_file.cpp other_widths.cpp sealed_math.cpp work_item_record.cpp
   DEPENDS sheaf_targets_common sheaf_spmd)
+
+math(EXPR release_number
+  "(${PROJECT_VERSION_MAJOR} * 64 + ${PROJECT_VERSION_MINOR}) * 32 + ${PROJECT_VERSION_PATCH}")
+set_source_files_properties(other_widths.cpp PROPERTIES
+  COMPILE_DEFINITIONS SHEAF_RELEASE_NUMBER=${release_number})
 
 set(own_library "${PROJECT_BINARY_DIR}/devicelib/cpu_library.bc")
 add_dependencies(sheaf_targets_cpu sheaf_cpu_library)

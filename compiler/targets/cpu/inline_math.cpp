@@ -4,6 +4,7 @@
 // and several of libmvec's functions are outside SYCL's limits.
 //
 // Needs: fused multiply-add. The exponentials and logarithms are within 2 ULP.
+#include "compiler/spmd/slice.hpp"
 #include "compiler/targets/common/fast_math.hpp"
 #include "compiler/targets/common/formulas.hpp"
 #include "compiler/targets/common/math.hpp"
@@ -27,7 +28,7 @@ Value *estimate_root(IRBuilder<> &b, Value *x, unsigned lanes) {
   SmallVector<Value *> parts;
   for (unsigned first = 0; first < cast<FixedVectorType>(x->getType())->getNumElements();
        first += lanes) {
-    Value *part = b.CreateShuffleVector(x, createSequentialMask(first, lanes, 0));
+    Value *part = spmd::slice(b, x, first, lanes);
     parts.push_back(lanes == 8 ? b.CreateIntrinsic(Intrinsic::x86_avx_rsqrt_ps_256, {part})
                                : b.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512,
                                                    {part, part, b.getInt16(0xffff)}));

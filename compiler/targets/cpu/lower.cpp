@@ -12,6 +12,7 @@
 #include "compiler/targets/common/reconvergence.hpp"
 #include "compiler/targets/common/shared_math.hpp"
 #include "compiler/targets/common/tensor_cores.hpp"
+#include "compiler/targets/cpu/other_widths.hpp"
 #include "compiler/targets/cpu/processor.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
@@ -82,7 +83,10 @@ public:
       if (const std::optional<kernel::builtin> which = kernel::builtin_declared_by(function))
         kernel::declare(*m_image.module, *which);
     m_kernel = &kernel::entry_of(*m_image.module);
-    const bool is_settled = rounds_one_way(*m_kernel, unit);
+    const bool is_vector = unit == float_unit::cpu_vector;
+    const bool is_settled =
+        rounds_one_way(*m_kernel, is_vector ? float_unit::cpu_sealed_vector : unit);
+    m_rounds_alike_in_scalar_code = rounds_one_way(*m_kernel, float_unit::cpu_scalar);
     if (is_settled) drop_fast_math(*m_kernel);
     decline_group_sums(*m_kernel);
     decline_tensor_cores(*m_kernel);
@@ -90,6 +94,7 @@ public:
     fold_fixed_queries(*m_kernel);
     for (Function *each : kernel::with_subroutines(*m_kernel)) {
       m_cpu.claim(*each);
+      if (is_settled && is_vector) m_is_sealed |= seal_math(*each);
       if (is_settled) settle_extremes(*each);
       if (m_cpu.runs_vector_code()) settle_contraction(*each, false);
       if (how.for_debugger) keep_variables_in_memory(*each);
@@ -111,12 +116,15 @@ public:
   /// The result has no module if the kernel has to stay scalar; the remark is then the reason.
   image vector() {
     const bool is_forced = wants_steps(*m_kernel) || m_how.vectorise == vectorise_mode::always;
+    const bool has_races = may_count_on_steps(*m_kernel);
     item_function item = simplified_item(true);
     share_math(*item.function, most_math_copies);
     for (Function *each : kernel::with_subroutines(*item.function)) {
       m_cpu.claim(*each);
       if (split_odd_accesses(*each)) m_passes.run(*each, "instcombine<no-verify-fixpoint>");
+      open_math(*each);
       inline_math(*each, m_cpu);
+      if (m_is_sealed) pin_math(*each);
     }
     item.merges_groups = ignores_group_bounds(item);
     const unsigned lanes = required_lanes(item);
@@ -127,14 +135,27 @@ public:
     if (may_have_tail(item, wanted.lanes ? wanted.lanes : wanted.most_lanes))
       item.function->addParamAttr(
           active_lanes, Attribute::get(item.function->getContext(), spmd::parameter::active));
+    // A large kernel would take too long to lower again and again.
+    const bool keeps_width = has_races || m_shares_code || m_how.rows.items != 0;
+    const std::uint32_t widths =
+        keeps_width ? 0 : equivalent_widths(*item.function, m_rounds_alike_in_scalar_code, m_cpu);
     const spmd::outcome outcome =
         spmd::vectorise(*item.function, wanted, m_cpu.for_vectoriser(), m_passes);
+    if (outcome.is_estimate && (widths & abi::cpu_width_flag(outcome.lanes)) != 0)
+      m_image.flags = widths;
     if (outcome.lanes == 1)
-      return {.module = nullptr, .remark = outcome.reason_for_scalar, .obstacle = outcome.place};
-    for (Function *each : kernel::with_subroutines(*item.function))
+      return {.module = nullptr,
+              .flags = m_image.flags,
+              .remark = outcome.reason_for_scalar,
+              .obstacle = outcome.place};
+    for (Function *each : kernel::with_subroutines(*item.function)) {
       estimate_reciprocal_roots(*each, m_cpu);
+      widen_pinned_math(*each, m_cpu);
+    }
+    if (m_is_sealed || (m_image.flags != 0 && !m_rounds_alike_in_scalar_code))
+      m_image.flags |= release_mark() << abi::cpu_release_shift;
     m_image.lanes = outcome.lanes;
-    m_image.flags = row_flag(item);
+    m_image.flags |= row_flag(item);
     item.walks_columns = outcome.walks_columns;
     m_image.remark = formatv("vectorised with {0} lanes for {1}", outcome.lanes, m_cpu.name());
     return finish(item, optimise_vector_entry);
@@ -246,6 +267,7 @@ private:
   spmd::pass_runner m_passes;
   Function *m_kernel = nullptr;
   bool m_shares_code = false;
+  bool m_rounds_alike_in_scalar_code = false, m_is_sealed = false;
 };
 
 } // namespace
@@ -262,6 +284,7 @@ image lower(const Module &kernel, const options &how) {
   const kernel::properties facts = kernel::read_properties(kernel::entry_of(kernel));
   std::string reason;
   DebugLoc obstacle;
+  std::uint32_t other_widths = 0;
   if (facts.kind == abi::kernel_kind::single_task) {
     reason = "it has a single work-item";
   } else if (how.for_debugger) {
@@ -279,9 +302,11 @@ image lower(const Module &kernel, const options &how) {
     if (vectorised.module) return vectorised;
     reason = vectorised.remark;
     obstacle = vectorised.obstacle;
+    other_widths = vectorised.flags;
   }
   image result = lowering(kernel, how, *machine, float_unit::cpu_scalar).scalar(reason);
   result.obstacle = obstacle;
+  result.flags |= other_widths;
   return result;
 }
 

@@ -6,6 +6,7 @@
 //
 //   if (bits == all) value = *address;
 //   else { slot = fallback; for each set bit i: slot[i] = address[i]; value = slot; }
+#include "compiler/spmd/slice.hpp"
 #include "compiler/targets/common/rewriting.hpp"
 #include "compiler/targets/cpu/lane_loop.hpp"
 #include "compiler/targets/cpu/steps.hpp"
@@ -31,8 +32,7 @@ void split(IntrinsicInst &access, FixedVectorType &type, unsigned lanes) {
   SmallVector<Value *> parts;
   for (unsigned first = 0; first < type.getNumElements(); first += lanes) {
     const auto part_of = [&](unsigned operand) {
-      return b.CreateShuffleVector(access.getArgOperand(operand),
-                                   createSequentialMask(first, lanes, 0));
+      return spmd::slice(b, access.getArgOperand(operand), first, lanes);
     };
     const std::uint64_t offset = first * element_bits(access, type) / 8;
     Value *const address = b.CreatePtrAdd(access.getArgOperand(place), b.getInt64(offset));

@@ -13,6 +13,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/Format.h>
 
 using namespace llvm;
 
@@ -41,7 +42,7 @@ step_pass for_each_function(const std::function<void(Function &, spmd::pass_runn
 void lower_in_place(Module &module, const options &how) {
   image result = lower(module, how);
   outs() << "; " << result.remark << "\n; frame bytes: " << result.frame_bytes
-         << "\n; flags: " << result.flags << '\n';
+         << "\n; flags: " << format_hex(result.flags, 0) << '\n';
   for (Function &function : module) function.dropAllReferences();
   module.getFunctionList().clear();
   module.setTargetTriple(result.module->getTargetTriple());

@@ -2,6 +2,8 @@
 // through memory instead is slow, since a load that spans two stores waits for both to retire.
 #include "compiler/targets/cpu/permutes.hpp"
 
+#include "compiler/spmd/slice.hpp"
+
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
@@ -14,9 +16,7 @@ unsigned length_of(const Value *vector) {
   return cast<FixedVectorType>(vector->getType())->getNumElements();
 }
 
-Value *slice(IRBuilderBase &b, Value *vector, unsigned first, unsigned count) {
-  return b.CreateShuffleVector(vector, createSequentialMask(first, count, 0));
-}
+using spmd::slice;
 
 /// `indices` fills one register, and its elements are as wide as the table's. Each instruction
 /// ignores the bits of an index that are beyond its own table.

@@ -102,8 +102,7 @@ spmd::target processor::for_vectoriser() const {
       .has_mask_registers = level == 4,
       // LLVM uses SVE's gathers only for vectors that are wider than NEON's.
       .has_gathers = !is_arm() || level == 4,
-      .vector_math = [cpu = *this](const CallInst &call,
-                                   unsigned lanes) { return find_vector_math(call, lanes, cpu); },
+      .vector_math = [cpu = *this](const CallInst &call) { return find_vector_math(call, cpu); },
       .permute = [cpu = *this](IRBuilderBase &b, Value *values,
                                Value *lanes) { return permute(b, values, lanes, cpu); }};
 }

@@ -30,6 +30,12 @@ void narrow_scopes(llvm::Function &item);
 /// After the group's loops are built: single-thread atomics become plain loads and stores.
 void make_private_atomics_plain(llvm::Function &entry);
 
+// The stages of sealed_math.cpp, in order. The first returns whether there was anything to seal.
+bool seal_math(llvm::Function &code);
+void open_math(llvm::Function &code);
+void pin_math(llvm::Function &code);
+void widen_pinned_math(llvm::Function &code, const processor &cpu);
+
 void inline_math(llvm::Function &item, const processor &cpu);
 /// Puts the bodies of Sheaf's own functions in place of the calls, which must have vector forms.
 void inline_own_math(llvm::ArrayRef<llvm::CallInst *> calls, const processor &cpu);

@@ -1,6 +1,7 @@
 #include "compiler/targets/cpu/target.hpp"
 
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/targets/cpu/other_widths.hpp"
 
 #include <sheaf/abi/cpu.hpp>
 
@@ -24,12 +25,16 @@ bool target::apply(const setting &given) {
     how.rows.items = number;
   else if (key == abi::cpu_single_row_option && number == 1)
     how.rows.is_single = true;
+  else if (key == abi::cpu_release_option)
+    m_release = number;
   else
     return false;
   return true;
 }
 
 Expected<std::string> target::lower(Module &kernel, std::uint32_t level, outside_needs &) const {
+  if (m_release != 0 && m_release != release_mark())
+    return createStringError("another release compiled it, and this one might round otherwise");
   options chosen = how;
   chosen.level = level;
   chosen.entry_name = symbol_of(kernel::read_properties(kernel::entry_of(kernel)).name, level);
@@ -37,7 +42,8 @@ Expected<std::string> target::lower(Module &kernel, std::uint32_t level, outside
 }
 
 float_unit target::rounding_unit() const {
-  return how.vectorise == vectorise_mode::never ? float_unit::cpu_scalar : float_unit::cpu_vector;
+  if (how.vectorise == vectorise_mode::never) return float_unit::cpu_scalar;
+  return m_release == release_mark() ? float_unit::cpu_sealed_vector : float_unit::cpu_vector;
 }
 
 } // namespace sheaf::targets::cpu

@@ -25,6 +25,10 @@ public:
   std::set<unsigned> levels{1};
   /// `vectorize=never|cost|always`, `lanes=N`, and the runtime's options about rows.
   options how;
+
+private:
+  /// `release=N`: the one that made the general code. Zero if that does not matter.
+  std::uint32_t m_release = 0;
 };
 
 } // namespace sheaf::targets::cpu

@@ -27,16 +27,16 @@ bool has_vector_form(const CallInst &call) {
   return is_accurate_enough(math_function_name(call), call.getType()->isFloatTy());
 }
 
-std::optional<spmd::vector_function> find_vector_math(const CallInst &call, unsigned lanes,
-                                                      const processor &cpu) {
+std::optional<spmd::vector_function> find_vector_math(const CallInst &call, const processor &cpu) {
   const StringRef name = math_function_name(call);
   const bool is_float = call.getType()->isFloatTy();
   const unsigned element_bits = is_float ? 32 : 64;
-  const unsigned bits = std::min(cpu.register_bits(), lanes * element_bits);
-  if (!has_libmvec(cpu) || !has_vector_form(call) || bits < 128) return std::nullopt;
+  // Narrower forms may round otherwise, so a narrow batch fills a register with copies.
+  const unsigned bits = cpu.register_bits();
+  if (!has_libmvec(cpu) || !has_vector_form(call)) return std::nullopt;
 
   // The x86-64 vector function ABI: instruction set, unmasked, lanes, one `v` for each argument.
-  const char instruction_set = bits == 512 ? 'e' : bits == 256 ? 'd' : 'b';
+  const char instruction_set = bits == 512 ? 'e' : 'd';
   return spmd::vector_function{formatv("_ZGV{0}N{1}{2}_{3}{4}", instruction_set,
                                        bits / element_bits, std::string(call.arg_size(), 'v'), name,
                                        is_float ? "f" : ""),

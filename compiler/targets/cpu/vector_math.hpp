@@ -11,7 +11,7 @@ inline bool has_libmvec(const processor &cpu) { return !cpu.is_arm() && !cpu.hos
 /// Whether vector code has a quicker way for the call than to make it for each lane.
 bool has_vector_form(const llvm::CallInst &call);
 
-std::optional<spmd::vector_function> find_vector_math(const llvm::CallInst &call, unsigned lanes,
+std::optional<spmd::vector_function> find_vector_math(const llvm::CallInst &call,
                                                       const processor &cpu);
 
 } // namespace sheaf::targets::cpu

@@ -1,6 +1,7 @@
 // For SVE of 256 bits, LLVM 22 takes a shuffle of several registers apart into its elements. If
 // those then form a vector of 128 bits, perhaps after a truncation, it picks an instruction of NEON
 // that cannot read such registers, and crashes. So the result fills a register, behind a fence.
+#include "compiler/spmd/slice.hpp"
 #include "compiler/targets/common/rewriting.hpp"
 #include "compiler/targets/cpu/fence.hpp"
 #include "compiler/targets/cpu/steps.hpp"
@@ -27,7 +28,7 @@ void fence_wide_shuffles(Function &entry, const processor &cpu) {
     IRBuilder<> b(shuffle);
     Value *const whole =
         b.CreateShuffleVector(shuffle->getOperand(0), shuffle->getOperand(1), mask);
-    replace(*shuffle, b.CreateShuffleVector(fenced(b, whole), createSequentialMask(0, count, 0)));
+    replace(*shuffle, spmd::slice(b, fenced(b, whole), 0, count));
   }
 }
 

@@ -33,8 +33,18 @@ enum cpu_image_flag : std::uint32_t {
   /// A batch stays within a row of the work-group, or of the whole range. Narrow rows then leave
   /// lanes idle.
   cpu_follows_group_rows = 1U << 4,
-  cpu_follows_range_rows = 1U << 5
+  cpu_follows_range_rows = 1U << 5,
+  /// The numbers of lanes at which the kernel gives the same bits: see `cpu_width_flag`.
+  cpu_width_flags = 63U << 8
 };
+
+constexpr std::uint32_t cpu_width_flag(std::uint32_t lanes) { return lanes << 8; }
+
+/// The flags from this bit on are zero, or else name the release that has to lower variants and
+/// other widths, since its math functions decide the bits. This option passes that number to the
+/// lowering program.
+inline constexpr unsigned cpu_release_shift = 16;
+inline constexpr char cpu_release_option[] = "release";
 
 /// These options ask the lowering program for an image whose batches span rows. The image is valid
 /// only for launches of under 2^31 work-items whose rows have the given length: those of the

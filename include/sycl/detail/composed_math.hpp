@@ -75,6 +75,13 @@ inline double rsqrt(double x) {
 }
 
 template <class T> T pown(T x, int n) {
+  // The roundings of a longer product would add up to more than half of SYCL's limit.
+  if (n >= -4 && n <= 8) {
+    const T base = n < 0 ? 1 / x : x, square = base * base, fourth = square * square;
+    const int count = n < 0 ? -n : n;
+    const T low = (count & 1 ? base : T(1)) * (count & 2 ? square : T(1));
+    return (count == 8 ? fourth : low) * (count >= 4 ? fourth : T(1));
+  }
   constexpr int exact_in_float = 1 << 24;
   if (sizeof(T) == 8 || (n >= -exact_in_float && n <= exact_in_float)) return libm::pow(x, T(n));
   const int low = n % 256;

@@ -1,7 +1,7 @@
-// Choosing a kernel's image for this processor, and running it.
+// Choosing a kernel's image for this processor.
 #pragma once
 
-#include "runtime/backends/cpu/work_queue.hpp"
+#include "runtime/backends/cpu/width_choice.hpp"
 #include "runtime/backends/interface/device.hpp"
 #include "runtime/jit/specialiser.hpp"
 
@@ -28,8 +28,10 @@ public:
   const std::size_t own_stack_bytes;
   /// How long a unit took last time; zero before the first run. Only steers how work is shared.
   mutable std::atomic<float> ticks_per_unit = 0;
-  /// Each variant is an `abi::cpu_image`. Empty on a processor without fused multiply-add.
+  /// Each variant is a `width_choice`. Empty on a processor without fused multiply-add.
   mutable std::optional<jit::specialiser> variants;
+  /// For the general code. Empty if that has one width.
+  mutable std::optional<width_choice> widths;
 
 private:
   struct narrow_form {
@@ -51,6 +53,7 @@ private:
   const abi::cpu_image *m_best_for_any_size = nullptr;
 };
 
-void enqueue_launch(work_queue &queue, const kernel_launch &given);
+/// Whether images with `abi::cpu_needs_int_ids` can run the launch.
+bool has_int_ids(const abi::launch_geometry &shape);
 
 } // namespace sheaf::backend::cpu

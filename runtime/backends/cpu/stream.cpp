@@ -1,6 +1,6 @@
 #include "runtime/backends/cpu/stream.hpp"
 
-#include "runtime/backends/cpu/kernel.hpp"
+#include "runtime/backends/cpu/launch.hpp"
 #include "runtime/backends/cpu/pool.hpp"
 #include "runtime/backends/interface/worker_team.hpp"
 

@@ -181,7 +181,8 @@ kernel::kernel(const abi::kernel_descriptor &source, program &general, unsigned 
                context &gpu, const kernel_limits &limits)
     : m_general(general), m_variants(
                               source, {abi::image_format::ptx, architecture},
-                              [&gpu, limits, bytes = source.closure_size](const jit::image &made) {
+                              [&gpu, limits, bytes = source.closure_size](
+                                  const jit::image &made, const jit::image_request &) {
                                 auto variant = std::make_shared<program>(
                                     gpu, limits, ptx_image(made.bytes, bytes, limits.capability));
                                 if (settings::current().specialise == settings::specialising::eager)

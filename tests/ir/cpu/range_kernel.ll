@@ -4,13 +4,13 @@
 ; RUN: %opt -passes='sheaf-cpu<4>' %s -o %t.bc && llc %t.bc -o - | FileCheck %s --check-prefix=AVX512
 
 ; BASELINE: stays scalar because x86-64 level 1
-; BASELINE: flags: 0
+; BASELINE: flags: 0x0
 ; BASELINE-NOT: x float>
 ; BASELINE: "target-cpu"="x86-64"
 
 ; The kernel narrows its id, so the vector code asks for ids that fit, and needs no gather.
 ; VECTOR: vectorised with 8 lanes
-; VECTOR: flags: 33
+; VECTOR: flags: 0x21
 ; VECTOR-NOT: masked.gather
 ; VECTOR: fmul <8 x float>
 ; VECTOR-NOT: masked.gather

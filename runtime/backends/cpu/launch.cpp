@@ -1,0 +1,331 @@
+#include "runtime/backends/cpu/launch.hpp"
+
+#include "runtime/backends/cpu/kernel.hpp"
+#include "runtime/backends/cpu/pool.hpp"
+#include "support/rounding.hpp"
+#include "support/system/huge_pages.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace sheaf::backend::cpu {
+namespace {
+
+/// Work-items in a row that no two threads should share, lest they share a cache line.
+constexpr std::uint64_t items_per_granule = 64;
+
+/// Below either of these limits, a variant's guard would cost what the variant gains.
+constexpr std::uint64_t least_specialised_items = 64;
+constexpr std::uint64_t least_specialised_ticks = ticks_in_us(2);
+/// A shorter launch cannot be cut into stretches whose times say anything.
+constexpr std::uint64_t least_compared_ticks = ticks_in_us(10);
+constexpr std::uint64_t stretch_ticks = ticks_in_us(50);
+/// Stretches are shorter where that lets the threads finish together.
+constexpr unsigned least_pairs_for_thread = 4;
+
+/// Frees a block once the tasks before it are done.
+class release_task final : public task {
+public:
+  release_task(const std::byte *, workspace &outgrown) { m_block.swap(outgrown); }
+  bool run(work_queue &, runner &) noexcept override { return true; }
+
+private:
+  workspace m_block;
+};
+
+[[noreturn]] void refuse_for_room(std::size_t bytes) {
+  throw error(failure::out_of_memory,
+              "there is no room for the " + std::to_string(bytes) + " bytes that it works in");
+}
+
+/// Makes one of the queue's blocks large enough for the next task.
+std::byte *reserve(work_queue &queue, workspace &block, std::size_t bytes, std::size_t zeroed) {
+  if (bytes <= block.size()) return block.first();
+  workspace larger;
+  if (!larger.at_least(std::max(bytes, 2 * block.size()), zeroed) &&
+      !larger.at_least(bytes, zeroed))
+    refuse_for_room(bytes);
+  if (block.first()) {
+    const work_label own_label = std::exchange(queue.next_label, {});
+    queue.enqueue<release_task>({}, 1, block);
+    queue.next_label = own_label;
+  }
+  block.swap(larger);
+  return block.first();
+}
+
+/// A thread's block of `group_bytes` holds the kernel's own stack, if the kernel needs one, and
+/// then the local memory and the frames.
+struct launch_memory {
+  std::byte *scratch;
+  /// For the thread that owns the launch, if it cannot get its own block.
+  std::byte *spare_for_groups;
+  std::size_t frames_offset;
+  std::size_t group_bytes;
+};
+
+/// The distance between the blocks of a cooperative launch's groups.
+std::size_t stride_of(const launch_memory &memory) {
+  constexpr std::size_t page_bytes = 4096;
+  return round_up(std::max<std::size_t>(memory.group_bytes, 1), page_bytes);
+}
+
+std::uint64_t groups_of(const abi::launch_geometry &shape) {
+  return shape.group_count[0] * shape.group_count[1] * shape.group_count[2];
+}
+
+/// How many neighbouring groups it takes to fill the lanes, if the image merges groups.
+std::uint32_t groups_in_batch(const abi::cpu_image &image, const abi::launch_geometry &shape) {
+  if ((image.flags & abi::cpu_follows_range_rows) == 0 || shape.local_size[0] == 0) return 1;
+  return std::max<std::uint64_t>(image.lanes / shape.local_size[0], 1);
+}
+
+launch_memory reserve_for(work_queue &queue, const kernel_launch &launch,
+                          const abi::cpu_image &image) {
+  const auto &code = static_cast<const cpu_kernel &>(*launch.code);
+  // Code from GPUs often runs a little past its local memory. That must not reach the frames.
+  const std::size_t slack_bytes = launch.local_bytes != 0 ? 4096 : 0;
+  const std::size_t frames_offset =
+      code.own_stack_bytes + round_up(launch.local_bytes + slack_bytes, abi::cpu_frame_alignment);
+  const std::size_t group_bytes = frames_offset + abi::cpu_frames_size(image, launch.geometry);
+  // The system would promise more, and end the process when it is touched.
+  if (group_bytes > code.memory_bytes) refuse_for_room(group_bytes);
+  return {reserve(queue, queue.launch_scratch, launch.scratch_bytes, abi::launch_scratch_zeroed),
+          reserve(queue, queue.spare_group_memory, group_bytes, 0), frames_offset, group_bytes};
+}
+
+class launch_task : public task {
+public:
+  launch_task(const std::byte *closure, const kernel_launch &launch, const abi::cpu_image &image,
+              const launch_memory &memory)
+      : m_kernel(static_cast<const cpu_kernel &>(*launch.code)), m_image(&image),
+        m_closure(closure), m_launch{launch.geometry, memory.scratch}, m_memory(memory),
+        m_denormals(launch.denormals),
+        m_has_groups(launch.code->descriptor->kind == abi::kernel_kind::nd_range) {}
+
+  /// The variant is chosen only now: a program may submit all its launches before the first runs.
+  bool run(work_queue &queue, runner &thread) noexcept override {
+    const auto &size = m_launch.geometry.global_size;
+    auto &variants = m_kernel.variants;
+    // A range too large for the vector image runs the baseline image, which does not fuse products.
+    const bool may_change = variants && m_image->lanes == m_kernel.preferred_group_multiple;
+    const bool is_general = may_change && !switch_to_variant(*variants, thread);
+    if (is_general && m_kernel.widths && variants->is_closed()) adopt(*m_kernel.widths, thread);
+
+    const bool warms_variants = is_general && variants->is_cold();
+    const bool is_timed =
+        (warms_variants || m_widths) && size[0] * size[1] * size[2] >= least_specialised_items;
+    const std::uint64_t start = is_timed ? ticks_now() : 0;
+    run_image(queue, thread);
+    const std::uint64_t taken = is_timed ? ticks_now() - start : 0;
+    if (warms_variants && taken >= least_specialised_ticks) variants->warm(taken);
+    if (m_widths && taken >= least_compared_ticks) {
+      m_widths->warm(*m_kernel.descriptor, taken);
+      // A pool of one thread measures nothing.
+      if (queue.threads().size() == 1)
+        m_kernel.ticks_per_unit.store(float(taken) / float(units()), std::memory_order_relaxed);
+    }
+    return true;
+  }
+
+protected:
+  const abi::cpu_image &image() const noexcept { return *m_image; }
+
+  void run_with(const abi::cpu_image &image, std::byte *memory, std::uint64_t first,
+                std::uint64_t last) const noexcept {
+    // A kernel's results must not depend on which thread runs it.
+    const float_environment environment(m_denormals);
+    std::byte *const local_memory = memory + m_kernel.own_stack_bytes;
+    const auto run = [&] {
+      image.entry(m_closure, &m_launch, first, last, local_memory, memory + m_memory.frames_offset);
+    };
+    if (local_memory == memory)
+      run();
+    else
+      on_stack({memory, local_memory}, run);
+  }
+
+private:
+  bool switch_to_variant(jit::specialiser &variants, runner &owner) noexcept {
+    auto *const code = static_cast<width_choice *>(variants.choose(m_closure, m_launch.geometry));
+    return code && adopt(*code, owner);
+  }
+
+  bool adopt(width_choice &code, runner &owner) noexcept {
+    const abi::cpu_image &best = code.best();
+    if (!make_room_for(best, owner)) return false;
+    m_image = &best;
+    if (code.has_others()) m_widths = &code;
+    return true;
+  }
+
+  /// False if the image cannot run this launch.
+  bool make_room_for(const abi::cpu_image &image, runner &owner) noexcept {
+    const std::size_t bytes = std::max<std::size_t>(
+        m_memory.group_bytes,
+        m_memory.frames_offset + abi::cpu_frames_size(image, m_launch.geometry));
+    // The spare block was reserved for the general image, and may be too small.
+    if (((image.flags & abi::cpu_needs_int_ids) != 0 && !has_int_ids(m_launch.geometry)) ||
+        !owner.group_memory.at_least(bytes))
+      return false;
+    m_memory.group_bytes = bytes;
+    return true;
+  }
+
+  /// Lets a rival share this launch, if each thread has units for both. Returns the granule.
+  std::uint64_t admit_rival(std::uint64_t units, float rate, unsigned threads,
+                            runner &owner) noexcept {
+    const std::uint64_t usual = granule(*m_image, units, threads);
+    const abi::cpu_image *const rival = m_widths ? m_widths->rival() : nullptr;
+    if (!rival || rate * float(units) < least_compared_ticks) return usual;
+    const std::uint64_t common = std::max(usual, granule(*rival, units, threads));
+    const std::uint64_t stretch =
+        common *
+        std::clamp<std::uint64_t>(
+            std::min<float>(stretch_ticks / rate, units) / common, 1,
+            std::max<std::uint64_t>(units / (least_pairs_for_thread * 2 * threads * common), 1));
+    if (2 * stretch * threads > units || !m_widths->can_spare(rate * float(stretch)) ||
+        !make_room_for(*rival, owner))
+      return usual;
+    m_rival = rival;
+    m_stretch = stretch;
+    return 2 * stretch;
+  }
+
+  std::uint64_t units() const noexcept {
+    const auto &extent =
+        m_has_groups ? m_launch.geometry.group_count : m_launch.geometry.global_size;
+    return extent[0] * extent[1] * extent[2];
+  }
+
+  void run_image(work_queue &queue, runner &thread) noexcept {
+    const std::uint64_t units = this->units();
+    const float rate = m_kernel.ticks_per_unit.load(std::memory_order_relaxed);
+    const auto expected =
+        static_cast<std::uint64_t>(rate == 0 ? 0 : std::clamp(rate * float(units), 1.0F, 0x1p60F));
+    const unsigned threads = queue.threads().size();
+    const std::uint64_t granule = admit_rival(units, rate, threads, thread);
+    const std::uint64_t room = m_kernel.memory_bytes / 2;
+    m_is_short_of_memory = m_memory.group_bytes * threads > room;
+    const std::uint64_t most_threads =
+        m_is_short_of_memory ? std::max<std::uint64_t>(room / m_memory.group_bytes, 1) : 0;
+    const std::uint64_t measured = queue.threads().run(
+        {&run_units, this, units, granule, expected, m_memory.group_bytes, most_threads}, thread);
+    if (measured != 0)
+      m_kernel.ticks_per_unit.store(float(measured) / float(units), std::memory_order_relaxed);
+  }
+
+  /// Chunks are whole rows if there are plenty, so that no batch of lanes is cut in two.
+  std::uint64_t granule(const abi::cpu_image &image, std::uint64_t units, unsigned threads) const {
+    const std::uint64_t plenty = std::uint64_t{16} * threads;
+    if (m_has_groups) {
+      const std::uint32_t groups = groups_in_batch(image, m_launch.geometry);
+      return units >= plenty * groups ? groups : 1;
+    }
+    const std::uint64_t row = m_launch.geometry.global_size[0];
+    if (row * plenty <= units && row < units && row > abi::cpu_longest_narrow_row) return row;
+    return units >= items_per_granule * plenty
+               ? std::max<std::uint64_t>(items_per_granule, image.lanes)
+               : image.lanes;
+  }
+
+  static void run_units(const void *context, runner &thread, std::uint64_t first,
+                        std::uint64_t last) noexcept {
+    const auto &self = *static_cast<const launch_task *>(context);
+    std::byte *memory = thread.group_memory.at_least(self.m_memory.group_bytes);
+    if (!memory) memory = self.m_memory.spare_for_groups;
+    if (self.m_rival)
+      self.run_in_match(memory, first, last);
+    else
+      self.run_with(*self.m_image, memory, first, last);
+    if (self.m_is_short_of_memory) discard_pages(memory, self.m_memory.group_bytes);
+  }
+
+  /// Times both images on neighbouring units until the match ends. The winner runs the rest.
+  void run_in_match(std::byte *memory, std::uint64_t first, std::uint64_t last) const noexcept {
+    const auto run_stretch = [&](const abi::cpu_image &image) {
+      const std::uint64_t start = ticks_now();
+      run_with(image, memory, first, first + m_stretch);
+      first += m_stretch;
+      return ticks_now() - start;
+    };
+    while (last - first >= 2 * m_stretch && m_widths->is_between(*m_image, *m_rival)) {
+      // Whichever runs second may find its data in the cache. The order has no period, lest it
+      // follow a pattern in the work.
+      const bool rival_starts = std::popcount(first / (2 * m_stretch)) % 2 != 0;
+      const std::uint64_t early = run_stretch(rival_starts ? *m_rival : *m_image);
+      const std::uint64_t late = run_stretch(rival_starts ? *m_image : *m_rival);
+      m_widths->report(*m_image, rival_starts ? late : early, *m_rival,
+                       rival_starts ? early : late);
+    }
+    if (first != last)
+      run_with(&m_widths->best() == m_rival ? *m_rival : *m_image, memory, first, last);
+  }
+
+  const cpu_kernel &m_kernel;
+  const abi::cpu_image *m_image;
+  /// Null unless other widths may replace the image.
+  width_choice *m_widths = nullptr;
+  /// Null unless this launch is part of a match. The two images then take `m_stretch` units in
+  /// turn.
+  const abi::cpu_image *m_rival = nullptr;
+  std::uint64_t m_stretch = 0;
+  const void *m_closure;
+  abi::cpu_launch m_launch;
+  launch_memory m_memory;
+  denormal_mode m_denormals;
+  bool m_has_groups;
+  /// A block for every thread would take too much memory. So only some threads run, and none keeps
+  /// its pages.
+  bool m_is_short_of_memory = false;
+};
+
+/// Gives each group a thread of its own.
+class cooperative_task final : public launch_task {
+public:
+  cooperative_task(const std::byte *closure, const kernel_launch &launch,
+                   const abi::cpu_image &image, const launch_memory &memory,
+                   std::shared_ptr<workspace> blocks)
+      : launch_task(closure, launch, image, memory), m_blocks(std::move(blocks)),
+        m_stride(stride_of(memory)), m_groups(groups_of(launch.geometry)) {}
+
+  bool run(work_queue &queue, runner &) noexcept override {
+    queue.threads().cooperators().run(m_groups - 1, [this](unsigned group) {
+      run_with(image(), m_blocks->first() + group * m_stride, group, group + 1);
+    });
+    return true;
+  }
+
+private:
+  std::shared_ptr<workspace> m_blocks;
+  std::size_t m_stride;
+  unsigned m_groups;
+};
+
+} // namespace
+
+void enqueue_launch(work_queue &queue, const kernel_launch &given) {
+  // The groups of a cooperative launch wait for each other, so no batch may span two.
+  const auto &general = static_cast<const cpu_kernel &>(*given.code);
+  const cpu_kernel &code = given.is_cooperative ? general : general.suited_to(given.geometry);
+  kernel_launch launch = given;
+  launch.code = &code;
+  const abi::cpu_image &image = code.image_for(launch.geometry);
+  const launch_memory memory = reserve_for(queue, launch, image);
+  const std::span closure(static_cast<const std::byte *>(launch.closure),
+                          code.descriptor->closure_size);
+  const auto &size = launch.geometry.global_size;
+  expect_launch(closure, size[0] * size[1] * size[2]);
+  if (const std::uint64_t groups = groups_of(launch.geometry);
+      launch.is_cooperative && groups > 1) {
+    const std::size_t bytes = groups * stride_of(memory);
+    if (bytes > code.memory_bytes) refuse_for_room(bytes);
+    auto blocks = queue.threads().cooperators().prepare(groups - 1, bytes);
+    queue.enqueue<cooperative_task>(closure, code.descriptor->closure_alignment, launch, image,
+                                    memory, blocks);
+    return;
+  }
+  queue.enqueue<launch_task>(closure, code.descriptor->closure_alignment, launch, image, memory);
+}
+
+} // namespace sheaf::backend::cpu

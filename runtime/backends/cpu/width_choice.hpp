@@ -1,0 +1,73 @@
+// Finds by timing how many work-items a hot kernel should run at once, which the compiler can only
+// estimate.
+//
+// Each other width is lowered in the background, and becomes the rival of the best so far. The two
+// take neighbouring units of the same launches, so they meet like work and the same noise. A
+// kernel's work may change, so the round repeats whenever its run time has grown fourfold.
+#pragma once
+
+#include "runtime/backends/cpu/match.hpp"
+#include "runtime/jit/images.hpp"
+
+#include <sheaf/abi/cpu.hpp>
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+namespace sheaf::backend::cpu {
+
+/// For a kernel's general code, or for one variant. Thread-safe, and never destroyed once a launch
+/// has used it.
+class width_choice {
+public:
+  /// `request` would make `first`, and has no word on width. `general_flags` name the widths.
+  width_choice(const abi::cpu_image &first, std::uint32_t general_flags,
+               jit::image_request request);
+
+  const abi::cpu_image &best() const noexcept { return *m_best.load(std::memory_order_acquire); }
+  /// Null unless a match is on.
+  const abi::cpu_image *rival() const noexcept { return m_rival.load(std::memory_order_acquire); }
+  bool is_between(const abi::cpu_image &holder, const abi::cpu_image &other) const noexcept {
+    return &best() == &holder && rival() == &other;
+  }
+  /// Whether the kernel has run long enough to risk `ticks` of its work on a slow rival.
+  bool can_spare(std::uint64_t ticks) const noexcept;
+  /// Counts one pair of timings, unless that match has ended.
+  void report(const abi::cpu_image &holder, std::uint64_t holder_ticks, const abi::cpu_image &rival,
+              std::uint64_t rival_ticks) noexcept;
+
+  bool has_others() const noexcept { return m_general_flags & abi::cpu_width_flags; }
+  /// Adds a launch's run time. Call before the launch completes.
+  void warm(const abi::kernel_descriptor &kernel, std::uint64_t ticks) noexcept;
+
+private:
+  struct entrant {
+    unsigned lanes;
+    bool is_lowered = false;
+    /// Null if there is no such code.
+    const abi::cpu_image *image = nullptr;
+    abi::cpu_image own{};
+  };
+
+  void call_next(const abi::kernel_descriptor &kernel);
+  std::optional<abi::cpu_image> lower(unsigned lanes) const noexcept;
+  void begin_match(const entrant &next) noexcept;
+
+  const abi::cpu_image m_first;
+  const std::uint32_t m_general_flags;
+  const jit::image_request m_request;
+  std::atomic<const abi::cpu_image *> m_best = &m_first, m_rival = nullptr;
+  std::atomic<std::uint64_t> m_heat = 0;
+  /// The heat at which the next entrant is called. Out of reach during a lowering or a match.
+  std::atomic<std::uint64_t> m_due;
+
+  std::mutex m_mutex;
+  /// The likeliest winners come first.
+  entrant m_entrants[4] = {{32}, {16}, {1}, {8}};
+  unsigned m_next = 0;
+  match m_match;
+  std::optional<jit::kernel_copy> m_neutral;
+};
+
+} // namespace sheaf::backend::cpu
