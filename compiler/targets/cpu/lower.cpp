@@ -151,6 +151,7 @@ public:
     for (Function *each : kernel::with_subroutines(*item.function)) {
       estimate_reciprocal_roots(*each, m_cpu);
       widen_pinned_math(*each, m_cpu);
+      if (!m_cpu.is_arm()) split_wide_products(*each);
     }
     if (m_is_sealed || (m_image.flags != 0 && !m_rounds_alike_in_scalar_code))
       m_image.flags |= release_mark() << abi::cpu_release_shift;

@@ -36,6 +36,8 @@ void open_math(llvm::Function &code);
 void pin_math(llvm::Function &code);
 void widen_pinned_math(llvm::Function &code, const processor &cpu);
 
+void split_wide_products(llvm::Function &code);
+
 void inline_math(llvm::Function &item, const processor &cpu);
 /// Puts the bodies of Sheaf's own functions in place of the calls, which must have vector forms.
 void inline_own_math(llvm::ArrayRef<llvm::CallInst *> calls, const processor &cpu);

@@ -1,7 +1,8 @@
-// Array loops: unrolls the loops that index a private array, if it can then live in registers.
+// Array loops: unrolls the loops that index a private array, so that it can live in registers.
 //
 // An array with one variable index lies in memory, and a loop over it runs ten times slower. LLVM
-// does not count that in, and stops at a few hundred instructions.
+// does not count that in, and stops at a few hundred instructions. Where some index stays variable,
+// the other accesses can still pass their values in registers, which is worth less code.
 //
 // Needs:  loops simplified, and the optimiser still to come.
 // Leaves: `llvm.loop.unroll.full` on those loops.
@@ -24,7 +25,7 @@ namespace {
 
 /// Of a thread's 255 registers, the arrays may take this many.
 constexpr std::uint64_t most_registers = 160;
-constexpr double most_added_instructions = 12000;
+constexpr double most_added_instructions = 12000, most_added_if_in_memory = 4000;
 
 using loop_set = SmallSetVector<Loop *, 8>;
 
@@ -41,9 +42,10 @@ public:
     const std::uint64_t registers = m_registers + divideCeil(bytes->getFixedValue(), 4);
     if (registers > most_registers) return;
     loop_set wanted = m_chosen;
-    bool is_indexed = false;
-    if (!add_loops_of(array, wanted, is_indexed) || !is_indexed ||
-        instructions_added_by(wanted) > most_added_instructions)
+    const uses found = add_loops_of(array, wanted);
+    if (!found.is_indexed ||
+        instructions_added_by(wanted) >
+            (found.stays_in_memory ? most_added_if_in_memory : most_added_instructions))
       return;
     m_chosen = std::move(wanted);
     m_registers = registers;
@@ -60,8 +62,12 @@ public:
   }
 
 private:
-  /// False if some use of the array would keep it in memory anyway.
-  bool add_loops_of(AllocaInst &array, loop_set &wanted, bool &is_indexed) {
+  struct uses {
+    bool is_indexed = false, stays_in_memory = false;
+  };
+
+  uses add_loops_of(AllocaInst &array, loop_set &wanted) {
+    uses found;
     SmallVector<Instruction *> addresses{&array};
     while (!addresses.empty()) {
       Instruction *const address = addresses.pop_back_val();
@@ -70,20 +76,25 @@ private:
           addresses.push_back(cast<Instruction>(user));
         else if (getLoadStorePointerOperand(user) != address &&
                  !isa<LifetimeIntrinsic, MemIntrinsic>(user))
-          return false;
+          return {};
 
+      SmallVector<Loop *> counted;
       const auto stays_variable = [&](const SCEV *part) {
         if (const auto *const unknown = dyn_cast<SCEVUnknown>(part))
           return unknown->getValue() != &array;
         const auto *const counter = dyn_cast<SCEVAddRecExpr>(part);
         if (!counter) return false;
-        is_indexed = true;
-        wanted.insert(const_cast<Loop *>(counter->getLoop()));
+        counted.push_back(const_cast<Loop *>(counter->getLoop()));
         return !has_known_trips(*counter->getLoop());
       };
-      if (SCEVExprContains(m_evolution.getSCEV(address), stays_variable)) return false;
+      if (SCEVExprContains(m_evolution.getSCEV(address), stays_variable)) {
+        found.stays_in_memory = true;
+      } else if (!counted.empty()) {
+        found.is_indexed = true;
+        wanted.insert_range(counted);
+      }
     }
-    return true;
+    return found;
   }
 
   bool has_known_trips(const Loop &loop) {

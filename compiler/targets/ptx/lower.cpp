@@ -55,6 +55,9 @@ constexpr step steps[] = {
     {{}, "sheaf-ptx-pair-bfloat16", pair_bfloat16},
     {{}, "sheaf-ptx-select-atomics", select_atomics},
     {{}, "sheaf-ptx-int128", expand_int128_conversions},
+    {{}, "sheaf-ptx-join-latches", join_latches},
+    {{}, "sheaf-ptx-drop-latch-markers", drop_latch_markers},
+    {{}, "sheaf-ptx-differences", select_differences},
     {{}, "sheaf-ptx-conversions", narrow_conversions},
     {{}, "sheaf-ptx-indices", protect_wrapping_indices},
 };
@@ -70,10 +73,11 @@ constexpr StringLiteral before_libdevice =
     "instcombine<no-verify-fixpoint>,simplifycfg,sheaf-ptx-math,sheaf-ptx-read-only-loads)";
 
 constexpr StringLiteral after_libdevice =
-    "function(sheaf-ptx-pin-math,loop-simplify,sheaf-ptx-array-loops),default<O3>,"
-    "function(sheaf-ptx-unpin-math,sheaf-ptx-hoist-alignment-tests,sheaf-ptx-closure-pointers,"
+    "function(sheaf-ptx-pin-math,sheaf-ptx-join-latches,loop-simplify,sheaf-ptx-array-loops),"
+    "default<O3>,function(sheaf-ptx-drop-latch-markers,sheaf-ptx-unpin-math,"
+    "sheaf-ptx-hoist-alignment-tests,sheaf-ptx-closure-pointers,"
     "infer-address-spaces,sheaf-ptx-stepped-loops,sheaf-ptx-strides,sheaf-ptx-dot-products,"
-    "sheaf-ptx-pair-bfloat16,sheaf-ptx-conversions,"
+    "sheaf-ptx-pair-bfloat16,sheaf-ptx-differences,sheaf-ptx-conversions,"
     "sheaf-ptx-select-shuffles,sheaf-ptx-select-atomics,sheaf-ptx-int128,sheaf-ptx-indices)";
 
 void run_pipeline(Module &module, TargetMachine &target, StringRef pipeline) {

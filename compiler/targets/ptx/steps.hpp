@@ -63,6 +63,7 @@ void hide_private_memory(llvm::Function &entry);
 void lower_alignment_tests(llvm::Function &entry);
 void mark_read_only_loads(llvm::Function &entry);
 void pin_guarded_math(llvm::Function &entry);
+void join_latches(llvm::Function &code);
 void unroll_array_loops(llvm::Function &entry);
 
 /// Defines the math and printing functions that the module calls, if there are any.
@@ -76,6 +77,8 @@ void mark_local_strides(llvm::Function &entry);
 void select_shuffles(llvm::Function &entry);
 void pair_bfloat16(llvm::Function &entry);
 void select_atomics(llvm::Function &entry);
+void drop_latch_markers(llvm::Function &code);
+void select_differences(llvm::Function &entry);
 void narrow_conversions(llvm::Function &entry);
 void protect_wrapping_indices(llvm::Function &entry);
 bool may_start_early(const llvm::Function &entry);
