@@ -4,6 +4,7 @@
 #include "compiler/kernel/subroutines.hpp"
 #include "compiler/spmd/parameters.hpp"
 #include "compiler/spmd/vectorise.hpp"
+#include "compiler/targets/common/array_loops.hpp"
 #include "compiler/targets/common/bfloat16.hpp"
 #include "compiler/targets/common/fast_math.hpp"
 #include "compiler/targets/common/group_sums.hpp"
@@ -34,7 +35,7 @@ namespace {
 constexpr const char *simplify_item =
     "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
     "loop-mssa(loop-instsimplify,loop-simplifycfg,{0}licm),simplifycfg,"
-    "instcombine<no-verify-fixpoint>";
+    "instcombine<no-verify-fixpoint>,loop-simplify";
 constexpr StringLiteral unroll_item =
     "loop(narrow-indvars,loop-deletion,loop-unroll-full),sroa,gvn,"
     "memcpyopt,sccp,instcombine<no-verify-fixpoint>,loop-mssa(licm,loop-deletion),dse,adce,"
@@ -64,6 +65,9 @@ constexpr StringLiteral simplify_stand_in = "sroa,early-cse,simplifycfg";
 /// Each copy of a formula or of a loop over lanes is some forty instructions.
 constexpr unsigned most_math_copies = 96;
 constexpr std::size_t most_rotated_blocks = 600;
+/// Larger arrays would be spilled anyway, and their loops are cheap where all lanes use one index.
+constexpr array_budget for_arrays{
+    .bytes = 320, .instructions = 3000, .instructions_if_in_memory = 0};
 
 /// Code with sub-group barriers, such as Kokkos's reductions, often leaves out one that a GPU does
 /// not need, since a sub-group runs in step there. Scalar code mends only the usual cases.
@@ -194,6 +198,7 @@ private:
         // Rotating one loop takes time in proportion to the whole function.
         const char *rotation = each->size() > most_rotated_blocks ? "" : "loop-rotate,";
         m_passes.run(*each, formatv(simplify_item, rotation).str());
+        unroll_array_loops(*each, for_arrays);
         limit_unrolling(*each);
         m_passes.run(*each, unroll_item);
       }

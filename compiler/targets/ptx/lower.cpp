@@ -2,6 +2,7 @@
 #include "compiler/targets/ptx/lower.hpp"
 
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/targets/common/array_loops.hpp"
 #include "compiler/targets/common/fast_math.hpp"
 #include "compiler/targets/common/group_sums.hpp"
 #include "compiler/targets/common/int128.hpp"
@@ -31,6 +32,10 @@ namespace {
 
 constexpr unsigned most_math_copies = 256;
 
+/// Of a thread's 255 registers, private arrays may take 160.
+constexpr array_budget for_arrays{
+    .bytes = 640, .instructions = 12000, .instructions_if_in_memory = 6000};
+
 constexpr step steps[] = {
     {{}, "sheaf-ptx-printing", lower_printing},
     {{}, "sheaf-ptx-images", lower_images},
@@ -48,13 +53,14 @@ constexpr step steps[] = {
     {{}, "sheaf-ptx-read-only-loads", mark_read_only_loads},
     {{}, "sheaf-ptx-pin-math", pin_guarded_math},
     {{}, "sheaf-ptx-unpin-math", unpin_guarded_math},
-    {{}, "sheaf-ptx-array-loops", unroll_array_loops},
+    {{}, "sheaf-ptx-array-loops", [](Function &entry) { unroll_array_loops(entry, for_arrays); }},
     {{}, "sheaf-ptx-stepped-loops", unroll_stepped_loops},
     {{}, "sheaf-ptx-strides", mark_local_strides},
     {{}, "sheaf-ptx-select-shuffles", select_shuffles},
     {{}, "sheaf-ptx-pair-bfloat16", pair_bfloat16},
     {{}, "sheaf-ptx-select-atomics", select_atomics},
     {{}, "sheaf-ptx-int128", expand_int128_conversions},
+    {{}, "sheaf-ptx-fixed-offsets", separate_fixed_offsets},
     {{}, "sheaf-ptx-join-latches", join_latches},
     {{}, "sheaf-ptx-drop-latch-markers", drop_latch_markers},
     {{}, "sheaf-ptx-differences", select_differences},
@@ -69,7 +75,7 @@ constexpr StringLiteral on_neutral_kernel =
 
 constexpr StringLiteral before_libdevice =
     "function(sroa,early-cse,sheaf-ptx-wide-copies,sheaf-ptx-closure-pointers,"
-    "sheaf-ptx-hide-private,infer-address-spaces,sheaf-ptx-alignment-tests,"
+    "sheaf-ptx-hide-private,infer-address-spaces,sheaf-ptx-alignment-tests,sheaf-ptx-fixed-offsets,"
     "instcombine<no-verify-fixpoint>,simplifycfg,sheaf-ptx-math,sheaf-ptx-read-only-loads)";
 
 constexpr StringLiteral after_libdevice =

@@ -63,8 +63,8 @@ void hide_private_memory(llvm::Function &entry);
 void lower_alignment_tests(llvm::Function &entry);
 void mark_read_only_loads(llvm::Function &entry);
 void pin_guarded_math(llvm::Function &entry);
+void separate_fixed_offsets(llvm::Function &entry);
 void join_latches(llvm::Function &code);
-void unroll_array_loops(llvm::Function &entry);
 
 /// Defines the math and printing functions that the module calls, if there are any.
 llvm::Error link_libdevice(llvm::Module &module, const options &how);
