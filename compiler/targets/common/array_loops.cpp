@@ -8,6 +8,7 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -21,6 +22,7 @@ namespace {
 /// In values. It keeps the time for each access bounded.
 constexpr std::size_t longest_formula = 100;
 
+using value_set = SmallSetVector<Value *, 16>;
 using loop_set = SmallSetVector<Loop *, 8>;
 
 bool reads_constant_table(const Instruction &step) {
@@ -70,7 +72,7 @@ private:
   /// Empty if the array's address goes where it cannot be followed.
   static SmallVector<Value *> accessed_addresses(AllocaInst &array) {
     SmallVector<Value *> accessed;
-    SmallSetVector<Value *, 16> addresses;
+    value_set addresses;
     addresses.insert(&array);
     for (std::size_t next = 0; next < addresses.size(); ++next)
       for (User *const user : addresses[next]->users())
@@ -86,18 +88,21 @@ private:
   /// The loops whose unrolling makes `value` constant, if there are such.
   std::optional<loop_set> loops_that_decide(Value &value) {
     loop_set deciding;
-    SmallSetVector<Value *, 16> parts;
+    value_set parts;
     parts.insert(&value);
     for (std::size_t next = 0; next < parts.size(); ++next) {
       if (isa<Constant, AllocaInst>(parts[next])) continue;
       auto *const step = dyn_cast<Instruction>(parts[next]);
-      if (!step || next > longest_formula) return std::nullopt;
+      if (!step || next > longest_formula || !m_dominators.isReachableFromEntry(step->getParent()))
+        return std::nullopt;
       if (isa<PHINode>(step) && m_loops.isLoopHeader(step->getParent())) {
         Loop &loop = *m_loops.getLoopFor(step->getParent());
         Value *const test = test_of_counter(loop);
         if (!test) return std::nullopt;
         deciding.insert(&loop);
         parts.insert(test);
+      } else if (isa<PHINode>(step)) {
+        if (!add_tests_before(*step->getParent(), parts)) return std::nullopt;
       } else if (!follows_from_operands(*step)) {
         return std::nullopt;
       }
@@ -106,8 +111,20 @@ private:
     return deciding;
   }
 
+  /// Adds the conditions that decide from where `join` is reached. False if they are too many.
+  bool add_tests_before(BasicBlock &join, value_set &parts) const {
+    const BasicBlock *const fork = m_dominators[&join]->getIDom()->getBlock();
+    SmallSetVector<BasicBlock *, 8> between(from_range, predecessors(&join));
+    for (std::size_t next = 0; next < between.size(); ++next) {
+      if (next > longest_formula) return false;
+      parts.insert_range(make_filter_range(between[next]->getTerminator()->operand_values(),
+                                           [](Value *each) { return !isa<BasicBlock>(each); }));
+      if (between[next] != fork) between.insert_range(predecessors(between[next]));
+    }
+    return true;
+  }
+
   static bool follows_from_operands(const Instruction &step) {
-    if (isa<PHINode>(step)) return step.getNumOperands() == 1;
     return isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst, MinMaxIntrinsic>(
                step) ||
            reads_constant_table(step);
@@ -118,19 +135,22 @@ private:
     if (hasUnrollTransformation(&loop) == TM_SuppressedByUser) return nullptr;
     SmallVector<BasicBlock *> ends;
     loop.getExitingBlocks(ends);
-    for (BasicBlock *const end : ends)
-      if (const auto *const branch = dyn_cast<BranchInst>(end->getTerminator());
-          branch && !isa<SCEVCouldNotCompute>(m_evolution.getExitCount(&loop, end)))
-        return branch->getCondition();
-    return nullptr;
+    if (ends.size() > 1)
+      erase_if(ends, [&](const BasicBlock *end) {
+        return isa<SCEVCouldNotCompute>(m_evolution.getExitCount(&loop, end));
+      });
+    const auto *const branch =
+        ends.empty() ? nullptr : dyn_cast<BranchInst>(ends.front()->getTerminator());
+    return branch ? branch->getCondition() : nullptr;
   }
 
-  /// A loop whose bound is another's counter makes about half of its most trips. Where LLVM knows
-  /// no such limit, the enclosing loop's is the likeliest.
+  /// A loop whose bound is another's counter makes about half of its most trips. Where only the
+  /// counter's type limits those, the enclosing loop's are the likeliest.
   double mean_trips(const Loop &loop) {
+    constexpr unsigned limit_of_type = 1 << 24;
     if (const unsigned trips = m_evolution.getSmallConstantTripCount(&loop)) return trips;
     const unsigned most = m_evolution.getSmallConstantMaxTripCount(&loop);
-    if (most != 0 && most <= m_budget.bytes) return (most + 1) / 2.0;
+    if (most != 0 && most < limit_of_type) return (most + 1) / 2.0;
     const Loop *const outer = loop.getParentLoop();
     return outer ? mean_trips(*outer) : m_budget.instructions;
   }

@@ -2,7 +2,7 @@
 //
 // An array with one variable index lies in memory, and a loop over it runs up to ten times slower.
 // LLVM does not count that in, and stops at a few hundred instructions. An index becomes constant
-// if it follows from constants, constant tables and the counters of loops whose bounds do so too.
+// if it follows from constants, constant tables, and the loops and branches whose tests do so too.
 //
 // Needs:  loops simplified, and the unroller still to come.
 // Leaves: `llvm.loop.unroll.full` on those loops.

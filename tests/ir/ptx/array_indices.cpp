@@ -1,9 +1,9 @@
-// An array also goes into registers if a constant table or another loop's counter decides its
-// indices.
+// An array also goes into registers if a constant table, a branch or another loop's counter decides
+// its indices.
 // RUN: sheaf++ -fsycl -O2 -fsycl-targets=nvidia_gpu_sm_90 -fno-sheaf-cubin -fsheaf-cpu-levels=1 \
 // RUN:   -c %s -o %t.o
 // RUN: strings %t.o | FileCheck %s --implicit-check-not=ld.local
-// CHECK-COUNT-2: .entry
+// CHECK-COUNT-3: .entry
 #include <sycl/sycl.hpp>
 
 constexpr int length = 24;
@@ -19,6 +19,22 @@ void shuffle(sycl::queue &queue, std::uint64_t *states, int rounds) {
         state[order[i]] = sycl::rotate(state[(i + 5) % length] ^ ~state[i], std::uint64_t(i)) * 5 +
                           (state[order[i]] >> 3);
     states[item] = state[0];
+  });
+}
+
+void mix(sycl::queue &queue, unsigned *words) {
+  queue.parallel_for(1024, [=](std::size_t item) {
+    unsigned block[16], hash = 0;
+    for (int i = 0; i < 16; ++i) block[i] = words[i * 1024 + item];
+    for (int step = 0; step < 64; ++step) {
+      int which = step;
+      if (step >= 16) {
+        which = (5 * step + 1) % 16;
+        hash = hash / words[step] + words[hash];
+      }
+      hash = sycl::rotate(hash + block[which], 7U) * words[step];
+    }
+    words[item] = hash;
   });
 }
 
