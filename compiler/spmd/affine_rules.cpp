@@ -4,6 +4,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <cstdlib>
 
@@ -38,7 +39,9 @@ public:
 
 private:
   derivation by_opcode() const {
-    if (isa<CallInst>(m_operation) && !isa<MinMaxIntrinsic>(m_operation)) return {};
+    const bool is_abs =
+        PatternMatch::match(&m_operation, PatternMatch::m_Intrinsic<Intrinsic::abs>());
+    if (isa<CallInst>(m_operation) && !isa<MinMaxIntrinsic>(m_operation) && !is_abs) return {};
     if (!m_operation.isIntDivRem() && all_of(m_operands, [](auto &s) { return s.is_flat(); }))
       return {affine_rule::once, shape::uniform()};
 
@@ -75,7 +78,7 @@ private:
     case Instruction::Call:
       if (!m_operands[other_operand()].is_flat()) return {};
       return under_guard(affine_rule::unclamped, stride(strided_operand()),
-                         cast<MinMaxIntrinsic>(m_operation).isSigned());
+                         is_abs || cast<MinMaxIntrinsic>(m_operation).isSigned());
     default: return {};
     }
   }
@@ -201,8 +204,10 @@ private:
     const shape &taken = m_operands[1];
     const shape &other = m_operands[2];
     if (taken.stride == other.stride) return {affine_rule::choice, meet(taken, other)};
-    if (taken.is_strided() && other.is_strided()) return {};
-    const unsigned side = taken.is_strided() ? 1 : 2;
+    // An index that is mirrored at an edge runs backwards only there.
+    const bool both_move = taken.is_strided() && other.is_strided();
+    if (both_move && taken.stride != -other.stride) return {};
+    const unsigned side = (both_move ? taken.stride > 0 : taken.is_strided()) ? 1 : 2;
     derivation found{affine_rule::choice, m_operands[side], false, side};
     found.result.guarded = true;
     return found;

@@ -31,7 +31,8 @@ enum class affine_rule {
   within_period,
   /// A bitwise operation that spares the bits in which the lanes differ.
   low_bits_kept,
-  /// Minimum or maximum with a bound that no lane reaches.
+  /// Minimum or maximum with a bound that no lane reaches, or the size of numbers that are not
+  /// negative.
   unclamped,
   /// An inequality on which the first and last lanes agree.
   same_side,

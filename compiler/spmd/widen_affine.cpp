@@ -134,6 +134,9 @@ private:
     if (!all_of(m_operation.operand_values(), is_uniform)) {
       copy->dropPoisonGeneratingAnnotations();
       copy->dropUBImplyingAttrsAndMetadata();
+      if (const auto *call = dyn_cast<CallInst>(copy);
+          call && call->getIntrinsicID() == Intrinsic::abs)
+        copy->setOperand(1, b.getFalse());
     }
     b.Insert(copy)->takeName(&m_operation);
     return copy;

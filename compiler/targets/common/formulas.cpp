@@ -17,8 +17,8 @@ namespace {
 class formula_builder : public IRBuilder<> {
 public:
   /// Computes in `real`, as accurately as the type of `call` needs.
-  formula_builder(CallInst &call, Type *real)
-      : IRBuilder<>(&call), m_real(real), m_is_float(real->isFloatTy()),
+  formula_builder(CallInst &call, Type *real, bool has_ldexp = false)
+      : IRBuilder<>(&call), has_ldexp(has_ldexp), m_real(real), m_is_float(real->isFloatTy()),
         m_for_float(call.getType()->isFloatTy()), m_integer(getIntNTy(m_is_float ? 32 : 64)),
         m_fraction_bits(m_is_float ? 23 : 52), m_bias(m_is_float ? 127 : 1023) {}
 
@@ -38,6 +38,9 @@ public:
     if (x_rest) r = CreateFAdd(r, x_rest);
     Value *result = series(r, m_for_float ? 8 : 14, [](int k) { return 1 / std::tgamma(k + 1); });
 
+    if (has_ldexp)
+      return CreateLdexp(result,
+                         CreateTrunc(CreateSub(bits(rounded), bits(rounder)), getInt32Ty()));
     // Scales by two factors, since 2^n itself may be out of range where the result is not.
     Value *exponents = CreateAdd(bits(rounded), CreateSub(integer(2 * m_bias), bits(rounder)));
     Value *half = CreateLShr(exponents, 1);
@@ -207,6 +210,7 @@ public:
     return CreateFPTrunc(CreateFMul(logarithm, real(std::numbers::log10e)), x->getType());
   }
 
+  const bool has_ldexp;
   CallInst *far = nullptr;
 
 private:
@@ -335,7 +339,7 @@ Value *formula_for(formula_builder &own, CallInst &call, StringRef name) {
   if (name == "erf") return own.erf(x);
   if (name == "sin" || name == "cos") return own.sine(call, name == "cos");
 
-  formula_builder wide(call, Type::getDoubleTy(call.getContext()));
+  formula_builder wide(call, Type::getDoubleTy(call.getContext()), own.has_ldexp);
   if (name == "cbrt") return wide.cbrt(x);
   if (name == "exp10") return wide.exp10(x);
   return name == "log10" ? wide.log10(x) : nullptr;
@@ -343,8 +347,8 @@ Value *formula_for(formula_builder &own, CallInst &call, StringRef name) {
 
 } // namespace
 
-CallInst *spell_out(CallInst &call, StringRef name) {
-  formula_builder own(call, call.getType());
+CallInst *spell_out(CallInst &call, StringRef name, bool has_ldexp) {
+  formula_builder own(call, call.getType(), has_ldexp);
   if (Value *result = formula_for(own, call, name)) replace(call, result);
   return own.far;
 }

@@ -6,10 +6,11 @@
 namespace sheaf::targets {
 
 /// Replaces a call of the C function `name`, within SYCL's ULP limit, if there is a formula for it.
+/// `has_ldexp` says that one instruction scales by a power of two, which changes no result.
 ///
 /// Returns the call that is left for arguments beyond the formula's reach, in a block of its own,
 /// or null.
-llvm::CallInst *spell_out(llvm::CallInst &call, llvm::StringRef name);
+llvm::CallInst *spell_out(llvm::CallInst &call, llvm::StringRef name, bool has_ldexp);
 
 /// The same for a sine or cosine of a `float`, where selecting costs as little as arithmetic. An
 /// angle's second function is then nearly free.

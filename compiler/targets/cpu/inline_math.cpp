@@ -102,12 +102,14 @@ void convert_after_rounding(CallInst &call) {
 void inline_math(Function &item, const processor &cpu) {
   for (CallInst *call : instructions_of<CallInst>(item)) convert_after_rounding(*call);
   call_for_remainders(item);
+  // On Windows every `ldexp` becomes a call to Sheaf's library.
+  const bool has_ldexp = cpu.level == 4 && !cpu.is_arm() && !cpu.host.isOSWindows();
   SmallVector<CallInst *> for_library;
   for (CallInst *call : instructions_of<CallInst>(item)) {
     const StringRef name = math_function_name(*call);
     if (name.empty() || call->arg_empty()) continue;
     const WeakVH is_left(call);
-    spell_out(*call, name);
+    spell_out(*call, name, has_ldexp);
     if (is_left &&
         (has_vector_form(*call) ? !has_libmvec(cpu) : is_only_in_own_library(*call, name)))
       for_library.push_back(call);

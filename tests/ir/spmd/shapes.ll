@@ -128,3 +128,17 @@ define void @partners_and_rows(ptr %p, i64 %distance, i64 "spmd-consecutive" %id
   %entry = add i64 %start, %id
   ret void
 }
+
+; CHECK-LABEL: @mirrors
+; CHECK-NEXT: %size: stride 1, guarded
+; CHECK: %mirrored: stride 1, guarded
+; CHECK: %unlike: varying
+define void @mirrors(i64 %edge, i64 "spmd-consecutive" %id) {
+  %size = call i64 @llvm.abs.i64(i64 %id, i1 true)
+  %beyond = icmp sgt i64 %id, %edge
+  %back = sub i64 %edge, %id
+  %mirrored = select i1 %beyond, i64 %back, i64 %id
+  %twice = shl i64 %id, 1
+  %unlike = select i1 %beyond, i64 %twice, i64 %id
+  ret void
+}

@@ -128,6 +128,12 @@ class Expressions:
             sum_ = arithmetic("+", convert(base, narrow), self.fixed(edge, narrow))
             return convert(sum_, context.pick(I32, I64, U64))
 
+        def mirrored() -> Value:
+            moved = arithmetic("-", base, other())
+            edge = self.fixed(context.pick(0, 0, 9, 40), kind)
+            beyond = derived(f"({moved} {context.pick(*'<>')} {edge})", BOOL, [moved, edge])
+            return values.choose(beyond, arithmetic("-", edge, moved), moved)
+
         return context.one_of(
             (5, lambda: arithmetic(context.pick(*"++-"), base, other())),
             (1, lambda: arithmetic("-", convert(other(), kind), base)),
@@ -141,6 +147,7 @@ class Expressions:
             (2, lambda: values.extreme(context.pick("min", "max"), base, other())),
             (1, lambda: values.choose(self.condition(0), base, other())),
             (1, lambda: convert(base, context.pick(*INTEGERS))),
+            (1, mirrored),
             (1, wrapped))
 
     def below(self, value: Value, size: int) -> Value:
