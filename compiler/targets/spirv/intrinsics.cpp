@@ -49,6 +49,9 @@ private:
   }
 
   Value *of_any_type() {
+    // Intel's CPU driver takes the result of `u_min` and its kin to differ between work-items.
+    if (const auto *pick = dyn_cast<MinMaxIntrinsic>(&m_call))
+      return choose(pick->getPredicate(), argument(0), argument(1));
     switch (const Intrinsic::ID id = m_call.getIntrinsicID()) {
     case Intrinsic::invariant_start: return PoisonValue::get(m_type);
     case Intrinsic::annotation:
@@ -80,8 +83,6 @@ private:
   }
 
   Value *of_illegal_width() {
-    if (const auto *pick = dyn_cast<MinMaxIntrinsic>(&m_call))
-      return choose(pick->getPredicate(), argument(0), argument(1));
     if (auto *saturating = dyn_cast<SaturatingInst>(&m_call)) return saturated(*saturating);
     switch (m_call.getIntrinsicID()) {
     case Intrinsic::abs: return choose(CmpInst::ICMP_SGT, argument(0), CreateNeg(argument(0)));

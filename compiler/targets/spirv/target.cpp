@@ -3,6 +3,7 @@
 
 #include "compiler/kernel/kernel.hpp"
 #include "compiler/kernel/subroutines.hpp"
+#include "compiler/targets/common/array_loops.hpp"
 #include "compiler/targets/common/bfloat16.hpp"
 #include "compiler/targets/common/group_sums.hpp"
 #include "compiler/targets/common/math.hpp"
@@ -28,6 +29,10 @@ using namespace llvm;
 namespace sheaf::targets::spirv {
 namespace {
 
+/// At 8 lanes, a work-item of Intel's GPUs has 512 bytes of registers.
+constexpr array_budget for_arrays{
+    .bytes = 320, .instructions = 3000, .instructions_if_in_memory = 0};
+
 constexpr step steps[] = {
     {{}, "sheaf-spirv-questions", answer_target_questions},
     {{}, "sheaf-spirv-printing", lower_printing},
@@ -35,6 +40,7 @@ constexpr step steps[] = {
     {{}, "sheaf-spirv-emulate-sub-groups", emulate_sub_groups},
     {{}, "sheaf-spirv-emulate-float-atomics", emulate_float_atomics},
     {{}, "sheaf-spirv-collectives", lower_collectives},
+    {{}, "sheaf-spirv-array-loops", [](Function &code) { unroll_array_loops(code, for_arrays); }},
     {{}, "sheaf-spirv-loop-exits", split_loop_exits},
     {{}, "sheaf-spirv-math", lower_math},
     {{}, "sheaf-spirv-expand-atomics", expand_atomics},
@@ -65,6 +71,7 @@ constexpr StringLiteral on_neutral_kernel =
 // No loop is rotated: Intel's compilers make worse code of one that already is.
 constexpr StringLiteral optimisation =
     "function(sheaf-spirv-collectives,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-simplify,sheaf-spirv-array-loops,"
     "loop(loop-unroll-full),sheaf-spirv-unroll,sroa,early-cse<memssa>,"
     "instcombine<no-verify-fixpoint>,simplifycfg,adce,"
     "sheaf-spirv-loop-exits,sink),globaldce";
