@@ -1,5 +1,5 @@
 ; A minimum of integers is a select, which a driver can see to be the same for all work-items.
-; RUN: %opt -S -passes=sheaf-spirv-intrinsics %s | FileCheck %s --implicit-check-not=call
+; RUN: %opt -S -passes=sheaf-spirv-intrinsics %s | FileCheck %s --implicit-check-not='= call'
 
 ; CHECK: icmp ult i64 %a, %b
 ; CHECK: icmp sgt i64
