@@ -6,8 +6,10 @@
 #include <sheaf/abi/cpu.hpp>
 
 #include <llvm/ADT/IntEqClasses.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -49,6 +51,15 @@ bool rounds_by_width(const Instruction &each) {
   return is_inexact_call(each) && !cast<CallInst>(each).isNoBuiltin();
 }
 
+/// A loop that watches memory may wait for a work-item that runs beside it only at this width.
+bool may_wait(const Function &item) {
+  const LoopInfo loops{DominatorTree(const_cast<Function &>(item))};
+  return any_of(instructions(item), [&](const Instruction &each) {
+    return (each.isAtomic() || each.isVolatile()) && !each.use_empty() &&
+           loops.getLoopFor(each.getParent());
+  });
+}
+
 bool may_be_estimated(const Instruction &each) { return each.hasMetadata(LLVMContext::MD_fpmath); }
 
 } // namespace
@@ -85,7 +96,7 @@ bool may_count_on_steps(Function &kernel) {
 
 std::uint32_t equivalent_widths(const Function &item, bool rounds_alike_in_scalar_code,
                                 const processor &cpu) {
-  if (any_of(instructions(item), rounds_by_width)) return 0;
+  if (any_of(instructions(item), rounds_by_width) || may_wait(item)) return 0;
   const std::uint32_t wide = abi::cpu_width_flag(16) | abi::cpu_width_flag(32);
   if (rounds_alike_in_scalar_code) return wide | abi::cpu_width_flag(8) | abi::cpu_width_flag(1);
   // Half a register has another estimate of a root.

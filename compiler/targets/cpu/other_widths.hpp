@@ -15,7 +15,7 @@ std::uint32_t release_mark();
 /// often passes values in that way, and its results then depend on how many work-items run in step.
 bool may_count_on_steps(llvm::Function &kernel);
 
-/// Flags for `abi::cpu_image`, as far as rounding decides them. `item` has its math inlined.
+/// Flags for `abi::cpu_image`, apart from that. `item` has its math inlined.
 std::uint32_t equivalent_widths(const llvm::Function &item, bool rounds_alike_in_scalar_code,
                                 const processor &cpu);
 

@@ -179,11 +179,9 @@ private:
     const abi::cpu_image *const rival = m_widths ? m_widths->rival() : nullptr;
     if (!rival || rate * float(units) < least_compared_ticks) return usual;
     const std::uint64_t common = std::max(usual, granule(*rival, units, threads));
-    const std::uint64_t stretch =
-        common *
-        std::clamp<std::uint64_t>(
-            std::min<float>(stretch_ticks / rate, units) / common, 1,
-            std::max<std::uint64_t>(units / (least_pairs_for_thread * 2 * threads * common), 1));
+    const std::uint64_t longest =
+        std::min(stretch_ticks / rate, float(units) / float(2 * least_pairs_for_thread * threads));
+    const std::uint64_t stretch = std::max(longest / common * common, common);
     if (2 * stretch * threads > units || !m_widths->can_spare(rate * float(stretch)) ||
         !make_room_for(*rival, owner))
       return usual;

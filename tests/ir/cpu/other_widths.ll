@@ -11,7 +11,9 @@
 ; RUN:   | %opt -passes='sheaf-cpu<4>' -S | FileCheck %s --check-prefix=WIDE
 ; RUN: sed 's/fneg float %x/call float @llvm.tanh.f32(float %x)/' %t/barrier.ll \
 ; RUN:   | %opt -passes='sheaf-cpu<4>' -S | FileCheck %s --check-prefix=SEALED
+; RUN: %opt -passes='sheaf-cpu<4>' -S %t/waits.ll | FileCheck %s --check-prefixes=VECTOR,NONE
 
+; VECTOR: vectorised
 ; ALL: flags: 0x39{{..$}}
 ; NONE: flags: 0x{{.?.$}}
 ; The digits in front name the release.
@@ -40,3 +42,23 @@ declare i64 @__sheaf_local_id(i32)
 declare ptr @__sheaf_local_memory()
 declare void @__sheaf_group_barrier(i32)
 declare float @__sheaf_rsqrt_f32(float)
+
+;--- waits.ll
+; Scalar code would never get to the work-item that sets the flag.
+define void @sheaf.kernel(ptr %closure) "sheaf-kind"="nd_range" "sheaf-closure"="8,8" {
+start:
+  %flag = load ptr, ptr %closure
+  %id = call i64 @__sheaf_local_id(i32 0)
+  %own = getelementptr inbounds i64, ptr %flag, i64 %id
+  store i64 %id, ptr %own
+  %last = getelementptr inbounds i64, ptr %flag, i64 15
+  br label %wait
+wait:
+  %seen = load atomic i64, ptr %last monotonic, align 8
+  %is_set = icmp ne i64 %seen, 0
+  br i1 %is_set, label %end, label %wait
+end:
+  ret void
+}
+
+declare i64 @__sheaf_local_id(i32)
