@@ -42,7 +42,7 @@ MAY_USE: dict[str, list[str]] = {
     "compiler/spmd": KERNEL,
     "compiler/targets/common": KERNEL,
     "compiler/targets/cpu": [*TARGET, "compiler/spmd"],
-    "compiler/targets/ptx": TARGET,
+    "compiler/targets/ptx": [*TARGET, "support/early_start.hpp"],
     "compiler/targets/spirv": TARGET,
     "compiler/targets": [*TARGET, "compiler/targets/cpu", "compiler/targets/ptx",
                          "compiler/targets/spirv"],

@@ -5,8 +5,6 @@
 //   br (select %a, %b, false), %body, %exit    =>    br %a, %second, %exit
 //                                                  second:
 //                                                    br %b, %body, %exit
-//
-// Needs: `sink` afterwards, or a driver finds the second block empty and merges the halves again.
 #include "compiler/targets/spirv/steps.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -18,6 +16,22 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace sheaf::targets::spirv {
+namespace {
+
+/// A driver would merge the halves again if it found the second block empty. LLVM's `sink` is no
+/// use here: it also moves values past barriers, and Intel's CPU driver then crashes.
+void move_what_only_rest_needs(BasicBlock &header, BasicBlock &rest) {
+  for (Instruction &each : make_early_inc_range(drop_begin(reverse(header)))) {
+    const auto *const call = dyn_cast<CallInst>(&each);
+    if (isa<PHINode>(each) || each.mayHaveSideEffects() || (call && call->isConvergent())) return;
+    const auto is_in_rest = [&](const User *user) {
+      return cast<Instruction>(user)->getParent() == &rest;
+    };
+    if (all_of(each.users(), is_in_rest)) each.moveBefore(rest.begin());
+  }
+}
+
+} // namespace
 
 void split_loop_exits(Function &entry) {
   const DominatorTree dominators(entry);
@@ -41,6 +55,7 @@ void split_loop_exits(Function &entry) {
     for (PHINode &phi : exit->phis()) phi.addIncoming(phi.getIncomingValueForBlock(rest), header);
     branch->setCondition(second);
     cast<Instruction>(both)->eraseFromParent();
+    move_what_only_rest_needs(*header, *rest);
   }
 }
 

@@ -74,7 +74,7 @@ constexpr StringLiteral optimisation =
     "loop-simplify,sheaf-spirv-array-loops,"
     "loop(loop-unroll-full),sheaf-spirv-unroll,sroa,early-cse<memssa>,"
     "instcombine<no-verify-fixpoint>,simplifycfg,adce,"
-    "sheaf-spirv-loop-exits,sink),globaldce";
+    "sheaf-spirv-loop-exits),globaldce";
 
 // For code without loops. Drivers step a loop's addresses better by themselves.
 constexpr StringLiteral step_addresses = "function(slsr,early-cse,nary-reassociate,early-cse,adce)";

@@ -13,7 +13,8 @@ FAMILIES = {"bmg": "5x4x8", "pvc": "4x16x8", "dg2": "8x4x16", "tgllp": "1x6x16"}
 PATIENCE_SECONDS = 180
 FAULT = re.compile(r"gave (ZE_|CL_|an error|error 0x)|ERROR \(ZE_|"
                    r"Abort was called|on the host, not")
-# The loader logs an unfinished event as an error, the device is on no bus, and a test may ask for too much memory.
+# The loader logs an unfinished event as an error, the device is on no bus, and a test may ask for
+# too much memory.
 EXPECTED = re.compile(r"NOT_READY\) in ze|in zeDevicePciGet|"
                       r"(OUT_OF_\w+_MEMORY|UNSUPPORTED_SIZE)\) in zeMemAlloc")
 

@@ -4,6 +4,7 @@
 ; CHECK-LABEL: @search
 ; CHECK:       br i1 %in.time, label %[[SECOND:.*]], label %end
 ; CHECK:       [[SECOND]]:
+; CHECK-NEXT:  %near = fcmp
 ; CHECK-NEXT:  br i1 %near, label %step, label %end
 ; CHECK:       call {{.*}}mad
 ; CHECK:       phi i32 [ %i, %[[SECOND]] ], [ %i, %test ]

@@ -43,9 +43,10 @@ void log(const abi::kernel_descriptor &, const image_request &, const std::strin
 
 SCENARIO(variants) {
   chosen.specialise = choose(2) == 0 ? settings::specialising::on : settings::specialising::eager;
-  auto &variants = *new jit::specialiser(
-      *new abi::kernel_descriptor{}, {abi::image_format::ptx},
-      [](const jit::image &made) { return std::make_shared<char>(made.bytes[0] - '0'); });
+  auto &variants = *new jit::specialiser(*new abi::kernel_descriptor{}, {abi::image_format::ptx},
+                                         [](const jit::image &made, const jit::image_request &) {
+                                           return std::make_shared<char>(made.bytes[0] - '0');
+                                         });
   const auto launch_until_specialised = [&](char value) {
     spin_until([&] {
       const void *const code = variants.choose(&value, {});
