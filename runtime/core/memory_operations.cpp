@@ -88,8 +88,8 @@ public:
     return true;
   }
   std::unique_ptr<operation> take_stream_part(device &where) override {
-    if (m_parts.size() != 1 || !(m_landing = where.driver.borrow_landing(m_parts[0])))
-      return nullptr;
+    if (m_parts.size() == 1) m_landing = where.driver.borrow_landing(m_parts[0]);
+    if (!m_landing) return nullptr;
     strided_copy fetch = m_parts[0];
     fetch.destination = {m_landing.get(), 0, 0, backend::memory_kind::host, &where.driver};
     return std::make_unique<copy_operation>(where, std::span(&fetch, 1), nullptr);
