@@ -209,7 +209,6 @@ void register_passes(PassBuilder &builder) {
         variant_pass pass;
         if (name.consume_front("gpu")) pass.unit = targets::float_unit::gpu;
         if (name.consume_front("scalar")) pass.unit = targets::float_unit::cpu_scalar;
-        if (name.consume_front("sealed")) pass.unit = targets::float_unit::cpu_sealed_vector;
         for (const StringRef fact : split(name, ';'))
           if (!fact.empty()) pass.facts.emplace_back(fact);
         passes.addPass(std::move(pass));

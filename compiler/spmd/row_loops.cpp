@@ -8,14 +8,12 @@
 //                                                    sum = sum + row[k] + row[k + 1] + ...;
 //
 // Needs: canonical form, which it leaves too.
+#include "compiler/kernel/loop_analyses.hpp"
 #include "compiler/spmd/access_plan.hpp"
 #include "compiler/spmd/steps.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
@@ -58,10 +56,8 @@ bool can_move_blocks(const walk &row) {
 class row_rewriter {
 public:
   row_rewriter(Function &item, const shape_analysis &shapes, const target &processor)
-      : m_shapes(shapes), m_processor(processor), m_names(item.getParent()->getTargetTriple()),
-        m_library(m_names), m_assumptions(item), m_dominators(item), m_loops(m_dominators),
-        m_evolution(item, m_library, m_assumptions, m_dominators, m_loops),
-        m_expander(m_evolution, "row") {}
+      : m_shapes(shapes), m_processor(processor), m_known(item),
+        m_expander(m_known.evolution, "row") {}
 
   /// Returns whether any loop has changed.
   bool run(const region &area) {
@@ -70,9 +66,9 @@ public:
       if (each.inner) has_changed |= run(*each.inner);
     if (!area.loop || area.divergent || area.loop->getNumBlocks() != 1) return has_changed;
 
-    Loop &loop = *m_loops.getLoopFor(area.loop->getHeader());
+    Loop &loop = *m_known.loops.getLoopFor(area.loop->getHeader());
     if (loop.getHeader()->size() > longest_loop ||
-        !m_evolution.hasLoopInvariantBackedgeTakenCount(&loop))
+        !m_known.evolution.hasLoopInvariantBackedgeTakenCount(&loop))
       return false;
     const SmallVector<walk> walks = walks_in(loop);
     unsigned copies = 0;
@@ -95,15 +91,15 @@ private:
 
   void add(SmallVector<walk> &walks, Instruction &access, const Loop &loop) {
     const auto *address =
-        dyn_cast<SCEVAddRecExpr>(m_evolution.getSCEV(getLoadStorePointerOperand(&access)));
+        dyn_cast<SCEVAddRecExpr>(m_known.evolution.getSCEV(getLoadStorePointerOperand(&access)));
     if (!address || address->getLoop() != &loop || !m_expander.isSafeToExpand(address->getStart()))
       return;
-    const auto *known = dyn_cast<SCEVConstant>(address->getStepRecurrence(m_evolution));
+    const auto *known = dyn_cast<SCEVConstant>(address->getStepRecurrence(m_known.evolution));
     const std::uint64_t step = known ? known->getAPInt().getLimitedValue() : 0;
     if (step < 4 || block_bytes % step != 0) return;
     for (walk &each : walks)
       if (const auto distance =
-              m_evolution.computeConstantDifference(address->getStart(), each.start);
+              m_known.evolution.computeConstantDifference(address->getStart(), each.start);
           distance && each.step == step)
         return each.accesses.push_back({&access, distance->getSExtValue()});
     walks.push_back({address->getStart(), step, {{&access, 0}}});
@@ -134,12 +130,7 @@ private:
 
   const shape_analysis &m_shapes;
   const target &m_processor;
-  TargetLibraryInfoImpl m_names;
-  TargetLibraryInfo m_library;
-  AssumptionCache m_assumptions;
-  DominatorTree m_dominators;
-  LoopInfo m_loops;
-  ScalarEvolution m_evolution;
+  kernel::loop_analyses m_known;
   SCEVExpander m_expander;
 };
 

@@ -1,17 +1,12 @@
 #include "compiler/targets/common/array_loops.hpp"
 
+#include "compiler/kernel/loop_analyses.hpp"
 #include "compiler/targets/common/rewriting.hpp"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
@@ -34,10 +29,7 @@ bool reads_constant_table(const Instruction &step) {
 
 class array_loops {
 public:
-  array_loops(Function &code, const array_budget &budget)
-      : m_budget(budget), m_dominators(code), m_loops(m_dominators),
-        m_names(code.getParent()->getTargetTriple()), m_library(m_names), m_assumptions(code),
-        m_evolution(code, m_library, m_assumptions, m_dominators, m_loops) {}
+  array_loops(Function &code, const array_budget &budget) : m_budget(budget), m_known(code) {}
 
   void consider(AllocaInst &array) {
     const std::optional<TypeSize> size = array.getAllocationSize(array.getDataLayout());
@@ -93,10 +85,11 @@ private:
     for (std::size_t next = 0; next < parts.size(); ++next) {
       if (isa<Constant, AllocaInst>(parts[next])) continue;
       auto *const step = dyn_cast<Instruction>(parts[next]);
-      if (!step || next > longest_formula || !m_dominators.isReachableFromEntry(step->getParent()))
+      if (!step || next > longest_formula ||
+          !m_known.dominators.isReachableFromEntry(step->getParent()))
         return std::nullopt;
-      if (isa<PHINode>(step) && m_loops.isLoopHeader(step->getParent())) {
-        Loop &loop = *m_loops.getLoopFor(step->getParent());
+      if (isa<PHINode>(step) && m_known.loops.isLoopHeader(step->getParent())) {
+        Loop &loop = *m_known.loops.getLoopFor(step->getParent());
         Value *const test = test_of_counter(loop);
         if (!test) return std::nullopt;
         deciding.insert(&loop);
@@ -113,7 +106,7 @@ private:
 
   /// Adds the conditions that decide from where `join` is reached. False if they are too many.
   bool add_tests_before(BasicBlock &join, value_set &parts) const {
-    const BasicBlock *const fork = m_dominators[&join]->getIDom()->getBlock();
+    const BasicBlock *const fork = m_known.dominators[&join]->getIDom()->getBlock();
     SmallSetVector<BasicBlock *, 8> between(from_range, predecessors(&join));
     for (std::size_t next = 0; next < between.size(); ++next) {
       if (next > longest_formula) return false;
@@ -137,7 +130,7 @@ private:
     loop.getExitingBlocks(ends);
     if (ends.size() > 1)
       erase_if(ends, [&](const BasicBlock *end) {
-        return isa<SCEVCouldNotCompute>(m_evolution.getExitCount(&loop, end));
+        return isa<SCEVCouldNotCompute>(m_known.evolution.getExitCount(&loop, end));
       });
     const auto *const branch =
         ends.empty() ? nullptr : dyn_cast<BranchInst>(ends.front()->getTerminator());
@@ -148,8 +141,8 @@ private:
   /// counter's type limits those, the enclosing loop's are the likeliest.
   double mean_trips(const Loop &loop) {
     constexpr unsigned limit_of_type = 1 << 24;
-    if (const unsigned trips = m_evolution.getSmallConstantTripCount(&loop)) return trips;
-    const unsigned most = m_evolution.getSmallConstantMaxTripCount(&loop);
+    if (const unsigned trips = m_known.evolution.getSmallConstantTripCount(&loop)) return trips;
+    const unsigned most = m_known.evolution.getSmallConstantMaxTripCount(&loop);
     if (most != 0 && most < limit_of_type) return (most + 1) / 2.0;
     const Loop *const outer = loop.getParentLoop();
     return outer ? mean_trips(*outer) : m_budget.instructions;
@@ -168,12 +161,7 @@ private:
   }
 
   const array_budget &m_budget;
-  DominatorTree m_dominators;
-  LoopInfo m_loops;
-  TargetLibraryInfoImpl m_names;
-  TargetLibraryInfo m_library;
-  AssumptionCache m_assumptions;
-  ScalarEvolution m_evolution;
+  kernel::loop_analyses m_known;
   loop_set m_chosen;
   std::uint64_t m_bytes = 0;
 };

@@ -10,15 +10,11 @@
 //   %index = add (add (sext %row), (sext %x)), (sext %i)
 //
 // Needs: no `reassociate` yet.
+#include "compiler/kernel/loop_analyses.hpp"
 #include "compiler/targets/ptx/steps.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
@@ -41,10 +37,7 @@ bool is_index(const Value &value, unsigned depth = 0) {
 
 class index_splitter {
 public:
-  explicit index_splitter(Function &entry)
-      : m_dominators(entry), m_loops(m_dominators), m_names(entry.getParent()->getTargetTriple()),
-        m_library(m_names), m_assumptions(entry),
-        m_evolution(entry, m_library, m_assumptions, m_dominators, m_loops) {}
+  explicit index_splitter(Function &entry) : m_known(entry) {}
 
   void split(SExtInst &index) {
     terms all;
@@ -84,20 +77,15 @@ private:
   }
 
   bool will_be_constant(Value &value) {
-    return !SCEVExprContains(m_evolution.getSCEV(&value), [&](const SCEV *part) {
+    return !SCEVExprContains(m_known.evolution.getSCEV(&value), [&](const SCEV *part) {
       const auto *const counter = dyn_cast<SCEVAddRecExpr>(part);
       const unsigned trips =
-          counter ? m_evolution.getSmallConstantTripCount(counter->getLoop()) : 1;
+          counter ? m_known.evolution.getSmallConstantTripCount(counter->getLoop()) : 1;
       return isa<SCEVUnknown>(part) || trips == 0 || trips > most_trips;
     });
   }
 
-  DominatorTree m_dominators;
-  LoopInfo m_loops;
-  TargetLibraryInfoImpl m_names;
-  TargetLibraryInfo m_library;
-  AssumptionCache m_assumptions;
-  ScalarEvolution m_evolution;
+  kernel::loop_analyses m_known;
 };
 
 } // namespace
