@@ -5,15 +5,10 @@
 // generator's time grows faster than the code: one kernel of a megabyte takes a minute.
 //
 // Needs: loops in a form whose trip counts can be computed.
+#include "compiler/kernel/loop_analyses.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
@@ -33,15 +28,11 @@ double weight_of(const Instruction &instruction) {
 
 class unroll_plan {
 public:
-  explicit unroll_plan(Function &item) : m_item(item), m_dominators(item), m_loops(m_dominators) {
-    const TargetLibraryInfoImpl names(item.getParent()->getTargetTriple());
-    TargetLibraryInfo library(names);
-    AssumptionCache assumptions(item);
-    ScalarEvolution evolution(item, library, assumptions, m_dominators, m_loops);
-    for (Loop *loop : m_loops.getLoopsInPreorder()) {
+  explicit unroll_plan(Function &item) : m_item(item), m_known(item) {
+    for (Loop *loop : m_known.loops.getLoopsInPreorder()) {
       if (hasUnrollTransformation(loop) != TM_ForcedByUser) continue;
       const unsigned copies = getOptionalIntLoopAttribute(loop, "llvm.loop.unroll.count")
-                                  .value_or(evolution.getSmallConstantMaxTripCount(loop));
+                                  .value_or(m_known.evolution.getSmallConstantMaxTripCount(loop));
       // LLVM ignores a pragma on a loop whose bound is only that of its counter's type.
       if (copies > 1 && copies <= budget) m_copies[loop] = copies;
     }
@@ -54,7 +45,7 @@ public:
     for (const BasicBlock &block : m_item) {
       double weight = 0;
       for (const Instruction &each : block) weight += weight_of(each);
-      for (Loop *loop = m_loops.getLoopFor(&block); loop; loop = loop->getParentLoop())
+      for (Loop *loop = m_known.loops.getLoopFor(&block); loop; loop = loop->getParentLoop())
         if (const unsigned copies = m_copies.lookup(loop)) unrolled[loop] += weight *= copies;
       total += weight;
     }
@@ -72,8 +63,7 @@ public:
 
 private:
   Function &m_item;
-  DominatorTree m_dominators;
-  LoopInfo m_loops;
+  kernel::loop_analyses m_known;
   MapVector<Loop *, unsigned> m_copies;
 };
 
