@@ -5,6 +5,8 @@ build=${SHEAF_BUILD_DIR:-build}
 runtimes=${SHEAF_TEST_RUNTIMES:-${XDG_DATA_HOME:-$HOME/.local/share}/sheaf/runtimes}
 build_packages=(cmake ninja-build clang-22 llvm-22-dev libclang-22-dev ocl-icd-opencl-dev libze-dev)
 cmake_settings=()
+# A test that takes longer has hung. It fails by name, and the others go on.
+hang_seconds=${TEST_HANG_SECONDS:-600}
 
 say() { printf '\n== %s\n' "$*"; }
 
@@ -55,3 +57,6 @@ build_targets() {
 }
 
 cached_setting() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
+
+# lit needs python3-psutil to end a test.
+run_lit() { "$(cached_setting SHEAF_LIT)" -sv --timeout "$hang_seconds" "$@"; }

@@ -1,7 +1,8 @@
 // Waiting for another thread: spin briefly, then sleep in the kernel.
 //
 // std::atomic::wait is not used because it spins and yields by rules of its own, has no timeout,
-// and makes unrelated waiters share a table.
+// and makes unrelated waiters share a table. In MinGW's GCC 12 it also loses wake-ups, and so do
+// the latches, barriers and semaphores that are built on it.
 #pragma once
 
 #include "support/processor/instructions.hpp"

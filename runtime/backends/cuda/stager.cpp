@@ -1,9 +1,9 @@
 #include "runtime/backends/cuda/stager.hpp"
 
+#include "support/system/futex.hpp"
 #include "support/system/threads.hpp"
 
 #include <cstring>
-#include <latch>
 
 namespace sheaf::cuda {
 namespace {
@@ -25,7 +25,7 @@ struct transfer {
   context &gpu;
   const backend::strided_copy copy;
   const stream_handle line;
-  std::latch threads_at_work;
+  futex_word threads_at_work;
   std::atomic<std::size_t> next = 0;
   std::once_flag has_failed{};
   std::exception_ptr failure{};
@@ -52,7 +52,15 @@ struct transfer {
       // A piece may be on its way, and the buffer is about to be free again.
       gpu.release(gpu.api.stream_synchronize, line);
     }
-    threads_at_work.count_down();
+    leave();
+  }
+
+  void leave() noexcept {
+    if (--threads_at_work == 0) futex_wake(threads_at_work);
+  }
+
+  void wait_for_threads() const noexcept {
+    while (const std::uint32_t left = threads_at_work.load()) futex_wait(threads_at_work, left);
   }
 };
 
@@ -90,13 +98,13 @@ bool stager::copy(const backend::strided_copy &copy, stream_handle line) {
 
   const std::size_t threads = threads_for(copy.size.row_bytes);
   const std::shared_ptr<transfer> shared(
-      new transfer{m_gpu, copy, line, std::latch(static_cast<std::ptrdiff_t>(threads))});
+      new transfer{m_gpu, copy, line, static_cast<std::uint32_t>(threads)});
   auto *const buffers = static_cast<std::byte *>(m_buffers);
   for (std::size_t index = 1; index < threads; ++index)
     if (!start_thread("sheaf-copy", [=] { shared->work(buffers + index * piece_bytes); }))
-      shared->threads_at_work.count_down();
+      shared->leave();
   shared->work(buffers);
-  shared->threads_at_work.wait();
+  shared->wait_for_threads();
   if (shared->failure) std::rethrow_exception(shared->failure);
   return true;
 }

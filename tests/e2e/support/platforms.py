@@ -26,18 +26,23 @@ def arm_targets(build: str) -> list[Target]:
 
 
 @functools.cache
-def start_wine(prefix: str) -> None:
-    """Its services inherit the first program's output, and would keep that test from ending."""
-    os.makedirs(prefix, exist_ok=True)
+def start_wine(build: str) -> dict[str, str]:
+    """Returns the variables that lead to the server.
+
+    Its services inherit the first program's output, and would keep that test from ending.
+    """
+    # Debian's Wine looks for its server under TMPDIR, which lit changes after reading this.
+    variables = {"WINEPREFIX": os.getenv("WINEPREFIX", f"{build}/tests/wine"), "WINEDEBUG": "-all",
+                 "TMPDIR": f"{build}/tests"}
+    os.makedirs(variables["WINEPREFIX"], exist_ok=True)
     for command in (["wineserver", "--persistent=120"], ["wine", "cmd", "/c", "exit"]):
-        subprocess.run(command, env={**os.environ, "WINEPREFIX": prefix},
+        subprocess.run(command, env={**os.environ, **variables},
                        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return variables
 
 
 def windows_targets(build: str) -> list[Target]:
-    variables = {"WINEPREFIX": os.getenv("WINEPREFIX", f"{build}/tests/wine"), "WINEDEBUG": "-all",
-                 "WINEPATH": f"{build}/lib/sheaf/{WINDOWS}/bin"}
-    start_wine(variables["WINEPREFIX"])
+    variables = {**start_wine(build), "WINEPATH": f"{build}/lib/sheaf/{WINDOWS}/bin"}
     found = [Target("wine", "native_cpu:0", variables, launcher=("wine",))]
     # tests/platforms/bridge takes the programs' calls to this machine's drivers.
     bridges = {"SHEAF_OPENCL_LOADER": f"{build}/tests/bridges/OpenCL.dll.so",
