@@ -11,7 +11,7 @@ set(wraps --wrap=exit,--wrap=__once_proxy)
 target_sources(sheaf PRIVATE "${system}/condition_waits.cpp" "${system}/start/call_once.cpp")
 set_target_properties(sheaf PROPERTIES PREFIX "")
 target_link_options(sheaf PRIVATE -nostdlib++ -static-libgcc
-  LINKER:--export-all-symbols,--gc-sections,--wrap=__once_proxy
+  LINKER:--export-all-symbols,--gc-sections,--wrap=__once_proxy,--wrap=pthread_mutex_lock
   LINKER:--wrap=pthread_cond_wait,--wrap=pthread_cond_signal,--wrap=pthread_cond_broadcast)
 
 # The linker would export no symbol of those libraries that Sheaf's own files also define, as hidden.

@@ -35,8 +35,8 @@ struct posted_job {
 class host_threads : public process_wide<host_threads> {
 public:
   bool are_busy() {
-    const std::lock_guard lock(m_mutex);
-    return !m_jobs.empty() || m_workers - m_idle > (t_is_worker ? 1 : 0);
+    const unique_lock lock = lock_unless_abandoned();
+    return lock && (!m_jobs.empty() || m_workers - m_idle > (t_is_worker ? 1 : 0));
   }
 
   void post(std::function<void()> job, urgency how) {
@@ -63,7 +63,8 @@ public:
 
   bool run_stranded() {
     if (!m_was_refused) return false;
-    std::unique_lock lock(m_mutex);
+    unique_lock lock = lock_unless_abandoned();
+    if (!lock) return false;
     if (m_jobs.size() > m_idle) start_worker();
     if (m_jobs.size() <= m_idle || !m_was_refused) return false;
     run_front(lock);
@@ -93,6 +94,11 @@ public:
 
 private:
   using unique_lock = std::unique_lock<std::mutex>;
+
+  /// Even an idle worker takes the mutex, and Windows may have ended it there.
+  unique_lock lock_unless_abandoned() {
+    return other_threads_are_gone() ? unique_lock(m_mutex, std::try_to_lock) : unique_lock(m_mutex);
+  }
 
   bool lacks_workers() const { return m_workers - m_blocked < m_usual_workers; }
 

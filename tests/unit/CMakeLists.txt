@@ -13,6 +13,13 @@ if(GTest_FOUND)
   target_link_libraries(cpu_limits_test PRIVATE sheaf_backend_cpu GTest::gtest_main)
   add_test(NAME unit.cpu_limits COMMAND cpu_limits_test)
 
+  add_executable(ended_threads_test ended_threads_test.cpp)
+  set_target_properties(ended_threads_test PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  target_link_libraries(ended_threads_test PRIVATE sheaf_backend_cpu GTest::gtest_main)
+  target_link_options(ended_threads_test PRIVATE LINKER:--wrap=_ZN5sheaf22other_threads_are_goneEv)
+  add_test(NAME unit.ended_threads COMMAND ended_threads_test)
+
   add_executable(own_math_test own_math_test.cpp rounding_test.cpp)
   set_target_properties(own_math_test PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

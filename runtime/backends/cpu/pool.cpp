@@ -244,6 +244,8 @@ pool::findings pool::look_at_queues(runner &scout) noexcept {
 }
 
 bool pool::anything_unattended() noexcept {
+  // The scout may have been ended with the lock, and there is no worker left to tell.
+  if (other_threads_are_gone()) return false;
   const std::lock_guard lock(m_listed_mutex);
   return std::ranges::any_of(m_listed, [](const listing &entry) {
     const runner *const owner = entry.queue->owner();

@@ -1,6 +1,7 @@
 #include "runtime/backends/cpu/work_queue.hpp"
 
 #include "runtime/backends/cpu/pool.hpp"
+#include "support/system/threads.hpp"
 #include "support/thread_sanitizer.hpp"
 
 namespace sheaf::backend::cpu {
@@ -26,7 +27,13 @@ constexpr ticket tasks_per_turn = 64;
 
 void work_queue::publish() {
   thread_sanitizer::hand_over();
-  m_enqueued.store(m_enqueued.load(std::memory_order_relaxed) + 1);
+  const ticket earlier = m_enqueued.load(std::memory_order_relaxed);
+  m_enqueued.store(earlier + 1);
+  if (other_threads_are_gone()) [[unlikely]] {
+    // A worker may have been ended between its last task and its release of the queue.
+    if (done() == earlier) m_owner.store(nullptr);
+    return;
+  }
   if (!m_listed.load() && !m_listed.exchange(true)) m_pool.list(shared_from_this());
   if (!m_pool.is_watched() && !owner()) m_pool.ensure_watched();
 }

@@ -1,5 +1,6 @@
 // sheaf.dll holds the program's C++ library, and is linked with `--wrap` for these functions. So it
-// sees each `std::condition_variable` and `std::future` that is waited for without a limit.
+// sees each `std::condition_variable` and `std::future` that is waited for without a limit, and
+// each of its own mutexes.
 #include "support/system/windows/endless_sleep.hpp"
 
 #include <array>
@@ -28,6 +29,14 @@ extern "C" {
 int __real_pthread_cond_wait(pthread_cond_t *, pthread_mutex_t *);
 int __real_pthread_cond_signal(pthread_cond_t *);
 int __real_pthread_cond_broadcast(pthread_cond_t *);
+int __real_pthread_mutex_lock(pthread_mutex_t *);
+
+// A thread that Windows has ended keeps its mutexes for ever.
+int __wrap_pthread_mutex_lock(pthread_mutex_t *mutex) {
+  if (!sheaf::other_threads_are_gone()) return __real_pthread_mutex_lock(mutex);
+  if (pthread_mutex_trylock(mutex) != 0) sheaf::end_for_lack_of_threads();
+  return 0;
+}
 
 int __wrap_pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex) {
   const sheaf::futex_word &count = notifications_of(condition);

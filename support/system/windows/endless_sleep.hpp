@@ -9,6 +9,9 @@
 
 namespace sheaf {
 
+/// In place of a wait for a thread that Windows has ended. Says so, and ends the process.
+[[noreturn]] void end_for_lack_of_threads() noexcept;
+
 /// Lives while its thread sleeps until another thread of the process changes `word`.
 class endless_sleep {
 public:
