@@ -18,12 +18,6 @@ namespace {
 using abi::input_kind;
 using kernel::builtin;
 
-/// A batch folds its updates of one address, so the rounding depends on the batch's width and on
-/// which addresses are known to be the same.
-bool updates_real_number(const Instruction &instruction) {
-  return isa<AtomicRMWInst>(instruction) && instruction.getType()->isFPOrFPVectorTy();
-}
-
 std::optional<std::uint32_t> offset_in_closure(const LoadInst &load) {
   const Function &entry = *load.getFunction();
   const DataLayout &layout = load.getDataLayout();
@@ -107,7 +101,7 @@ private:
 bool keeps_its_results(const Function &entry, targets::float_unit unit) {
   return targets::rounds_one_way(entry, unit) && !kernel::has_inline_ptx(entry) &&
          (unit == targets::float_unit::cpu_scalar || unit == targets::float_unit::gpu ||
-          none_of(instructions(entry), updates_real_number));
+          none_of(instructions(entry), targets::updates_real_number));
 }
 
 std::vector<input> find_inputs(Function &entry) {

@@ -76,7 +76,7 @@ specialiser::specialiser(const abi::kernel_descriptor &kernel, image_request gen
     : m_kernel(kernel), m_general(std::move(general)), m_load(std::move(load)),
       m_quick_inputs(std::move(quick_inputs)), m_make_quick(std::move(make_quick)),
       m_is_eager(settings::current().specialise == settings::specialising::eager),
-      m_stage(m_is_eager ? stage::watching : stage::cold) {
+      m_stage(m_is_eager ? stage::watching : stage::cold), m_is_urgent(m_is_eager) {
   const bool is_off = settings::current().specialise == settings::specialising::off;
   if (is_off || !find_image(kernel, abi::image_format::neutral)) m_stage = stage::closed;
   if (!is_off && !m_quick_inputs.empty()) m_quick = std::make_unique<variant_list>("quick variant");
@@ -98,7 +98,23 @@ void *specialiser::choose_quick(const void *closure, const abi::launch_geometry 
 
 void specialiser::warm(std::uint64_t ticks) noexcept {
   ticks = std::min(ticks, hot_ticks / least_hot_launches + 1);
-  if (m_heat.fetch_add(ticks, std::memory_order_relaxed) + ticks < hot_ticks) return;
+  if (m_heat.fetch_add(ticks, std::memory_order_relaxed) + ticks >= hot_ticks) begin_round();
+}
+
+void *specialiser::hurry(const void *closure, const abi::launch_geometry &shape) noexcept {
+  const stage now = m_stage.load();
+  facts launch;
+  if (now == stage::watching || m_count.load() != 0) {
+    if (!launch.observe(m_hot->inputs, closure, shape)) return nullptr;
+    if (void *code = find(launch)) return code;
+  }
+  m_is_urgent.store(true, std::memory_order_relaxed);
+  if (now == stage::cold) begin_round();
+  if (now == stage::watching) watch(launch, launches_watched);
+  return nullptr;
+}
+
+void specialiser::begin_round() noexcept {
   if (stage was = stage::cold; !m_stage.compare_exchange_strong(was, stage::busy)) return;
   if (m_hot) return m_stage.store(stage::watching);
   hand_over(&specialiser::list_inputs);
@@ -112,12 +128,16 @@ void *specialiser::guard(const void *closure, const abi::launch_geometry &shape)
   if (void *code = find(launch)) return code;
   if (m_stage.load(std::memory_order_relaxed) != stage::watching) return nullptr;
   if (m_is_eager) return make_at_once(closure, shape);
-
-  const std::unique_lock lock(m_mutex, std::try_to_lock);
-  if (!lock || m_stage.load() != stage::watching) return nullptr;
-  keep_common(m_hot->recent, launch);
-  if (++m_hot->watched == launches_watched) hand_over(&specialiser::make_variant);
+  watch(launch, 1);
   return nullptr;
+}
+
+void specialiser::watch(const facts &launch, unsigned weight) noexcept {
+  const std::unique_lock lock(m_mutex, std::try_to_lock);
+  if (!lock || m_stage.load() != stage::watching) return;
+  keep_common(m_hot->recent, launch);
+  m_hot->watched += weight;
+  if (m_hot->watched >= launches_watched) hand_over(&specialiser::make_variant);
 }
 
 void *specialiser::find(const facts &launch) noexcept {
@@ -157,7 +177,7 @@ void specialiser::take(stage (specialiser::*step)()) noexcept try {
 specialiser::stage specialiser::list_inputs() {
   image_request wanted = m_general;
   wanted.options.emplace_back(abi::list_inputs);
-  wanted.can_wait = !m_is_eager;
+  wanted.can_wait = !m_is_urgent.load(std::memory_order_relaxed);
   const std::string list = lower(m_hot->kernel, wanted).bytes;
   const std::size_t count = list.size() / sizeof(abi::kernel_input);
   if (count == 0 || count > abi::most_inputs) {
@@ -184,7 +204,7 @@ specialiser::stage specialiser::make_variant() {
   const std::vector<std::string> words = made.assumed.options();
   if (words.empty()) return stage::closed;
   wanted.options.insert(wanted.options.end(), words.begin(), words.end());
-  wanted.can_wait = !m_is_eager;
+  wanted.can_wait = !m_is_urgent.load(std::memory_order_relaxed);
   const image code = lower(m_hot->kernel, wanted);
   try {
     unless_exiting([&] { made.code = m_load(code, wanted); });
@@ -194,6 +214,7 @@ specialiser::stage specialiser::make_variant() {
   if (!made.code) return stage::closed;
   m_count.store(index + 1, std::memory_order_release);
   m_heat.store(0, std::memory_order_relaxed);
+  m_is_urgent.store(m_is_eager, std::memory_order_relaxed);
   return is_last ? stage::closed : m_is_eager ? stage::watching : stage::cold;
 }
 

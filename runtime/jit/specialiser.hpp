@@ -62,6 +62,9 @@ public:
   }
   /// Adds a launch's cost. Call after `choose` has found nothing, before the launch completes.
   void warm(std::uint64_t ticks) noexcept;
+  /// For a running launch that is hot by itself, and so stands for all that would be watched. Takes
+  /// the next step towards its variant, or returns that variant. Call it again until it does.
+  void *hurry(const void *closure, const abi::launch_geometry &shape) noexcept;
 
 private:
   enum class stage { cold, busy, watching, closed };
@@ -69,6 +72,8 @@ private:
   struct hot_kernel;
 
   void *guard(const void *closure, const abi::launch_geometry &shape) noexcept;
+  void begin_round() noexcept;
+  void watch(const facts &launch, unsigned weight) noexcept;
   void *find(const facts &launch) noexcept;
   void *make_at_once(const void *closure, const abi::launch_geometry &shape) noexcept;
   void hand_over(stage (specialiser::*step)()) noexcept;
@@ -85,6 +90,8 @@ private:
   std::atomic<stage> m_stage;
   std::atomic<unsigned> m_count = 0;
   std::atomic<std::uint64_t> m_heat = 0;
+  /// A launch could use the result of this round at once, so its lowering does not give way.
+  std::atomic<bool> m_is_urgent;
   /// Held to watch a launch, and to choose a quick variant.
   std::mutex m_mutex;
   std::unique_ptr<hot_kernel> m_hot;

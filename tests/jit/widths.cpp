@@ -5,6 +5,7 @@
 // RUN: sheaf++ -fsycl -I %S/../e2e/support -O1 %s -o app
 // RUN: %cpu SHEAF_CPU_THREADS=3 ./app && FileCheck %s < log && rm log
 // RUN: %cpu SHEAF_CPU_THREADS=1 ./app && FileCheck %s < log
+// CHECK: 'rows': the general code {{beats|does not beat}} width
 // CHECK: 'rows': width {{[0-9]+}} {{beats|does not beat}}
 // CHECK: 'groups': width {{[0-9]+}} {{beats|does not beat}}
 // CHECK: 'roots': gets no variants

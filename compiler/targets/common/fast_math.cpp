@@ -231,6 +231,10 @@ bool holds_any(const Function &kernel, function_ref<bool(const Instruction &)> i
 
 } // namespace
 
+bool updates_real_number(const Instruction &instruction) {
+  return isa<AtomicRMWInst>(instruction) && instruction.getType()->isFPOrFPVectorTy();
+}
+
 bool is_inexact_call(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
   const Function *callee = call ? call->getCalledFunction() : nullptr;

@@ -32,6 +32,10 @@ enum class float_unit {
 /// constant, a scalar or a vector library, or an approximate instruction.
 bool is_inexact_call(const llvm::Instruction &instruction);
 
+/// On the CPU, a batch folds its atomic updates of one address. So the rounding depends on the
+/// batch's width, and on which addresses are known to be the same.
+bool updates_real_number(const llvm::Instruction &instruction);
+
 /// Whether the call is to an inexact function that C has too.
 bool can_be_sealed(const llvm::Instruction &instruction);
 

@@ -44,11 +44,11 @@ struct stretch {
   bool reads = false, writes = false;
 };
 
-/// A batch folds its updates of one address. And a loop that only one width unrolls could give a
-/// library function a constant, which the compiler would then compute.
+/// A loop that only one width unrolls could give a library function a constant, which the compiler
+/// would then compute.
 bool rounds_by_width(const Instruction &each) {
-  if (isa<AtomicRMWInst>(each)) return each.getType()->isFloatingPointTy();
-  return is_inexact_call(each) && !cast<CallInst>(each).isNoBuiltin();
+  return updates_real_number(each) ||
+         (is_inexact_call(each) && !cast<CallInst>(each).isNoBuiltin());
 }
 
 /// A loop that watches memory may wait for a work-item that runs beside it only at this width.

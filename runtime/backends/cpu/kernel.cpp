@@ -91,19 +91,19 @@ void cpu_kernel::allow_variants(std::vector<std::string> options) {
   jit::image_request general{abi::image_format::cpu, m_level, std::move(options)};
   if ((m_best->flags & abi::cpu_width_flags) != 0 &&
       settings::current().specialise != settings::specialising::off)
-    widths.emplace(*m_best, m_best->flags, general);
+    widths.emplace(*m_best, general);
   // A variant starts with the choice between scalar and vector code, which may have been the
   // user's.
-  general.options.emplace(general.options.begin(),
-                          m_best->lanes > 1 ? "vectorize=always" : "vectorize=never");
+  const char *const same_choice = m_best->lanes > 1 ? "vectorize=always" : "vectorize=never";
+  general.options.emplace(general.options.begin(), same_choice);
   variants.emplace(*descriptor, std::move(general),
-                   [name = std::string(descriptor->name), flags = m_best->flags,
+                   [name = std::string(descriptor->name), own = *m_best, same_choice,
                     release](const jit::image &made, jit::image_request request) {
                      const abi::cpu_image image = load_image(made.bytes, name);
                      if (release != 0 && image.lanes == 1)
                        throw error(failure::build, "a scalar variant would round otherwise");
-                     request.options.erase(request.options.begin());
-                     return std::make_shared<width_choice>(image, flags, std::move(request));
+                     std::erase(request.options, same_choice);
+                     return std::make_shared<width_choice>(own, image, std::move(request));
                    });
 }
 

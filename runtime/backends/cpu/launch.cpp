@@ -1,6 +1,7 @@
 #include "runtime/backends/cpu/launch.hpp"
 
 #include "runtime/backends/cpu/kernel.hpp"
+#include "runtime/backends/cpu/long_launch.hpp"
 #include "runtime/backends/cpu/pool.hpp"
 #include "support/rounding.hpp"
 #include "support/system/huge_pages.hpp"
@@ -22,6 +23,8 @@ constexpr std::uint64_t least_compared_ticks = ticks_in_us(10);
 constexpr std::uint64_t stretch_ticks = ticks_in_us(50);
 /// Stretches are shorter where that lets the threads finish together.
 constexpr unsigned least_pairs_for_thread = 4;
+/// How often, at least, a thread looks for a long launch's variant.
+constexpr std::uint64_t stretches_for_thread = 64;
 
 /// Frees a block once the tasks before it are done.
 class release_task final : public task {
@@ -105,26 +108,20 @@ public:
 
   /// The variant is chosen only now: a program may submit all its launches before the first runs.
   bool run(work_queue &queue, runner &thread) noexcept override {
-    const auto &size = m_launch.geometry.global_size;
     auto &variants = m_kernel.variants;
     // A range too large for the vector image runs the baseline image, which does not fuse products.
     const bool may_change = variants && m_image->lanes == m_kernel.preferred_group_multiple;
     const bool is_general = may_change && !switch_to_variant(*variants, thread);
     if (is_general && m_kernel.widths && variants->is_closed()) adopt(*m_kernel.widths, thread);
 
+    const bool is_large = items() >= least_specialised_items;
     const bool warms_variants = is_general && variants->is_cold();
-    const bool is_timed =
-        (warms_variants || m_widths) && size[0] * size[1] * size[2] >= least_specialised_items;
+    const bool is_timed = (warms_variants || m_widths) && is_large;
     const std::uint64_t start = is_timed ? ticks_now() : 0;
-    run_image(queue, thread);
+    run_image(queue, thread, is_general && is_large && !variants->is_closed());
     const std::uint64_t taken = is_timed ? ticks_now() - start : 0;
     if (warms_variants && taken >= least_specialised_ticks) variants->warm(taken);
-    if (m_widths && taken >= least_compared_ticks) {
-      m_widths->warm(*m_kernel.descriptor, taken);
-      // A pool of one thread measures nothing.
-      if (queue.threads().size() == 1)
-        m_kernel.ticks_per_unit.store(float(taken) / float(units()), std::memory_order_relaxed);
-    }
+    if (m_widths && taken >= least_compared_ticks) m_widths->warm(*m_kernel.descriptor, taken);
     return true;
   }
 
@@ -159,16 +156,24 @@ private:
     return true;
   }
 
+  std::size_t group_bytes_for(const abi::cpu_image &image) const noexcept {
+    return std::max<std::size_t>(m_memory.group_bytes,
+                                 m_memory.frames_offset +
+                                     abi::cpu_frames_size(image, m_launch.geometry));
+  }
+
+  /// The thread's block for the image. Null if the image cannot run this launch there.
+  std::byte *block_for(const abi::cpu_image &image, runner &thread) const noexcept {
+    if ((image.flags & abi::cpu_needs_int_ids) != 0 && !has_int_ids(m_launch.geometry))
+      return nullptr;
+    // The spare block was reserved for the general image, and may be too small.
+    return thread.group_memory.at_least(group_bytes_for(image));
+  }
+
   /// False if the image cannot run this launch.
   bool make_room_for(const abi::cpu_image &image, runner &owner) noexcept {
-    const std::size_t bytes = std::max<std::size_t>(
-        m_memory.group_bytes,
-        m_memory.frames_offset + abi::cpu_frames_size(image, m_launch.geometry));
-    // The spare block was reserved for the general image, and may be too small.
-    if (((image.flags & abi::cpu_needs_int_ids) != 0 && !has_int_ids(m_launch.geometry)) ||
-        !owner.group_memory.at_least(bytes))
-      return false;
-    m_memory.group_bytes = bytes;
+    if (!block_for(image, owner)) return false;
+    m_memory.group_bytes = group_bytes_for(image);
     return true;
   }
 
@@ -196,7 +201,12 @@ private:
     return extent[0] * extent[1] * extent[2];
   }
 
-  void run_image(work_queue &queue, runner &thread) noexcept {
+  std::uint64_t items() const noexcept {
+    const auto &size = m_launch.geometry.global_size;
+    return size[0] * size[1] * size[2];
+  }
+
+  void run_image(work_queue &queue, runner &thread, bool lacks_variant) noexcept {
     const std::uint64_t units = this->units();
     const float rate = m_kernel.ticks_per_unit.load(std::memory_order_relaxed);
     const auto expected =
@@ -207,8 +217,17 @@ private:
     m_is_short_of_memory = m_memory.group_bytes * threads > room;
     const std::uint64_t most_threads =
         m_is_short_of_memory ? std::max<std::uint64_t>(room / m_memory.group_bytes, 1) : 0;
-    const std::uint64_t measured = queue.threads().run(
-        {&run_units, this, units, granule, expected, m_memory.group_bytes, most_threads}, thread);
+    loop work{&run_units, this, units, granule, expected, m_memory.group_bytes, most_threads};
+    std::optional<long_launch> watched;
+    if (lacks_variant && !m_is_short_of_memory &&
+        long_launch::is_possible(expected, items(), threads)) {
+      SHEAF_ASSERT(!m_rival);
+      m_watched =
+          &watched.emplace(*m_kernel.variants, m_closure, m_launch.geometry, units, threads);
+      m_stretch = round_up(divide_rounding_up(units, stretches_for_thread * threads), granule);
+      work.body = &run_watched_units;
+    }
+    const std::uint64_t measured = queue.threads().run(work, thread);
     if (measured != 0)
       m_kernel.ticks_per_unit.store(float(measured) / float(units), std::memory_order_relaxed);
   }
@@ -239,6 +258,21 @@ private:
     if (self.m_is_short_of_memory) discard_pages(memory, self.m_memory.group_bytes);
   }
 
+  /// Times the general image until a variant is ready, which runs the rest.
+  static void run_watched_units(const void *context, runner &thread, std::uint64_t first,
+                                std::uint64_t last) noexcept {
+    const auto &self = *static_cast<const launch_task *>(context);
+    while (first != last) {
+      if (const abi::cpu_image *const variant = self.m_watched->variant())
+        if (std::byte *const memory = self.block_for(*variant, thread))
+          return self.run_with(*variant, memory, first, last);
+      const std::uint64_t units = std::min(last - first, self.m_stretch), start = ticks_now();
+      run_units(context, thread, first, first + units);
+      self.m_watched->note_chunk(units, ticks_now() - start);
+      first += units;
+    }
+  }
+
   /// Times both images on neighbouring units until the match ends. The winner runs the rest.
   void run_in_match(std::byte *memory, std::uint64_t first, std::uint64_t last) const noexcept {
     const auto run_stretch = [&](const abi::cpu_image &image) {
@@ -264,9 +298,11 @@ private:
   const abi::cpu_image *m_image;
   /// Null unless other widths may replace the image.
   width_choice *m_widths = nullptr;
-  /// Null unless this launch is part of a match. The two images then take `m_stretch` units in
-  /// turn.
+  /// Null unless this launch is part of a match.
   const abi::cpu_image *m_rival = nullptr;
+  /// Null unless a variant may take over during this launch.
+  long_launch *m_watched = nullptr;
+  /// How many units either of these times at once.
   std::uint64_t m_stretch = 0;
   const void *m_closure;
   abi::cpu_launch m_launch;

@@ -62,9 +62,14 @@ std::uint64_t pool::waiter_spin_ticks() const noexcept {
 }
 
 std::uint64_t pool::run(loop work, runner &owner) noexcept {
-  if (m_size == 1 || work.units == 1) {
-    work.body(work.context, owner, 0, work.units);
+  if (work.units == 1) {
+    work.body(work.context, owner, 0, 1);
     return 0;
+  }
+  if (m_size == 1) {
+    const std::uint64_t start = ticks_now();
+    work.body(work.context, owner, 0, work.units);
+    return std::max<std::int64_t>(static_cast<std::int64_t>(ticks_now() - start), 0);
   }
 
   // A job that looks too short to share is still opened: if it lasts, the scout posts it.

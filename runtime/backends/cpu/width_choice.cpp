@@ -14,13 +14,19 @@ constexpr unsigned heat_per_risked_tick = 64;
 
 } // namespace
 
-width_choice::width_choice(const abi::cpu_image &first, std::uint32_t general_flags,
+width_choice::width_choice(const abi::cpu_image &general, jit::image_request request)
+    : width_choice(general, general, std::move(request)) {
+  m_entrants[0].image = nullptr;
+}
+
+width_choice::width_choice(const abi::cpu_image &general, const abi::cpu_image &variant,
                            jit::image_request request)
-    : m_first(first), m_general_flags(general_flags), m_request(std::move(request)),
+    : m_general(general), m_first(variant), m_request(std::move(request)),
       m_due(jit::specialiser::hot_ticks) {
-  for (entrant &each : m_entrants) {
-    if (each.lanes == first.lanes) each.image = &m_first;
-    each.is_lowered = each.image || !(general_flags & abi::cpu_width_flag(each.lanes));
+  m_entrants[0].image = &m_general;
+  for (entrant &each : std::span(m_entrants).subspan(1)) {
+    if (each.lanes == variant.lanes) each.image = &m_first;
+    each.is_lowered = each.image || !(general.flags & abi::cpu_width_flag(each.lanes));
   }
 }
 
@@ -75,6 +81,10 @@ std::optional<abi::cpu_image> width_choice::lower(unsigned lanes) const noexcept
   return std::nullopt; // The log has the reason.
 }
 
+std::string width_choice::name_of(const abi::cpu_image &image) const {
+  return &image == &m_general ? "the general code" : "width " + std::to_string(image.lanes);
+}
+
 void width_choice::begin_match(const entrant &next) noexcept {
   m_match = match(m_heat.load() / heat_per_risked_tick);
   m_rival.store(next.image);
@@ -91,8 +101,7 @@ void width_choice::report(const abi::cpu_image &holder, std::uint64_t holder_tic
   m_rival.store(nullptr);
   m_due.store(0);
   jit::log(m_neutral.value().descriptor, m_request,
-           "width " + std::to_string(rival.lanes) + (has_won ? " beats " : " does not beat ") +
-               std::to_string(holder.lanes));
+           name_of(rival) + (has_won ? " beats " : " does not beat ") + name_of(holder));
 } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): only the log's line is lost
 }
 

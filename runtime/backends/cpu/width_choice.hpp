@@ -3,7 +3,8 @@
 //
 // Each other width is lowered in the background, and becomes the rival of the best so far. The two
 // take neighbouring units of the same launches, so they meet like work and the same noise. A
-// kernel's work may change, so the round repeats whenever its run time has grown fourfold.
+// variant is not always quicker either, so it meets the general code first. A kernel's work may
+// change, so the round repeats whenever its run time has grown fourfold.
 #pragma once
 
 #include "runtime/backends/cpu/match.hpp"
@@ -21,8 +22,10 @@ namespace sheaf::backend::cpu {
 /// has used it.
 class width_choice {
 public:
-  /// `request` would make `first`, and has no word on width. `general_flags` name the widths.
-  width_choice(const abi::cpu_image &first, std::uint32_t general_flags,
+  /// For the general code. `request` would make it, and has no word on width.
+  width_choice(const abi::cpu_image &general, jit::image_request request);
+  /// The same for a variant.
+  width_choice(const abi::cpu_image &general, const abi::cpu_image &variant,
                jit::image_request request);
 
   const abi::cpu_image &best() const noexcept { return *m_best.load(std::memory_order_acquire); }
@@ -37,7 +40,7 @@ public:
   void report(const abi::cpu_image &holder, std::uint64_t holder_ticks, const abi::cpu_image &rival,
               std::uint64_t rival_ticks) noexcept;
 
-  bool has_others() const noexcept { return m_general_flags & abi::cpu_width_flags; }
+  bool has_others() const noexcept { return m_general.flags & abi::cpu_width_flags; }
   /// Adds a launch's run time. Call before the launch completes.
   void warm(const abi::kernel_descriptor &kernel, std::uint64_t ticks) noexcept;
 
@@ -52,10 +55,11 @@ private:
 
   void call_next(const abi::kernel_descriptor &kernel);
   std::optional<abi::cpu_image> lower(unsigned lanes) const noexcept;
+  std::string name_of(const abi::cpu_image &image) const;
   void begin_match(const entrant &next) noexcept;
 
-  const abi::cpu_image m_first;
-  const std::uint32_t m_general_flags;
+  /// The general code's flags name the widths.
+  const abi::cpu_image m_general, m_first;
   const jit::image_request m_request;
   std::atomic<const abi::cpu_image *> m_best = &m_first, m_rival = nullptr;
   std::atomic<std::uint64_t> m_heat = 0;
@@ -63,8 +67,8 @@ private:
   std::atomic<std::uint64_t> m_due;
 
   std::mutex m_mutex;
-  /// The likeliest winners come first.
-  entrant m_entrants[4] = {{32}, {16}, {1}, {8}};
+  /// The first stands for the general code. Then the likeliest winners come first.
+  entrant m_entrants[5] = {{0, true}, {32}, {16}, {1}, {8}};
   unsigned m_next = 0;
   match m_match;
   std::optional<jit::kernel_copy> m_neutral;

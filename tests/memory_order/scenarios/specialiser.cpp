@@ -16,6 +16,13 @@ constexpr abi::kernel_input only_input{abi::input_kind::integer, 0, sizeof(char)
 /// Made while the subject loads, because the code that makes it is not instrumented.
 settings &chosen = const_cast<settings &>(settings::current());
 
+jit::specialiser &make_specialiser() {
+  return *new jit::specialiser(*new abi::kernel_descriptor{}, {abi::image_format::ptx},
+                               [](const jit::image &made, const jit::image_request &) {
+                                 return std::make_shared<char>(made.bytes[0] - '0');
+                               });
+}
+
 } // namespace
 
 // In place of images.cpp. The kernel reads one character, and a variant is that character.
@@ -43,10 +50,7 @@ void log(const abi::kernel_descriptor &, const image_request &, const std::strin
 
 SCENARIO(variants) {
   chosen.specialise = choose(2) == 0 ? settings::specialising::on : settings::specialising::eager;
-  auto &variants = *new jit::specialiser(*new abi::kernel_descriptor{}, {abi::image_format::ptx},
-                                         [](const jit::image &made, const jit::image_request &) {
-                                           return std::make_shared<char>(made.bytes[0] - '0');
-                                         });
+  jit::specialiser &variants = make_specialiser();
   const auto launch_until_specialised = [&](char value) {
     spin_until([&] {
       const void *const code = variants.choose(&value, {});
@@ -63,4 +67,20 @@ SCENARIO(variants) {
   together(launch_ones, launch_ones, launch_late);
   const auto launch_twos = [&] { launch_until_specialised(2); };
   together(launch_twos, launch_twos);
+}
+
+// The threads of one long launch each hurry its variant along.
+SCENARIO(hurried_variants) {
+  chosen.specialise = settings::specialising::on;
+  jit::specialiser &variants = make_specialiser();
+  for (const char value : {1, 2}) {
+    const auto hurry = [&] {
+      spin_until([&] {
+        const void *const code = variants.hurry(&value, {});
+        if (code) EXPECT(*static_cast<const char *>(code) == value);
+        return code != nullptr;
+      });
+    };
+    together(hurry, hurry);
+  }
 }
