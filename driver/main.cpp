@@ -40,6 +40,7 @@ CPU code
                            The default is this machine's
   -fsheaf-vectorize=WHEN   never, cost (the default) or always
   -fsheaf-lanes=N          Run 4, 8, 16 or 32 work-items at once
+  -fsheaf-rows=N           Let a hot kernel run 1, 2, 4 or 8 rows at once
   -Rpass=sheaf-vectorize   Say how each kernel was vectorised
   -Rpass-missed=sheaf-vectorize
                            Say why a kernel stayed scalar

@@ -313,6 +313,8 @@ private:
       result.lowering.push_back("vectorize=" + choice(*mode, {"never", "cost", "always"}));
     } else if (const auto lanes = after("-fsheaf-lanes=")) {
       result.lowering.push_back("lanes=" + choice(*lanes, {"4", "8", "16", "32"}));
+    } else if (const auto rows = after("-fsheaf-rows=")) {
+      result.lowering.push_back("variant-rows=" + choice(*rows, {"1", "2", "4", "8"}));
     } else if (flag == "-qopt-report" || after("-qopt-report=") || is_numbered_report()) {
       result.reports_vectorising = !flag.ends_with('0');
     } else {

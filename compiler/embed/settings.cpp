@@ -39,7 +39,7 @@ Expected<settings> parse_settings(ArrayRef<std::string> words) {
     return any_of(words, [&](StringRef word) { return word.split('=').first == key; });
   };
   result.leaves_cpu_code_open =
-      none_of(ArrayRef<StringRef>{"cpu-level", "lanes", "vectorize", "check"}, has);
+      none_of(ArrayRef<StringRef>{"cpu-level", "lanes", "variant-rows", "vectorize", "check"}, has);
   if (!has("cpu-level")) result.words.push_back("cpu-level=" + utostr(abi::host_cpu_level()));
   for (const StringRef word : result.words) {
     const auto [key, value] = word.split('=');

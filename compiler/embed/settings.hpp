@@ -29,7 +29,7 @@ struct settings {
   std::string device_library;
   /// `check=DIRECTORY`: instrument for -fsanitize=sycl. Sheaf's own headers lie in DIRECTORY.
   std::optional<std::string> check;
-  /// No word chooses the CPU's levels, lanes or vectorising, or asks for checks.
+  /// No word chooses the CPU's levels, lanes, rows or vectorising, or asks for checks.
   bool leaves_cpu_code_open = false;
 
   /// The words that give these settings on any machine. They name this machine's CPU level,

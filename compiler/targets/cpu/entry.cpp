@@ -131,7 +131,9 @@ private:
 
     Value *width = m_arguments[counts];
     Value *last_row = b.CreateUDiv(b.CreateSub(last, b.getInt64(1)), width);
-    b.repeat(b.CreateUDiv(first, width), b.CreateAdd(last_row, b.getInt64(1)), 1, [&](Value *row) {
+    Value *end = b.CreateAdd(last_row, b.getInt64(1));
+    const unsigned step = counts == global_size ? m_item.stacked_rows : 1;
+    b.repeat(b.CreateUDiv(first, width), end, step, [&](Value *row) {
       m_arguments[coordinates + 1] = row;
       if (m_item.facts.dimensions == 3) {
         m_arguments[coordinates + 1] = b.CreateURem(row, m_arguments[counts + 1]);
@@ -254,7 +256,7 @@ private:
   void for_each_local_row(loop_body body) {
     b.repeat(b.getInt64(0), m_arguments[local_size + 2], 1, [&](Value *z) {
       set_local_id(2, z);
-      b.repeat(b.getInt64(0), m_arguments[local_size + 1], 1, [&](Value *y) {
+      b.repeat(b.getInt64(0), m_arguments[local_size + 1], m_item.stacked_rows, [&](Value *y) {
         set_local_id(1, y);
         body(b.CreateNUWAdd(b.CreateNUWMul(z, m_arguments[local_size + 1]), y));
       });

@@ -50,6 +50,8 @@ struct item_function {
   bool merges_groups = false;
   /// Merged groups run column by column.
   bool walks_columns = false;
+  /// One call runs this many rows, from the one whose ids it is passed.
+  unsigned stacked_rows = 1;
   bool needs_int_ids = false;
   std::uint64_t group_memory_bytes = 0;
   llvm::Align group_memory_alignment;

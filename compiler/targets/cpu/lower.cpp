@@ -15,6 +15,7 @@
 #include "compiler/targets/common/tensor_cores.hpp"
 #include "compiler/targets/cpu/other_widths.hpp"
 #include "compiler/targets/cpu/processor.hpp"
+#include "compiler/targets/cpu/stacked_rows.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
 #include <sheaf/abi/cpu.hpp>
@@ -24,6 +25,8 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+
+#include <numeric>
 
 using namespace llvm;
 
@@ -40,6 +43,10 @@ constexpr StringLiteral unroll_item =
     "loop(narrow-indvars,loop-deletion,loop-unroll-full),sroa,gvn,"
     "memcpyopt,sccp,instcombine<no-verify-fixpoint>,loop-mssa(licm,loop-deletion),dse,adce,"
     "simplifycfg<hoist-common-insts>,instcombine<no-verify-fixpoint>";
+
+constexpr StringLiteral tidy_stack =
+    "sroa,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,gvn,loop-mssa(licm),adce,"
+    "simplifycfg";
 
 constexpr StringLiteral tidy_entry =
     "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),adce,"
@@ -65,6 +72,8 @@ constexpr StringLiteral simplify_stand_in = "sroa,early-cse,simplifycfg";
 /// Each copy of a formula or of a loop over lanes is some forty instructions.
 constexpr unsigned most_math_copies = 96;
 constexpr std::size_t most_rotated_blocks = 600;
+/// The sums of a matrix product then fill at most half the registers.
+constexpr unsigned usual_stacked_rows = 4;
 /// Larger arrays would be spilled anyway, and their loops are cheap where all lanes use one index.
 constexpr array_budget for_arrays{
     .bytes = 320, .instructions = 3000, .instructions_if_in_memory = 0};
@@ -95,6 +104,7 @@ public:
     decline_group_sums(*m_kernel);
     decline_tensor_cores(*m_kernel);
     expand_bfloat16(*m_kernel);
+    m_counts_on_order = !kernel::calls_to(*m_kernel, kernel::builtin::items_run_in_order).empty();
     fold_fixed_queries(*m_kernel);
     for (Function *each : kernel::with_subroutines(*m_kernel)) {
       m_cpu.claim(*each);
@@ -143,6 +153,9 @@ public:
     const bool keeps_width = has_races || m_shares_code || m_how.rows.items != 0;
     const std::uint32_t widths =
         keeps_width ? 0 : equivalent_widths(*item.function, m_rounds_alike_in_scalar_code, m_cpu);
+    const stacking prospect =
+        widths == 0 || m_counts_on_order ? stacking::impossible : judge_stacking(item);
+    if (prospect != stacking::impossible && m_how.stacked_rows > 1) stack(item);
     const spmd::outcome outcome =
         spmd::vectorise(*item.function, wanted, m_cpu.for_vectoriser(), m_passes);
     if (outcome.is_estimate && (widths & abi::cpu_width_flag(outcome.lanes)) != 0)
@@ -160,13 +173,27 @@ public:
     if (m_is_sealed || (m_image.flags != 0 && !m_rounds_alike_in_scalar_code))
       m_image.flags |= release_mark() << abi::cpu_release_shift;
     m_image.lanes = outcome.lanes;
-    m_image.flags |= row_flag(item);
+    m_image.flags |= row_flag(item) | abi::cpu_stack_flag(item.stacked_rows);
+    if (prospect != stacking::impossible) m_image.flags |= stacking_advice(prospect);
     item.walks_columns = outcome.walks_columns;
     m_image.remark = formatv("vectorised with {0} lanes for {1}", outcome.lanes, m_cpu.name());
     return finish(item, optimise_vector_entry);
   }
 
 private:
+  std::uint32_t stacking_advice(stacking prospect) const {
+    if (m_how.variant_rows != 0) return abi::cpu_variant_stack_flag(m_how.variant_rows);
+    const unsigned rows = prospect == stacking::promising ? usual_stacked_rows : 1;
+    return abi::cpu_may_stack | abi::cpu_variant_stack_flag(rows);
+  }
+
+  void stack(item_function &item) {
+    const unsigned rows = std::gcd(m_how.stacked_rows, item.facts.required_group_size[1]);
+    if (rows == 1) return;
+    if (stack_rows(item, rows)) item.stacked_rows = rows;
+    m_passes.run(*item.function, tidy_stack);
+  }
+
   /// Zero leaves the choice to the cost model.
   unsigned required_lanes(const item_function &item) const {
     if (item.has_sub_groups) return item.facts.sub_group_size();
@@ -273,7 +300,7 @@ private:
   spmd::pass_runner m_passes;
   Function *m_kernel = nullptr;
   bool m_shares_code = false;
-  bool m_rounds_alike_in_scalar_code = false, m_is_sealed = false;
+  bool m_rounds_alike_in_scalar_code = false, m_is_sealed = false, m_counts_on_order = false;
 };
 
 } // namespace

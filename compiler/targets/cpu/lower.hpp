@@ -33,6 +33,10 @@ struct options {
   /// uses sub-groups always runs one sub-group at once.
   unsigned lanes = 0;
   narrow_rows rows = {};
+  /// Rows that vector code runs at once, if it can: 1, 2, 4 or 8.
+  unsigned stacked_rows = 1;
+  /// What the image asks of its variants in that respect. Zero leaves it to an estimate and timing.
+  unsigned variant_rows = 0;
   /// Scalar code that is not optimised, and whose variables a debugger can read.
   bool for_debugger = false;
   /// Code that runs only if better code cannot be made at the launch, and should be quick to

@@ -1,8 +1,8 @@
 // Offers the steps of CPU lowering to `opt`:
-//   sheaf-cpu<level;lanes;always>   the whole lowering of a neutral kernel; lanes may be 0
-//   spmd-shapes<lanes>              prints the shape of each named value
-//   spmd-vectorise<lanes>           the vectoriser, for AVX2, whatever the cost
-//   spmd-barriers                   the barrier splitter
+//   sheaf-cpu<level;lanes;rows;always>  the whole lowering of a neutral kernel; lanes may be 0
+//   spmd-shapes<lanes>                  prints the shape of each named value
+//   spmd-vectorise<lanes>               the vectoriser, for AVX2, whatever the cost
+//   spmd-barriers                       the barrier splitter
 #include "compiler/targets/cpu/lower.hpp"
 
 #include "compiler/spmd/barriers.hpp"
@@ -66,7 +66,8 @@ std::optional<step_pass> parse_step(StringRef text) {
     const options how{.level = first,
                       .vectorise = is_contained(parameters, "always") ? vectorise_mode::always
                                                                       : vectorise_mode::by_cost,
-                      .lanes = number(1)};
+                      .lanes = number(1),
+                      .stacked_rows = std::max(number(2), 1U)};
     return step_pass{{}, [how](Module &module) { lower_in_place(module, how); }};
   }
   if (name == "spmd-shapes")

@@ -25,6 +25,10 @@ bool target::apply(const setting &given) {
     how.rows.items = number;
   else if (key == abi::cpu_single_row_option && number == 1)
     how.rows.is_single = true;
+  else if (key == abi::cpu_stack_option && is_contained({2U, 4U, 8U}, number))
+    how.stacked_rows = number;
+  else if (key == "variant-rows" && is_contained({1U, 2U, 4U, 8U}, number))
+    how.variant_rows = number;
   else if (key == abi::cpu_release_option)
     m_release = number;
   else

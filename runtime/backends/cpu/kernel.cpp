@@ -94,15 +94,17 @@ void cpu_kernel::allow_variants(std::vector<std::string> options) {
     widths.emplace(*m_best, general);
   // A variant starts with the choice between scalar and vector code, which may have been the
   // user's.
-  const char *const same_choice = m_best->lanes > 1 ? "vectorize=always" : "vectorize=never";
-  general.options.emplace(general.options.begin(), same_choice);
+  std::vector<std::string> form{m_best->lanes > 1 ? "vectorize=always" : "vectorize=never"};
+  if (const unsigned rows = abi::cpu_variant_rows(*m_best); rows > 1)
+    form.push_back(stack_option(rows));
+  general.options.insert(general.options.begin(), form.begin(), form.end());
   variants.emplace(*descriptor, std::move(general),
-                   [name = std::string(descriptor->name), own = *m_best, same_choice,
+                   [name = std::string(descriptor->name), own = *m_best, form,
                     release](const jit::image &made, jit::image_request request) {
                      const abi::cpu_image image = load_image(made.bytes, name);
                      if (release != 0 && image.lanes == 1)
                        throw error(failure::build, "a scalar variant would round otherwise");
-                     std::erase(request.options, same_choice);
+                     for (const std::string &word : form) std::erase(request.options, word);
                      return std::make_shared<width_choice>(own, image, std::move(request));
                    });
 }

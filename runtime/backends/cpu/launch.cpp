@@ -83,6 +83,20 @@ std::uint32_t groups_in_batch(const abi::cpu_image &image, const abi::launch_geo
   return std::max<std::uint64_t>(image.lanes / shape.local_size[0], 1);
 }
 
+struct stacks {
+  /// The units from `begin` to `end` are whole stacks, and those from there to `rest` are not.
+  std::uint64_t begin, end, rest;
+};
+
+/// Within the plane of a range in which unit `first` lies, and before `last`.
+stacks first_stacks(const abi::launch_geometry &shape, unsigned rows, std::uint64_t first,
+                    std::uint64_t last) {
+  const std::uint64_t row = shape.global_size[0], plane = row * shape.global_size[1];
+  const std::uint64_t rest = std::min(last, first - first % plane + plane);
+  const std::uint64_t begin = std::min(round_up(first, row), rest);
+  return {begin, rest - (rest - begin) % (rows * row), rest};
+}
+
 launch_memory reserve_for(work_queue &queue, const kernel_launch &launch,
                           const abi::cpu_image &image) {
   const auto &code = static_cast<const cpu_kernel &>(*launch.code);
@@ -101,7 +115,7 @@ class launch_task : public task {
 public:
   launch_task(const std::byte *closure, const kernel_launch &launch, const abi::cpu_image &image,
               const launch_memory &memory)
-      : m_kernel(static_cast<const cpu_kernel &>(*launch.code)), m_image(&image),
+      : m_kernel(static_cast<const cpu_kernel &>(*launch.code)), m_general(image), m_image(&image),
         m_closure(closure), m_launch{launch.geometry, memory.scratch}, m_memory(memory),
         m_denormals(launch.denormals),
         m_has_groups(launch.code->descriptor->kind == abi::kernel_kind::nd_range) {}
@@ -133,8 +147,20 @@ protected:
     // A kernel's results must not depend on which thread runs it.
     const float_environment environment(m_denormals);
     std::byte *const local_memory = memory + m_kernel.own_stack_bytes;
+    const auto run_part = [&](const abi::cpu_image &code, std::uint64_t from, std::uint64_t to) {
+      if (from != to)
+        code.entry(m_closure, &m_launch, from, to, local_memory, memory + m_memory.frames_offset);
+    };
     const auto run = [&] {
-      image.entry(m_closure, &m_launch, first, last, local_memory, memory + m_memory.frames_offset);
+      if (m_has_groups || abi::cpu_stacked_rows(image) == 1) return run_part(image, first, last);
+      for (std::uint64_t next = first; next != last;) {
+        const auto [begin, end, rest] =
+            first_stacks(m_launch.geometry, abi::cpu_stacked_rows(image), next, last);
+        run_part(m_general, next, begin);
+        run_part(image, begin, end);
+        run_part(m_general, end, rest);
+        next = rest;
+      }
     };
     if (local_memory == memory)
       run();
@@ -165,6 +191,8 @@ private:
   /// The thread's block for the image. Null if the image cannot run this launch there.
   std::byte *block_for(const abi::cpu_image &image, runner &thread) const noexcept {
     if ((image.flags & abi::cpu_needs_int_ids) != 0 && !has_int_ids(m_launch.geometry))
+      return nullptr;
+    if (m_has_groups && m_launch.geometry.local_size[1] % abi::cpu_stacked_rows(image) != 0)
       return nullptr;
     // The spare block was reserved for the general image, and may be too small.
     return thread.group_memory.at_least(group_bytes_for(image));
@@ -240,6 +268,10 @@ private:
       return units >= plenty * groups ? groups : 1;
     }
     const std::uint64_t row = m_launch.geometry.global_size[0];
+    // Anything less than a stack would fall to the general code.
+    if (const unsigned rows = abi::cpu_stacked_rows(image);
+        rows > 1 && rows * row * threads <= units)
+      return rows * row;
     if (row * plenty <= units && row < units && row > abi::cpu_longest_narrow_row) return row;
     return units >= items_per_granule * plenty
                ? std::max<std::uint64_t>(items_per_granule, image.lanes)
@@ -295,6 +327,7 @@ private:
   }
 
   const cpu_kernel &m_kernel;
+  const abi::cpu_image &m_general;
   const abi::cpu_image *m_image;
   /// Null unless other widths may replace the image.
   width_choice *m_widths = nullptr;

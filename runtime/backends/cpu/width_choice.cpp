@@ -8,6 +8,7 @@ namespace sheaf::backend::cpu {
 namespace {
 
 constexpr std::uint64_t never = UINT64_MAX;
+constexpr unsigned most_rows_gained = 4;
 constexpr unsigned heat_factor_between_rounds = 4;
 /// One stretch of a match, and what a rival wastes, are each at most this share of the run time.
 constexpr unsigned heat_per_risked_tick = 64;
@@ -25,9 +26,15 @@ width_choice::width_choice(const abi::cpu_image &general, const abi::cpu_image &
       m_due(jit::specialiser::hot_ticks) {
   m_entrants[0].image = &m_general;
   for (entrant &each : std::span(m_entrants).subspan(1)) {
-    if (each.lanes == variant.lanes) each.image = &m_first;
-    each.is_lowered = each.image || !(general.flags & abi::cpu_width_flag(each.lanes));
+    const auto [lanes, rows] = each.wanted;
+    if (each.wanted.is_that_of(variant)) each.image = &m_first;
+    const bool is_allowed = rows > 1 ? general.flags & abi::cpu_may_stack : gives_same_bits(lanes);
+    each.is_lowered = each.image || !is_allowed;
   }
+}
+
+bool width_choice::gives_same_bits(unsigned lanes) const {
+  return m_general.flags & abi::cpu_width_flag(lanes);
 }
 
 bool width_choice::can_spare(std::uint64_t ticks) const noexcept {
@@ -52,9 +59,11 @@ void width_choice::call_next(const abi::kernel_descriptor &kernel) {
   while (m_next < std::size(m_entrants)) {
     entrant &next = m_entrants[m_next++];
     if (next.image && next.image != &best()) return begin_match(next);
-    if (next.is_lowered) continue;
+    // A taller stack is worth its lowering only once a lower one has won.
+    if (next.is_lowered || next.wanted.rows > most_rows_gained * abi::cpu_stacked_rows(best()))
+      continue;
     return jit::run_in_background([this, &next] {
-      const std::optional<abi::cpu_image> made = lower(next.lanes);
+      const std::optional<abi::cpu_image> made = lower(next.wanted);
       const std::lock_guard lock(m_mutex);
       next.is_lowered = true;
       if (!made) return m_due.store(0);
@@ -67,22 +76,26 @@ void width_choice::call_next(const abi::kernel_descriptor &kernel) {
   m_due.store(m_heat.load() * heat_factor_between_rounds);
 }
 
-std::optional<abi::cpu_image> width_choice::lower(unsigned lanes) const noexcept try {
-  jit::image_request wanted = m_request;
-  wanted.can_wait = true;
-  wanted.options.emplace_back(lanes == 1 ? "vectorize=never" : "vectorize=always");
-  if (lanes != 1) wanted.options.push_back("lanes=" + std::to_string(lanes));
+std::optional<abi::cpu_image> width_choice::lower(form wanted) const noexcept try {
+  jit::image_request request = m_request;
+  request.can_wait = true;
+  request.options.emplace_back(wanted.lanes == 1 ? "vectorize=never" : "vectorize=always");
+  if (wanted.lanes > 1) request.options.push_back("lanes=" + std::to_string(wanted.lanes));
+  if (wanted.rows > 1) request.options.push_back(stack_option(wanted.rows));
   const abi::kernel_descriptor &kernel = m_neutral.value().descriptor;
-  const jit::image code = jit::lower(kernel, wanted);
+  const jit::image code = jit::lower(kernel, request);
   abi::cpu_image made{};
   jit::unless_exiting([&] { made = load_image(code.bytes, kernel.name); });
-  return made.lanes == lanes ? std::optional(made) : std::nullopt;
+  if (!wanted.is_that_of(made) || !gives_same_bits(made.lanes)) return std::nullopt;
+  return made;
 } catch (const std::exception &) {
   return std::nullopt; // The log has the reason.
 }
 
 std::string width_choice::name_of(const abi::cpu_image &image) const {
-  return &image == &m_general ? "the general code" : "width " + std::to_string(image.lanes);
+  if (&image == &m_general) return "the general code";
+  const unsigned rows = abi::cpu_stacked_rows(image);
+  return "width " + std::to_string(image.lanes) + (rows > 1 ? " x " + std::to_string(rows) : "");
 }
 
 void width_choice::begin_match(const entrant &next) noexcept {

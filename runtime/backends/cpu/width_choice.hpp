@@ -1,5 +1,5 @@
-// Finds by timing how many work-items a hot kernel should run at once, which the compiler can only
-// estimate.
+// Finds by timing how many lanes and rows a hot kernel should run at once, which the compiler can
+// only estimate.
 //
 // Each other width is lowered in the background, and becomes the rival of the best so far. The two
 // take neighbouring units of the same launches, so they meet like work and the same noise. A
@@ -17,6 +17,10 @@
 #include <optional>
 
 namespace sheaf::backend::cpu {
+
+inline std::string stack_option(unsigned rows) {
+  return abi::cpu_stack_option + ('=' + std::to_string(rows));
+}
 
 /// For a kernel's general code, or for one variant. Thread-safe, and never destroyed once a launch
 /// has used it.
@@ -45,16 +49,27 @@ public:
   void warm(const abi::kernel_descriptor &kernel, std::uint64_t ticks) noexcept;
 
 private:
+  struct form {
+    /// Zero leaves them to the compiler.
+    unsigned lanes = 0;
+    unsigned rows = 1;
+
+    bool is_that_of(const abi::cpu_image &image) const {
+      return abi::cpu_stacked_rows(image) == rows && (lanes == 0 || image.lanes == lanes);
+    }
+  };
+
   struct entrant {
-    unsigned lanes;
+    form wanted;
     bool is_lowered = false;
     /// Null if there is no such code.
     const abi::cpu_image *image = nullptr;
     abi::cpu_image own{};
   };
 
+  bool gives_same_bits(unsigned lanes) const;
   void call_next(const abi::kernel_descriptor &kernel);
-  std::optional<abi::cpu_image> lower(unsigned lanes) const noexcept;
+  std::optional<abi::cpu_image> lower(form wanted) const noexcept;
   std::string name_of(const abi::cpu_image &image) const;
   void begin_match(const entrant &next) noexcept;
 
@@ -68,7 +83,7 @@ private:
 
   std::mutex m_mutex;
   /// The first stands for the general code. Then the likeliest winners come first.
-  entrant m_entrants[5] = {{0, true}, {32}, {16}, {1}, {8}};
+  entrant m_entrants[7] = {{{}, true}, {{0, 4}}, {{0, 8}}, {{32}}, {{16}}, {{1}}, {{8}}};
   unsigned m_next = 0;
   match m_match;
   std::optional<jit::kernel_copy> m_neutral;

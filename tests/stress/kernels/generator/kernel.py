@@ -13,13 +13,18 @@ from .values import F32, F64, I32, U32, U64, Spread, Value, constant, convert
 FEWEST_STATEMENTS, MOST_STATEMENTS = 4, 11
 
 
+def slow_sizes(dice: random.Random, count: int, heights: Sequence[int]) -> list[int]:
+    """A plane is tall enough for rows that run at once."""
+    return [dice.randint(1, 3), dice.choice(heights)][2 - count:]
+
+
 def choose_shape(dice: random.Random) -> Shape:
     slow = dice.choice((0, 0, 1, 1, 2))
     if dice.random() < 0.4:
         width = dice.choice((dice.randint(1, 40), dice.randint(33, 300 // (1 + 2 * slow))))
-        return Shape([*(dice.randint(1, 4) for _ in range(slow)), width], [], 0)
+        return Shape([*slow_sizes(dice, slow, (1, 2, 3, 4, 5, 8, 9, 11)), width], [], 0)
     width = dice.choice((dice.randint(1, 20), dice.randint(17, 70), 16, 32, 64))
-    local = [*(dice.randint(1, 3) for _ in range(slow)), width]
+    local = [*slow_sizes(dice, slow, (1, 2, 3, 4, 4, 6, 8)), width]
     groups = dice.randint(1, 3 + 40 // width)
     extent = [size * dice.randint(1, 2) for size in local[:-1]] + [width * groups]
     return Shape(extent, local, dice.choice((0, 0, 0, 0, 8, 8, 16, 16, 32)))
