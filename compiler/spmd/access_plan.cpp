@@ -2,6 +2,7 @@
 
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -16,8 +17,18 @@ constexpr std::int64_t widest_gathered_bytes = 8;
 /// In instructions. Without a limit, the time for a block would grow with the square of its length.
 constexpr unsigned longest_search = 1000;
 
+/// The part of an address that is not constant: `base`, plus `index` times `scale` if there is one.
+struct anchor {
+  const Value *base;
+  const Value *index = nullptr;
+  std::uint64_t scale = 0;
+  bool is_signed = true;
+
+  bool operator==(const anchor &) const = default;
+};
+
 struct located_access {
-  const Value *object;
+  anchor object;
   std::int64_t offset;
   std::int64_t size;
 };
@@ -28,12 +39,40 @@ bool is_plain_access(const Instruction &instruction) {
   return store && store->isSimple();
 }
 
+/// Takes the constant out of an index such as `3 * i + 1`, and returns it. LLVM leaves it in where
+/// the index is an `int`, or serves several arrays.
+std::int64_t split_index(anchor &address) {
+  using namespace PatternMatch;
+  const auto *const widened = dyn_cast<CastInst>(address.index);
+  if (widened && isa<SExtInst, ZExtInst>(widened)) {
+    address.index = widened->getOperand(0);
+    address.is_signed = isa<SExtInst>(widened) || widened->hasNonNeg();
+  }
+  const Value *rest = nullptr;
+  const APInt *constant = nullptr;
+  const bool is_exact = address.index->getType()->isIntegerTy(64)
+                            ? match(address.index, m_AddLike(m_Value(rest), m_APInt(constant)))
+                        : address.is_signed
+                            ? match(address.index, m_NSWAddLike(m_Value(rest), m_APInt(constant)))
+                            : match(address.index, m_NUWAddLike(m_Value(rest), m_APInt(constant)));
+  if (!is_exact || !constant->isSignedIntN(32) || (!address.is_signed && constant->isNegative()))
+    return 0;
+  address.index = rest;
+  return constant->getSExtValue();
+}
+
 /// Size 0 stands for a type whose vectors are not laid out like its arrays.
 located_access locate(const Instruction &access) {
   const DataLayout &layout = access.getDataLayout();
   APInt offset(64, 0);
-  const Value *object =
-      getLoadStorePointerOperand(&access)->stripAndAccumulateConstantOffsets(layout, offset, true);
+  anchor object{
+      getLoadStorePointerOperand(&access)->stripAndAccumulateConstantOffsets(layout, offset, true)};
+  if (const auto *element = dyn_cast<GetElementPtrInst>(object.base);
+      element && element->getNumIndices() == 1) {
+    object = {element->getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true),
+              element->getOperand(1), layout.getTypeAllocSize(element->getSourceElementType())};
+    offset += split_index(object) * object.scale;
+  }
   const std::uint64_t bits = layout.getTypeSizeInBits(getLoadStoreType(&access));
   const bool regular = bits >= 8 && bits <= 64 && isPowerOf2_64(bits);
   return {object, offset.getSExtValue(), regular ? static_cast<std::int64_t>(bits / 8) : 0};

@@ -7,12 +7,14 @@
 // A piece is a run of blocks, in reverse post-order, that control enters only at the first. So a
 // loop that fits in a piece is never cut.
 #include "compiler/kernel/subroutines.hpp"
+#include "compiler/targets/common/rewriting.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
+#include <llvm/Transforms/Utils/UnifyFunctionExitNodes.h>
 
 using namespace llvm;
 
@@ -21,6 +23,7 @@ namespace {
 
 constexpr std::size_t longest_whole_function = 12'000;
 constexpr std::size_t longest_piece = 3000, shortest_piece = 300, longest_block = 1000;
+constexpr unsigned most_cases = 32;
 
 /// Also gives variables and returns, which have to stay in the function, blocks of their own.
 void split_long_blocks(Function &function) {
@@ -40,6 +43,23 @@ void split_long_blocks(Function &function) {
     }
     // From the end, so that each instruction moves once.
     for (Instruction *cut : reverse(cuts)) block->splitBasicBlock(cut);
+  }
+}
+
+/// The cases of a large switch, such as the one over barriers, are each too short to be a piece. So
+/// runs of them get a switch of their own.
+void split_large_switch(SwitchInst &whole) {
+  SwitchInst *part = nullptr;
+  for (const auto &each : whole.cases()) {
+    BasicBlock *const target = each.getCaseSuccessor();
+    if (!target->phis().empty()) continue;
+    if (part && part->getNumCases() + 1 < most_cases) {
+      part->addCase(each.getCaseValue(), target);
+    } else {
+      BasicBlock *const block = BasicBlock::Create(whole.getContext(), "", whole.getFunction());
+      part = SwitchInst::Create(whole.getCondition(), target, most_cases, block);
+    }
+    each.setSuccessor(part->getParent());
   }
 }
 
@@ -94,7 +114,12 @@ bool is_very_long(const Function &function) {
 }
 
 void cut_into_pieces(Function &function) {
+  // A piece ends before any return, and each barrier has left one.
+  FunctionAnalysisManager unused;
+  UnifyFunctionExitNodesPass().run(function, unused);
   split_long_blocks(function);
+  for (SwitchInst *each : instructions_of<SwitchInst>(function))
+    if (each->getNumCases() > 2 * most_cases) split_large_switch(*each);
   const piece_finder finder(function);
   const CodeExtractorAnalysisCache variables(function);
   for (const ArrayRef<BasicBlock *> blocks : finder.pieces())

@@ -135,3 +135,39 @@ define void @scattered_pairs(ptr %p, i64 "spmd-consecutive" %id) {
   store float %x, ptr %y.at
   ret void
 }
+
+; The constant may hide inside an `int` index, if adding it cannot wrap.
+; CHECK-LABEL: @fields_of_int_index(
+; CHECK: load <8 x float>
+; CHECK-NOT: load
+; CHECK: store <8 x float>
+define void @fields_of_int_index(ptr %p, i32 "spmd-consecutive" %id) {
+  %even = mul nsw i32 %id, 2
+  %odd = add nsw i32 %even, 1
+  %x.index = zext nneg i32 %even to i64
+  %y.index = sext i32 %odd to i64
+  %x.at = getelementptr float, ptr %p, i64 %x.index
+  %y.at = getelementptr float, ptr %p, i64 %y.index
+  %x = load float, ptr %x.at
+  %y = load float, ptr %y.at
+  store float %y, ptr %x.at
+  store float %x, ptr %y.at
+  ret void
+}
+
+; CHECK-LABEL: @fields_that_may_wrap(
+; CHECK-COUNT-2: @llvm.masked.gather.v4f32
+define void @fields_that_may_wrap(ptr %p, ptr %indices, i64 "spmd-consecutive" %id) {
+  %own = getelementptr i32, ptr %indices, i64 %id
+  %first = load i32, ptr %own
+  %second = add nsw i32 %first, 1
+  %x.index = zext i32 %first to i64
+  %y.index = zext i32 %second to i64
+  %x.at = getelementptr float, ptr %p, i64 %x.index
+  %y.at = getelementptr float, ptr %p, i64 %y.index
+  %x = load float, ptr %x.at
+  %y = load float, ptr %y.at
+  %sum = fadd float %x, %y
+  store float %sum, ptr %own
+  ret void
+}
