@@ -264,6 +264,7 @@ private:
       function.addFnAttr(Attribute::NoInline);
       function.addFnAttr(Attribute::OptimizeNone); // Even under link-time optimisation.
     } else {
+      skip_idle_atomics(function);
       m_passes.run(function, pipeline);
     }
     if (m_image.lanes > 1) {

@@ -29,6 +29,8 @@ void narrow_scopes(llvm::Function &item);
 
 /// After the group's loops are built: single-thread atomics become plain loads and stores.
 void make_private_atomics_plain(llvm::Function &entry);
+/// After that. Before vectorising, its branches would look like waiting.
+void skip_idle_atomics(llvm::Function &entry);
 
 // The stages of sealed_math.cpp, in order. The first returns whether there was anything to seal.
 bool seal_math(llvm::Function &code);
