@@ -78,6 +78,14 @@ located_access locate(const Instruction &access) {
   return {object, offset.getSExtValue(), regular ? static_cast<std::int64_t>(bits / 8) : 0};
 }
 
+/// One vector access then does just what the lanes would, in step.
+bool is_volatile_run(const Instruction &access, const shape_analysis &shapes) {
+  if (!isa<LoadInst, StoreInst>(access) || !access.isVolatile() || access.isAtomic()) return false;
+  const shape &address = shapes[getLoadStorePointerOperand(&access)];
+  return address.affine && !address.guarded && address.stride > 0 &&
+         address.stride == locate(access).size;
+}
+
 /// Whether two accesses are sure not to touch the same byte in one work-item.
 bool are_apart(const located_access &a, const located_access &b) {
   return a.object == b.object && a.size != 0 && b.size != 0 &&
@@ -175,6 +183,8 @@ std::vector<access_group> plan_accesses(BasicBlock &block, const shape_analysis 
   std::vector<access_group> groups;
   SmallPtrSet<Instruction *, 16> grouped;
   for (Instruction &access : block) {
+    if (is_volatile_run(access, shapes))
+      groups.push_back({access_pattern::contiguous, 1, {{&access, 0}}});
     if (!is_plain_access(access) || shapes[&access].is_uniform() || grouped.contains(&access))
       continue;
     groups.push_back(plan_access(access, shapes[getLoadStorePointerOperand(&access)],

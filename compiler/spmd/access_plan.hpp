@@ -33,8 +33,8 @@ struct access_group {
   bool moves_blocks() const;
 };
 
-/// Groups the plain loads and stores whose address or value is not uniform. Each access is in
-/// exactly one group.
+/// Groups the plain loads and stores whose address or value is not uniform, and the volatile ones
+/// that are contiguous. Each access is in exactly one group.
 std::vector<access_group> plan_accesses(llvm::BasicBlock &block, const shape_analysis &shapes,
                                         const target &processor);
 

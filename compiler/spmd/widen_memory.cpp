@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/MDBuilder.h>
 
 using namespace llvm;
@@ -135,6 +136,18 @@ loaded_values access_by_pattern(lane_builder &b, const access_group &group) {
   }
 }
 
+/// A masked access cannot be volatile. But the optimiser neither moves nor drops one that stands
+/// between two statements which may do anything with its memory.
+loaded_values access_volatile(lane_builder &b, Instruction &access) {
+  Value *const address = b.first_lane(address_of(access));
+  InlineAsm *const anything = InlineAsm::get(
+      FunctionType::get(b.getVoidTy(), address->getType(), false), "", "r,~{memory}", true);
+  b.CreateCall(anything, address)->setDoesNotThrow();
+  const loaded_values values = access_contiguous(b, access, false);
+  b.CreateCall(anything, address)->setDoesNotThrow();
+  return values;
+}
+
 /// Null for a store.
 Value *access_scattered(lane_builder &b, Instruction &access, Value *addresses) {
   const Align alignment = getLoadStoreAlignment(&access);
@@ -217,7 +230,9 @@ loaded_values access_guarded(lane_builder &b, const access_group &group) {
 void widen_access(lane_builder &builder, const access_group &group) {
   Instruction &leader = *group.leader().access;
   loaded_values values;
-  if (group.moves_blocks())
+  if (leader.isVolatile())
+    values = access_volatile(builder, leader);
+  else if (group.moves_blocks())
     values = widen_block_access(builder, group);
   else if (group.pattern == access_pattern::scattered && group.factor > 1)
     values = access_scattered_words(builder, group);

@@ -97,11 +97,25 @@ void convert_after_rounding(CallInst &call) {
   replace(call, b.CreateFreeze(b.CreateFPToSI(whole, call.getType())));
 }
 
+/// x86 has no instruction from `double` to `half`. The way through `float` would round twice, so
+/// the bits that a `float` lacks first become one that shows whether any was set.
+void narrow_through_float(FPTruncInst &narrowing) {
+  if (!narrowing.getSrcTy()->isDoubleTy() || !narrowing.getDestTy()->isHalfTy()) return;
+  constexpr std::uint64_t lost = (std::uint64_t{1} << 29) - 1;
+  IRBuilder<> b(&narrowing);
+  Value *const bits = b.CreateBitCast(narrowing.getOperand(0), b.getInt64Ty());
+  Value *const carry = b.CreateAdd(b.CreateAnd(bits, lost), b.getInt64(lost));
+  Value *const odd = b.CreateBitCast(b.CreateAnd(b.CreateOr(bits, carry), ~lost), b.getDoubleTy());
+  replace(narrowing, b.CreateFPTrunc(b.CreateFPTrunc(odd, b.getFloatTy()), b.getHalfTy()));
+}
+
 } // namespace
 
 void inline_math(Function &item, const processor &cpu) {
   for (CallInst *call : instructions_of<CallInst>(item)) convert_after_rounding(*call);
   call_for_remainders(item);
+  if (!cpu.is_arm())
+    for (FPTruncInst *each : instructions_of<FPTruncInst>(item)) narrow_through_float(*each);
   // On Windows every `ldexp` becomes a call to Sheaf's library.
   const bool has_ldexp = cpu.level == 4 && !cpu.is_arm() && !cpu.host.isOSWindows();
   SmallVector<CallInst *> for_library;

@@ -113,7 +113,7 @@ void many_math_calls(sycl::queue &queue) {
 
 /// The group is not a whole number of batches, and one value crosses every barrier.
 void many_barriers(sycl::queue &queue) {
-  constexpr int width = 40, rounds = 50;
+  constexpr int width = 40, rounds = 200;
   word *got = sycl::malloc_shared<word>(2 * width, queue);
   queue.submit([&](sycl::handler &handler) {
     const sycl::local_accessor<word> tile(width, handler);

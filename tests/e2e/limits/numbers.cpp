@@ -71,6 +71,34 @@ void wide_integers_round_once() {
   }
 }
 
+/// Next to each point halfway between two halves, a `float` cannot tell which way to round.
+void doubles_round_once_to_half() {
+  constexpr unsigned finite_halves = 0x7c00, count = 3 * finite_halves;
+  const auto value_of = [](unsigned bits) {
+    return bits == finite_halves
+               ? 65536.0
+               : double{sycl::bit_cast<sycl::half>(static_cast<std::uint16_t>(bits))};
+  };
+  const auto given = test::shared_array<double>(count);
+  const auto got = test::shared_array<sycl::half>(2 * count);
+  for (unsigned below = 0; below < finite_halves; ++below) {
+    const double halfway = (value_of(below) + value_of(below + 1)) / 2;
+    given[3 * below] = std::nextafter(halfway, 0.0);
+    given[3 * below + 1] = halfway;
+    given[3 * below + 2] = std::nextafter(halfway, 1e9);
+  }
+  queue().parallel_for(count, [from = given.get(), to = got.get()](std::size_t i) {
+    to[i] = sycl::half(from[i]);
+    to[count + i] = sycl::half(-from[i]);
+  });
+  queue().wait();
+  for (unsigned i = 0; i < count; ++i) {
+    const unsigned below = i / 3, want = below + (i % 3 == 1 ? below % 2 : i % 3 / 2);
+    CHECK_EQ(sycl::bit_cast<std::uint16_t>(got[i]), want);
+    CHECK_EQ(sycl::bit_cast<std::uint16_t>(got[count + i]), want | 0x8000);
+  }
+}
+
 } // namespace
 
 int main() {
@@ -78,4 +106,6 @@ int main() {
   test::require(sycl::aspect::fp64);
   atomic_extrema_of_every_sign_and_nan<double>();
   wide_integers_round_once();
+  test::require(sycl::aspect::fp16);
+  doubles_round_once_to_half();
 }

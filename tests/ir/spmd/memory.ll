@@ -171,3 +171,18 @@ define void @fields_that_may_wrap(ptr %p, ptr %indices, i64 "spmd-consecutive" %
   store float %sum, ptr %own
   ret void
 }
+
+; CHECK-LABEL: @volatile_run(
+; CHECK:      call void asm sideeffect "", "r,~{memory}"
+; CHECK-NEXT: load <4 x float>
+; CHECK-NEXT: call void asm sideeffect "", "r,~{memory}"
+; CHECK:      load <4 x float>
+; CHECK:      store <4 x float>
+define void @volatile_run(ptr %p, i64 "spmd-consecutive" %id) {
+  %at = getelementptr float, ptr %p, i64 %id
+  %first = load volatile float, ptr %at
+  %again = load volatile float, ptr %at
+  %sum = fadd float %first, %again
+  store volatile float %sum, ptr %at
+  ret void
+}
