@@ -2,15 +2,12 @@
 
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/kernel.hpp"
+#include "compiler/kernel/loop_analyses.hpp"
 #include "compiler/targets/common/rewriting.hpp"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LazyValueInfo.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
@@ -107,10 +104,8 @@ SmallVector<Value *> choices_of(Value &pointer) {
 class offset_bounds::analysis {
 public:
   analysis(Function &entry, ArrayRef<std::uint64_t> id_limits)
-      : m_layout(entry.getDataLayout()), m_no_library(entry.getParent()->getTargetTriple()),
-        m_library(m_no_library), m_assumptions(entry), m_dominators(entry), m_loops(m_dominators),
-        m_evolution(entry, m_library, m_assumptions, m_dominators, m_loops),
-        m_guards(&m_assumptions, &m_layout) {
+      : m_layout(entry.getDataLayout()), m_analyses(entry),
+        m_guards(&m_analyses.assumptions, &m_layout) {
     const kernel::properties facts = kernel::read_properties(entry);
     for (CallInst *call : targets::instructions_of<CallInst>(entry))
       if (const auto largest = largest_answer(*call, facts, id_limits)) {
@@ -153,13 +148,14 @@ private:
                           : derive_values(*step, place, depth + 1))
                   .value_or(any);
     if (!is_pointer) {
-      const SCEV *formula = m_evolution.getSCEV(&value);
+      const SCEV *formula = m_analyses.evolution.getSCEV(&value);
       for (const ConstantRange &more :
-           {m_evolution.getSignedRange(formula), m_evolution.getUnsignedRange(formula),
+           {m_analyses.evolution.getSignedRange(formula),
+            m_analyses.evolution.getUnsignedRange(formula),
             m_guards.getConstantRange(&value, &place, /*UndefAllowed=*/false)})
         range = range.intersectWith(more);
       if (depth < deepest) range = within_tests(range, value, place, depth + 1);
-      range = up_to_last_multiple(range, m_evolution.getConstantMultiple(formula));
+      range = up_to_last_multiple(range, m_analyses.evolution.getConstantMultiple(formula));
     }
     m_ranges.find({&value, &place})->second = range;
     return range;
@@ -169,13 +165,13 @@ private:
   /// a loop.
   ConstantRange within_tests(ConstantRange range, Value &value, Instruction &place,
                              unsigned depth) {
-    for (const DomTreeNode *above = m_dominators[place.getParent()]; above;
+    for (const DomTreeNode *above = m_analyses.dominators[place.getParent()]; above;
          above = above->getIDom()) {
       auto *branch = dyn_cast<BranchInst>(above->getBlock()->getTerminator());
       if (!branch || !branch->isConditional()) continue;
       for (const bool holds : {true, false}) {
         const BasicBlockEdge edge(above->getBlock(), branch->getSuccessor(holds ? 0 : 1));
-        if (!m_dominators.dominates(edge, place.getParent())) continue;
+        if (!m_analyses.dominators.dominates(edge, place.getParent())) continue;
         for (const auto [relation, other] : comparisons_of(value, *branch->getCondition(), holds))
           range = range.intersectWith(
               ConstantRange::makeAllowedICmpRegion(relation, range_of(*other, *branch, depth)));
@@ -221,11 +217,12 @@ private:
     }
     if (!isa<PHINode, SelectInst>(step)) return std::nullopt;
 
-    const SCEV *formula = m_evolution.getSCEV(&step);
-    if (const auto *start = dyn_cast<SCEVUnknown>(m_evolution.getPointerBase(formula));
+    const SCEV *formula = m_analyses.evolution.getSCEV(&step);
+    if (const auto *start = dyn_cast<SCEVUnknown>(m_analyses.evolution.getPointerBase(formula));
         start && isa<SCEVAddRecExpr>(formula))
       return range_of(*start->getValue(), place, depth)
-          .add(m_evolution.getSignedRange(m_evolution.removePointerBase(formula)));
+          .add(
+              m_analyses.evolution.getSignedRange(m_analyses.evolution.removePointerBase(formula)));
     ConstantRange all = ConstantRange::getEmpty(address_bits);
     for (Value *choice : choices_of(step)) {
       auto *made = dyn_cast<Instruction>(choice);
@@ -236,12 +233,7 @@ private:
   }
 
   const DataLayout &m_layout;
-  TargetLibraryInfoImpl m_no_library;
-  TargetLibraryInfo m_library;
-  AssumptionCache m_assumptions;
-  DominatorTree m_dominators;
-  LoopInfo m_loops;
-  ScalarEvolution m_evolution;
+  kernel::loop_analyses m_analyses;
   LazyValueInfo m_guards;
   SmallVector<CallInst *> m_bounded;
   DenseMap<std::pair<Value *, Instruction *>, ConstantRange> m_ranges;

@@ -74,13 +74,8 @@ void call_for_remainders(Function &item) {
     Type *const type = each->getType();
     if (each->getOpcode() != Instruction::FRem || !(type->isFloatTy() || type->isDoubleTy()))
       continue;
-    CallInst *const call =
-        IRBuilder<>(each).CreateCall(item.getParent()->getOrInsertFunction(
-                                         type->isFloatTy() ? "fmodf" : "fmod", type, type, type),
-                                     {each->getOperand(0), each->getOperand(1)});
-    call->setDoesNotAccessMemory();
-    call->setDoesNotThrow();
-    replace(*each, call);
+    replace(*each, &call_pure(*each, type->isFloatTy() ? "fmodf" : "fmod", type,
+                              {each->getOperand(0), each->getOperand(1)}));
   }
 }
 

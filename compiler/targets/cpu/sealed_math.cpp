@@ -22,19 +22,6 @@ namespace {
 
 constexpr StringLiteral seal = "sealed.";
 
-CallInst &call_pure(CallInst &original, const Twine &name, Type *result,
-                    ArrayRef<Value *> arguments) {
-  const auto types = map_to_vector(arguments, [](Value *each) { return each->getType(); });
-  CallInst &call =
-      *IRBuilder<>(&original).CreateCall(original.getModule()->getOrInsertFunction(
-                                             name.str(), FunctionType::get(result, types, false)),
-                                         arguments);
-  call.setDoesNotAccessMemory();
-  call.setDoesNotThrow();
-  call.addFnAttr(Attribute::WillReturn);
-  return call;
-}
-
 CallInst &rename(CallInst &call, const Twine &name) {
   CallInst &renamed = call_pure(call, name, call.getType(), SmallVector<Value *>(call.args()));
   replace(call, &renamed);
@@ -61,6 +48,19 @@ Value *simpler_power(CallInst &call) {
 }
 
 } // namespace
+
+CallInst &call_pure(Instruction &original, const Twine &name, Type *result,
+                    ArrayRef<Value *> arguments) {
+  const auto types = map_to_vector(arguments, [](Value *each) { return each->getType(); });
+  CallInst &call =
+      *IRBuilder<>(&original).CreateCall(original.getModule()->getOrInsertFunction(
+                                             name.str(), FunctionType::get(result, types, false)),
+                                         arguments);
+  call.setDoesNotAccessMemory();
+  call.setDoesNotThrow();
+  call.addFnAttr(Attribute::WillReturn);
+  return call;
+}
 
 bool seal_math(Function &code) {
   const bool has_any = any_of(instructions(code), can_be_sealed);

@@ -32,6 +32,10 @@ void make_private_atomics_plain(llvm::Function &entry);
 /// After that. Before vectorising, its branches would look like waiting.
 void skip_idle_atomics(llvm::Function &entry);
 
+/// Calls a library function that only computes, just before `original`.
+llvm::CallInst &call_pure(llvm::Instruction &original, const llvm::Twine &name, llvm::Type *result,
+                          llvm::ArrayRef<llvm::Value *> arguments);
+
 // The stages of sealed_math.cpp, in order. The first returns whether there was anything to seal.
 bool seal_math(llvm::Function &code);
 void open_math(llvm::Function &code);

@@ -11,15 +11,12 @@
 //
 // Needs: address spaces inferred, because nothing is known of the bits of a converted pointer.
 #include "compiler/kernel/builtins.hpp"
+#include "compiler/kernel/loop_analyses.hpp"
 #include "compiler/targets/ptx/steps.hpp"
 
 #include <llvm/ADT/MapVector.h>
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/Utils/Local.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -140,14 +137,9 @@ Value *test_alignment(CallInst &call, ScalarEvolution &evolution) {
 void lower_alignment_tests(Function &entry) {
   if (kernel::calls_to(entry, kernel::builtin::is_aligned).empty()) return;
   removeUnreachableBlocks(entry);
-  DominatorTree dominators(entry);
-  LoopInfo loops(dominators);
-  const TargetLibraryInfoImpl no_library{Triple()};
-  TargetLibraryInfo library(no_library);
-  AssumptionCache assumptions(entry);
-  ScalarEvolution evolution(entry, library, assumptions, dominators, loops);
+  kernel::loop_analyses analyses(entry);
   for (CallInst *call : kernel::calls_to(entry, kernel::builtin::is_aligned))
-    replace(*call, test_alignment(*call, evolution));
+    replace(*call, test_alignment(*call, analyses.evolution));
 }
 
 void hoist_alignment_tests(Function &entry) {

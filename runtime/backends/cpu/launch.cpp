@@ -1,6 +1,7 @@
 #include "runtime/backends/cpu/launch.hpp"
 
-#include "runtime/backends/cpu/kernel.hpp"
+#include "runtime/backends/cpu/launch_memory.hpp"
+#include "runtime/backends/cpu/launch_units.hpp"
 #include "runtime/backends/cpu/long_launch.hpp"
 #include "runtime/backends/cpu/pool.hpp"
 #include "support/rounding.hpp"
@@ -12,9 +13,6 @@
 namespace sheaf::backend::cpu {
 namespace {
 
-/// Work-items in a row that no two threads should share, lest they share a cache line.
-constexpr std::uint64_t items_per_granule = 64;
-
 /// Below either of these limits, a variant's guard would cost what the variant gains.
 constexpr std::uint64_t least_specialised_items = 64;
 constexpr std::uint64_t least_specialised_ticks = ticks_in_us(2);
@@ -25,91 +23,6 @@ constexpr std::uint64_t stretch_ticks = ticks_in_us(50);
 constexpr unsigned least_pairs_for_thread = 4;
 /// How often, at least, a thread looks for a long launch's variant.
 constexpr std::uint64_t stretches_for_thread = 64;
-
-/// Frees a block once the tasks before it are done.
-class release_task final : public task {
-public:
-  release_task(const std::byte *, workspace &outgrown) { m_block.swap(outgrown); }
-  bool run(work_queue &, runner &) noexcept override { return true; }
-
-private:
-  workspace m_block;
-};
-
-[[noreturn]] void refuse_for_room(std::size_t bytes) {
-  throw error(failure::out_of_memory,
-              "there is no room for the " + std::to_string(bytes) + " bytes that it works in");
-}
-
-/// Makes one of the queue's blocks large enough for the next task.
-std::byte *reserve(work_queue &queue, workspace &block, std::size_t bytes, std::size_t zeroed) {
-  if (bytes <= block.size()) return block.first();
-  workspace larger;
-  if (!larger.at_least(std::max(bytes, 2 * block.size()), zeroed) &&
-      !larger.at_least(bytes, zeroed))
-    refuse_for_room(bytes);
-  if (block.first()) {
-    const work_label own_label = std::exchange(queue.next_label, {});
-    queue.enqueue<release_task>({}, 1, block);
-    queue.next_label = own_label;
-  }
-  block.swap(larger);
-  return block.first();
-}
-
-/// A thread's block of `group_bytes` holds the kernel's own stack, if the kernel needs one, and
-/// then the local memory and the frames.
-struct launch_memory {
-  std::byte *scratch;
-  /// For the thread that owns the launch, if it cannot get its own block.
-  std::byte *spare_for_groups;
-  std::size_t frames_offset;
-  std::size_t group_bytes;
-};
-
-/// The distance between the blocks of a cooperative launch's groups.
-std::size_t stride_of(const launch_memory &memory) {
-  constexpr std::size_t page_bytes = 4096;
-  return round_up(std::max<std::size_t>(memory.group_bytes, 1), page_bytes);
-}
-
-std::uint64_t groups_of(const abi::launch_geometry &shape) {
-  return shape.group_count[0] * shape.group_count[1] * shape.group_count[2];
-}
-
-/// How many neighbouring groups it takes to fill the lanes, if the image merges groups.
-std::uint32_t groups_in_batch(const abi::cpu_image &image, const abi::launch_geometry &shape) {
-  if ((image.flags & abi::cpu_follows_range_rows) == 0 || shape.local_size[0] == 0) return 1;
-  return std::max<std::uint64_t>(image.lanes / shape.local_size[0], 1);
-}
-
-struct stacks {
-  /// The units from `begin` to `end` are whole stacks, and those from there to `rest` are not.
-  std::uint64_t begin, end, rest;
-};
-
-/// Within the plane of a range in which unit `first` lies, and before `last`.
-stacks first_stacks(const abi::launch_geometry &shape, unsigned rows, std::uint64_t first,
-                    std::uint64_t last) {
-  const std::uint64_t row = shape.global_size[0], plane = row * shape.global_size[1];
-  const std::uint64_t rest = std::min(last, first - first % plane + plane);
-  const std::uint64_t begin = std::min(round_up(first, row), rest);
-  return {begin, rest - (rest - begin) % (rows * row), rest};
-}
-
-launch_memory reserve_for(work_queue &queue, const kernel_launch &launch,
-                          const abi::cpu_image &image) {
-  const auto &code = static_cast<const cpu_kernel &>(*launch.code);
-  // Code from GPUs often runs a little past its local memory. That must not reach the frames.
-  const std::size_t slack_bytes = launch.local_bytes != 0 ? 4096 : 0;
-  const std::size_t frames_offset =
-      code.own_stack_bytes + round_up(launch.local_bytes + slack_bytes, abi::cpu_frame_alignment);
-  const std::size_t group_bytes = frames_offset + abi::cpu_frames_size(image, launch.geometry);
-  // The system would promise more, and end the process when it is touched.
-  if (group_bytes > code.memory_bytes) refuse_for_room(group_bytes);
-  return {reserve(queue, queue.launch_scratch, launch.scratch_bytes, abi::launch_scratch_zeroed),
-          reserve(queue, queue.spare_group_memory, group_bytes, 0), frames_offset, group_bytes};
-}
 
 class launch_task : public task {
 public:
@@ -128,7 +41,7 @@ public:
     const bool is_general = may_change && !switch_to_variant(*variants, thread);
     if (is_general && m_kernel.widths && variants->is_closed()) adopt(*m_kernel.widths, thread);
 
-    const bool is_large = items() >= least_specialised_items;
+    const bool is_large = units().items() >= least_specialised_items;
     const bool warms_variants = is_general && variants->is_cold();
     const bool is_timed = (warms_variants || m_widths) && is_large;
     const std::uint64_t start = is_timed ? ticks_now() : 0;
@@ -141,6 +54,7 @@ public:
 
 protected:
   const abi::cpu_image &image() const noexcept { return *m_image; }
+  launch_units units() const noexcept { return {m_launch.geometry, m_has_groups}; }
 
   void run_with(const abi::cpu_image &image, std::byte *memory, std::uint64_t first,
                 std::uint64_t last) const noexcept {
@@ -155,7 +69,7 @@ protected:
       if (m_has_groups || abi::cpu_stacked_rows(image) == 1) return run_part(image, first, last);
       for (std::uint64_t next = first; next != last;) {
         const auto [begin, end, rest] =
-            first_stacks(m_launch.geometry, abi::cpu_stacked_rows(image), next, last);
+            units().first_stacks(abi::cpu_stacked_rows(image), next, last);
         run_part(m_general, next, begin);
         run_part(image, begin, end);
         run_part(m_general, end, rest);
@@ -206,16 +120,16 @@ private:
   }
 
   /// Lets a rival share this launch, if each thread has units for both. Returns the granule.
-  std::uint64_t admit_rival(std::uint64_t units, float rate, unsigned threads,
+  std::uint64_t admit_rival(std::uint64_t count, float rate, unsigned threads,
                             runner &owner) noexcept {
-    const std::uint64_t usual = granule(*m_image, units, threads);
+    const std::uint64_t usual = units().granule(*m_image, threads);
     const abi::cpu_image *const rival = m_widths ? m_widths->rival() : nullptr;
-    if (!rival || rate * float(units) < least_compared_ticks) return usual;
-    const std::uint64_t common = std::max(usual, granule(*rival, units, threads));
+    if (!rival || rate * float(count) < least_compared_ticks) return usual;
+    const std::uint64_t common = std::max(usual, units().granule(*rival, threads));
     const std::uint64_t longest =
-        std::min(stretch_ticks / rate, float(units) / float(2 * least_pairs_for_thread * threads));
+        std::min(stretch_ticks / rate, float(count) / float(2 * least_pairs_for_thread * threads));
     const std::uint64_t stretch = std::max(longest / common * common, common);
-    if (2 * stretch * threads > units || !m_widths->can_spare(rate * float(stretch)) ||
+    if (2 * stretch * threads > count || !m_widths->can_spare(rate * float(stretch)) ||
         !make_room_for(*rival, owner))
       return usual;
     m_rival = rival;
@@ -223,59 +137,30 @@ private:
     return 2 * stretch;
   }
 
-  std::uint64_t units() const noexcept {
-    const auto &extent =
-        m_has_groups ? m_launch.geometry.group_count : m_launch.geometry.global_size;
-    return extent[0] * extent[1] * extent[2];
-  }
-
-  std::uint64_t items() const noexcept {
-    const auto &size = m_launch.geometry.global_size;
-    return size[0] * size[1] * size[2];
-  }
-
   void run_image(work_queue &queue, runner &thread, bool lacks_variant) noexcept {
-    const std::uint64_t units = this->units();
+    const std::uint64_t count = units().count();
     const float rate = m_kernel.ticks_per_unit.load(std::memory_order_relaxed);
     const auto expected =
-        static_cast<std::uint64_t>(rate == 0 ? 0 : std::clamp(rate * float(units), 1.0F, 0x1p60F));
+        static_cast<std::uint64_t>(rate == 0 ? 0 : std::clamp(rate * float(count), 1.0F, 0x1p60F));
     const unsigned threads = queue.threads().size();
-    const std::uint64_t granule = admit_rival(units, rate, threads, thread);
+    const std::uint64_t granule = admit_rival(count, rate, threads, thread);
     const std::uint64_t room = m_kernel.memory_bytes / 2;
     m_is_short_of_memory = m_memory.group_bytes * threads > room;
     const std::uint64_t most_threads =
         m_is_short_of_memory ? std::max<std::uint64_t>(room / m_memory.group_bytes, 1) : 0;
-    loop work{&run_units, this, units, granule, expected, m_memory.group_bytes, most_threads};
+    loop work{&run_units, this, count, granule, expected, m_memory.group_bytes, most_threads};
     std::optional<long_launch> watched;
     if (lacks_variant && !m_is_short_of_memory &&
-        long_launch::is_possible(expected, items(), threads)) {
+        long_launch::is_possible(expected, units().items(), threads)) {
       SHEAF_ASSERT(!m_rival);
       m_watched =
-          &watched.emplace(*m_kernel.variants, m_closure, m_launch.geometry, units, threads);
-      m_stretch = round_up(divide_rounding_up(units, stretches_for_thread * threads), granule);
+          &watched.emplace(*m_kernel.variants, m_closure, m_launch.geometry, count, threads);
+      m_stretch = round_up(divide_rounding_up(count, stretches_for_thread * threads), granule);
       work.body = &run_watched_units;
     }
     const std::uint64_t measured = queue.threads().run(work, thread);
     if (measured != 0)
-      m_kernel.ticks_per_unit.store(float(measured) / float(units), std::memory_order_relaxed);
-  }
-
-  /// Chunks are whole rows if there are plenty, so that no batch of lanes is cut in two.
-  std::uint64_t granule(const abi::cpu_image &image, std::uint64_t units, unsigned threads) const {
-    const std::uint64_t plenty = std::uint64_t{16} * threads;
-    if (m_has_groups) {
-      const std::uint32_t groups = groups_in_batch(image, m_launch.geometry);
-      return units >= plenty * groups ? groups : 1;
-    }
-    const std::uint64_t row = m_launch.geometry.global_size[0];
-    // Anything less than a stack would fall to the general code.
-    if (const unsigned rows = abi::cpu_stacked_rows(image);
-        rows > 1 && rows * row * threads <= units)
-      return rows * row;
-    if (row * plenty <= units && row < units && row > abi::cpu_longest_narrow_row) return row;
-    return units >= items_per_granule * plenty
-               ? std::max<std::uint64_t>(items_per_granule, image.lanes)
-               : image.lanes;
+      m_kernel.ticks_per_unit.store(float(measured) / float(count), std::memory_order_relaxed);
   }
 
   static void run_units(const void *context, runner &thread, std::uint64_t first,
@@ -354,7 +239,7 @@ public:
                    const abi::cpu_image &image, const launch_memory &memory,
                    std::shared_ptr<workspace> blocks)
       : launch_task(closure, launch, image, memory), m_blocks(std::move(blocks)),
-        m_stride(stride_of(memory)), m_groups(groups_of(launch.geometry)) {}
+        m_stride(stride_of(memory)), m_groups(units().groups()) {}
 
   bool run(work_queue &queue, runner &) noexcept override {
     queue.threads().cooperators().run(m_groups - 1, [this](unsigned group) {
@@ -381,10 +266,9 @@ void enqueue_launch(work_queue &queue, const kernel_launch &given) {
   const launch_memory memory = reserve_for(queue, launch, image);
   const std::span closure(static_cast<const std::byte *>(launch.closure),
                           code.descriptor->closure_size);
-  const auto &size = launch.geometry.global_size;
-  expect_launch(closure, size[0] * size[1] * size[2]);
-  if (const std::uint64_t groups = groups_of(launch.geometry);
-      launch.is_cooperative && groups > 1) {
+  const launch_units units{launch.geometry, code.descriptor->kind == abi::kernel_kind::nd_range};
+  expect_launch(closure, units.items());
+  if (const std::uint64_t groups = units.groups(); launch.is_cooperative && groups > 1) {
     const std::size_t bytes = groups * stride_of(memory);
     if (bytes > code.memory_bytes) refuse_for_room(bytes);
     auto blocks = queue.threads().cooperators().prepare(groups - 1, bytes);

@@ -112,8 +112,8 @@ void many_math_calls(sycl::queue &queue) {
 }
 
 /// The group is not a whole number of batches, and one value crosses every barrier.
-void many_barriers(sycl::queue &queue) {
-  constexpr int width = 40, rounds = 200;
+template <int rounds> void many_barriers(sycl::queue &queue) {
+  constexpr int width = 40;
   word *got = sycl::malloc_shared<word>(2 * width, queue);
   queue.submit([&](sycl::handler &handler) {
     const sycl::local_accessor<word> tile(width, handler);
@@ -142,5 +142,7 @@ int main() {
   calls_that_multiply(queue);
   arguments_of_every_kind(queue);
   many_math_calls(queue);
-  many_barriers(queue);
+  many_barriers<50>(queue);
+  // This one is cut into pieces. Other devices' compilers would take a minute.
+  if (queue.get_backend() == sycl::backend::ext_oneapi_native_cpu) many_barriers<300>(queue);
 }
