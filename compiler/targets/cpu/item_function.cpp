@@ -3,6 +3,7 @@
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/spmd/parameters.hpp"
 #include "compiler/targets/common/rewriting.hpp"
+#include "compiler/targets/cpu/spelled_ids.hpp"
 
 #include <sheaf/abi/cpu.hpp>
 
@@ -52,10 +53,16 @@ public:
     m_item.facts = kernel::read_properties(kernel);
     const bool has_groups = m_item.facts.kind == abi::kernel_kind::nd_range;
     m_item.has_sub_groups = uses_sub_groups(kernel);
-    m_item.linear_batches = m_item.has_sub_groups || (rows.items && has_groups && !rows.is_single);
+    copy(m_item.facts.required_group_size, m_group_size.begin());
+    if (rows.items) m_group_size[0] = rows.items;
+    const bool is_apart = !shares_within_groups(kernel);
+    // Knowing the width may be all that it takes to merge the groups.
+    const bool has_narrow_groups = rows.items && has_groups &&
+                                   !(is_apart && only_spells_columns(kernel, m_group_size) &&
+                                     !only_spells_columns(kernel, {}));
+    m_item.linear_batches = m_item.has_sub_groups || (has_narrow_groups && !rows.is_single);
     m_item.flat_range = rows.items && !has_groups;
-    m_spans_groups =
-        rows.items && has_groups && !m_item.linear_batches && !shares_within_groups(kernel);
+    m_spans_groups = has_narrow_groups && !m_item.linear_batches && is_apart;
     m_item.needs_int_ids = rows.items || (may_assume_int_ids && narrows_ids(kernel));
     declare(kernel);
     m_item.function->splice(m_item.function->end(), &kernel);
@@ -132,26 +139,11 @@ private:
     }
   }
 
-  /// `group * local size + local id`, as code ported from CUDA has it. As one value the sum has a
-  /// tighter range than its parts show.
   Value *spelled_out_id(Instruction &sum) {
-    const auto axis_of = [](const Value *value, builtin query) -> std::optional<std::uint64_t> {
-      if (kernel::builtin_called_by(*value) != query) return std::nullopt;
-      return kernel::constant_argument(*cast<CallInst>(value), 0);
-    };
-    if (sum.getOpcode() != Instruction::Add) return nullptr;
-    for (const unsigned side : {0, 1}) {
-      const std::optional<std::uint64_t> axis = axis_of(sum.getOperand(side), builtin::local_id);
-      const auto *product = dyn_cast<BinaryOperator>(sum.getOperand(1 - side));
-      if (!axis || !product || product->getOpcode() != Instruction::Mul) continue;
-      for (const unsigned factor : {0, 1})
-        if (axis_of(product->getOperand(factor), builtin::group_id) == axis &&
-            axis_of(product->getOperand(1 - factor), builtin::local_size) == axis) {
-          b.SetInsertPoint(&sum);
-          return id_along(unshifted_id, *axis);
-        }
-    }
-    return nullptr;
+    const std::optional<unsigned> axis = spelled_axis(sum, m_group_size);
+    if (!axis) return nullptr;
+    b.SetInsertPoint(&sum);
+    return b.CreateTrunc(id_along(unshifted_id, *axis), sum.getType());
   }
 
   /// Null for the builtins that stay.
@@ -189,9 +181,7 @@ private:
   }
 
   Value *local_size_along(unsigned axis) {
-    const unsigned required =
-        axis == 0 && m_rows.items ? m_rows.items : m_item.facts.required_group_size[axis];
-    return required ? b.getInt64(required) : along(local_size, axis, 1);
+    return m_group_size[axis] ? b.getInt64(m_group_size[axis]) : along(local_size, axis, 1);
   }
 
   Value *narrow(Value *value) { return b.CreateTrunc(value, b.getInt32Ty()); }
@@ -245,6 +235,7 @@ private:
   IRBuilder<> b;
   item_function m_item;
   narrow_rows m_rows;
+  known_group_size m_group_size{};
   /// The ids of groups follow from the global id, so that narrow groups can be merged.
   bool m_spans_groups = false;
   DenseMap<std::uint64_t, std::uint64_t> m_site_offsets;

@@ -44,7 +44,9 @@ def ids_of(shape: Shape, knows_group: bool) -> list[Value]:
         local = shape.local[dimension]
         group = query(f"get_group({dimension})", Spread.GROUP, size // local)
         own = query(f"get_local_id({dimension})", Spread.ITEM, local)
-        spelled_out = f"({group} * item.get_local_range({dimension}) + {own})"
+        width = f"item.get_local_range({dimension})"
+        spelled_out = (f"({group} * {width} + {own})", f"({group} * {local} + {own})",
+                       f"u64(int({group}) * int({width}) + int({own}))")[size % 3]
         whole = query(f"get_global_id({dimension})", Spread.ITEM, size)
         ids += [group, own] if knows_group else [query(f"get_global_range({dimension})",
                                                        Spread.GROUP, size + 1)]
