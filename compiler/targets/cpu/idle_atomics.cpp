@@ -19,11 +19,18 @@ using namespace llvm;
 namespace sheaf::targets::cpu {
 namespace {
 
-/// With any other order, even a write of the same value would tell other threads something.
+/// Flags and locks are set to a constant, and have often been set already. An exchange of other
+/// values, as in filling a hash table, mostly writes, and reading first would fetch the line twice.
+bool is_often_idle(const AtomicCmpXchgInst &exchange) {
+  return !exchange.isVolatile() && isa<Constant>(exchange.getNewValOperand());
+}
+
 bool is_often_idle(const AtomicRMWInst &update) {
   using enum AtomicRMWInst::BinOp;
-  return !update.isVolatile() && update.getOrdering() == AtomicOrdering::Monotonic &&
-         is_contained({Min, Max, UMin, UMax, FMin, FMax, And, Or, Xchg}, update.getOperation());
+  // With any other order, even a write of the same value would tell other threads something.
+  if (update.isVolatile() || update.getOrdering() != AtomicOrdering::Monotonic) return false;
+  if (update.getOperation() == Xchg) return isa<Constant>(update.getValOperand());
+  return is_contained({Min, Max, UMin, UMax, FMin, FMax, And, Or}, update.getOperation());
 }
 
 Value *read_atomically(IRBuilder<> &b, Type *type, Value *address, Align alignment,
@@ -72,7 +79,7 @@ void skip_idle_atomics(Function &entry) {
   for (AtomicRMWInst *each : instructions_of<AtomicRMWInst>(entry))
     if (is_often_idle(*each)) guard(*each);
   for (AtomicCmpXchgInst *each : instructions_of<AtomicCmpXchgInst>(entry))
-    if (!each->isVolatile()) guard(*each);
+    if (is_often_idle(*each)) guard(*each);
 }
 
 } // namespace sheaf::targets::cpu

@@ -6,11 +6,13 @@
 ; CHECK:     load atomic i32, {{.*}} acquire
 ; CHECK:     br i1
 ; CHECK:     cmpxchg
-; Other updates always write, as do those that release.
+; Other updates always write, as do those that release, and exchanges of other values.
 ; CHECK-NOT: load atomic
 ; CHECK:     atomicrmw add
 ; CHECK-NOT: load atomic
 ; CHECK:     atomicrmw max {{.*}} release
+; CHECK-NOT: load atomic
+; CHECK:     cmpxchg
 
 define void @sheaf.kernel(ptr %closure) "sheaf-kind"="single_task" "sheaf-closure"="16,8" {
   %cell = load ptr, ptr %closure
@@ -21,5 +23,6 @@ define void @sheaf.kernel(ptr %closure) "sheaf-kind"="single_task" "sheaf-closur
   %seen = extractvalue { i32, i1 } %outcome, 0
   %before_sum = atomicrmw add ptr %cell, i32 %seen monotonic
   %last = atomicrmw max ptr %cell, i32 %before_sum release
+  %stored = cmpxchg ptr %cell, i32 0, i32 %last monotonic monotonic
   ret void
 }
