@@ -11,6 +11,7 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -34,6 +35,8 @@ constexpr std::size_t chunks_on_trust = 8, generous_runs = 2;
 /// How many chunks one call of `mincore` covers.
 constexpr std::size_t chunks_per_query = 64;
 constexpr std::chrono::microseconds shortest_pause = 250us, longest_pause = 32ms;
+/// Waking the thread would cost an allocation more than it gains.
+constexpr std::chrono::microseconds longest_unbroken_pause = 1ms;
 /// Linux 6.1 has MADV_COLLAPSE, though the C library may not name it. On older kernels, khugepaged
 /// joins the pages eventually.
 constexpr int madv_collapse = 25;
@@ -120,8 +123,7 @@ public:
       return added.make_huge(0, chunks);
     }
     madvise(first, bytes, MADV_NOHUGEPAGE);
-    m_pause = shortest_pause;
-    m_news.notify_one();
+    if (std::exchange(m_pause, shortest_pause) > longest_unbroken_pause) m_news.notify_one();
     m_has_small_chunks = true;
     m_is_watched = m_is_watched || start_thread("sheaf-pages", [this] { watch(); });
   }
@@ -154,9 +156,10 @@ private:
                                [](const auto &each) { return each.second.small_chunks != 0; });
   }
 
+  /// The thread stays until its pause has grown, so a loop over temporary arrays starts only one.
   void watch() {
     unique_lock lock(m_mutex);
-    for (long faults_seen = 0; has_small_chunks();) {
+    for (long faults_seen = 0; has_small_chunks() || m_pause < longest_pause;) {
       m_news.wait_for(lock, m_pause);
       m_pause = std::min(m_pause + m_pause / 16, longest_pause);
       if (const long faults = page_faults(); faults - faults_seen >= long{least_dense_pages} / 2) {
@@ -194,7 +197,7 @@ private:
   std::size_t m_untested_bytes = 0;
   std::chrono::microseconds m_pause = shortest_pause;
   bool m_is_watched = false;
-  /// May stay set for one pause after the last small chunk has gone.
+  /// May stay set for a while after the last small chunk has gone.
   std::atomic<bool> m_has_small_chunks = false;
 };
 
