@@ -45,7 +45,8 @@ public:
     const bool warms_variants = is_general && variants->is_cold();
     const bool is_timed = (warms_variants || m_widths) && is_large;
     const std::uint64_t start = is_timed ? ticks_now() : 0;
-    run_image(queue, thread, is_general && is_large && !variants->is_closed());
+    const bool may_get_variant = is_general && is_large && !variants->is_closed();
+    run_image(queue, thread, may_get_variant ? &*variants : nullptr);
     const std::uint64_t taken = is_timed ? ticks_now() - start : 0;
     if (warms_variants && taken >= least_specialised_ticks) variants->warm(taken);
     if (m_widths && taken >= least_compared_ticks) m_widths->warm(*m_kernel.descriptor, taken);
@@ -137,7 +138,8 @@ private:
     return 2 * stretch;
   }
 
-  void run_image(work_queue &queue, runner &thread, bool lacks_variant) noexcept {
+  /// `variants` is null unless this launch could still get one.
+  void run_image(work_queue &queue, runner &thread, jit::specialiser *variants) noexcept {
     const std::uint64_t count = units().count();
     const float rate = m_kernel.ticks_per_unit.load(std::memory_order_relaxed);
     const auto expected =
@@ -150,11 +152,10 @@ private:
         m_is_short_of_memory ? std::max<std::uint64_t>(room / m_memory.group_bytes, 1) : 0;
     loop work{&run_units, this, count, granule, expected, m_memory.group_bytes, most_threads};
     std::optional<long_launch> watched;
-    if (lacks_variant && !m_is_short_of_memory &&
+    if (variants && !m_is_short_of_memory &&
         long_launch::is_possible(expected, units().items(), threads)) {
       SHEAF_ASSERT(!m_rival);
-      m_watched =
-          &watched.emplace(*m_kernel.variants, m_closure, m_launch.geometry, count, threads);
+      m_watched = &watched.emplace(*variants, m_closure, m_launch.geometry, count, threads);
       m_stretch = round_up(divide_rounding_up(count, stretches_for_thread * threads), granule);
       work.body = &run_watched_units;
     }
