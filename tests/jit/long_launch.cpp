@@ -8,9 +8,8 @@
 // CHECK: 'rows': lowered {{.*}}known={{.}}:20000
 // CHECK: 'rows': variant 1 runs
 // CHECK: 'groups': variant 1 runs
+#include "Inputs/log.hpp"
 #include "check.hpp"
-
-#include <fstream>
 
 class rows;
 class groups;
@@ -18,13 +17,6 @@ class groups;
 namespace {
 
 constexpr std::size_t width = 203, most_rows = 1 << 16;
-
-bool has_variant(const std::string &kernel) {
-  std::ifstream log("log");
-  for (std::string line; std::getline(log, line);)
-    if (line.find('\'' + kernel + "': variant 1 runs") != std::string::npos) return true;
-  return false;
-}
 
 unsigned mix(unsigned value, int rounds) {
   for (int round = 0; round < rounds; ++round) value = value * 2654435761U + (value >> 9);
@@ -37,7 +29,7 @@ template <class Launch>
 void launch_once(const std::string &kernel, unsigned *memory, const Launch &launch) {
   std::fill_n(memory, 2 + width * most_rows, 0U);
   const sycl::event done = launch();
-  while (!has_variant(kernel))
+  while (logged(kernel, "': variant 1 runs") == 0)
     CHECK(done.get_info<sycl::info::event::command_execution_status>() !=
           sycl::info::event_command_status::complete);
   __atomic_store_n(memory, 1U, __ATOMIC_RELAXED);

@@ -7,9 +7,8 @@
 // CHECK: 'products': {{.*}}beat{{s?}} width {{[0-9]+}} x 4
 // CHECK: 'guarded': {{.*}}beat{{s?}} width {{[0-9]+}} x 4
 // CHECK: 'neighbours': width {{[0-9]+}} x 4 {{beats|does not beat}}
+#include "Inputs/log.hpp"
 #include "check.hpp"
-
-#include <fstream>
 
 class products;
 class guarded;
@@ -19,13 +18,6 @@ namespace {
 
 constexpr std::size_t planes = 3, height = 201, width = 75, count = planes * height * width;
 constexpr std::size_t depth = 70;
-
-bool has_met_stack(const std::string &kernel) {
-  std::ifstream log("log");
-  for (std::string line; std::getline(log, line);)
-    if (line.find('\'' + kernel + '\'') != line.npos && line.find(" x 4") != line.npos) return true;
-  return false;
-}
 
 unsigned product(const unsigned *in, std::size_t row, std::size_t x, std::size_t terms) {
   unsigned sum = 0;
@@ -44,7 +36,7 @@ void launch_until_match(const std::string &kernel, unsigned *out, const Launch &
   std::vector<unsigned> expected(count);
   for (std::size_t at = 0; at < count; ++at) expected[at] = 1 + formula(at / width, at % width);
   for (bool is_last = false; !is_last;) {
-    is_last = has_met_stack(kernel);
+    is_last = logged(kernel, " x 4") != 0;
     std::fill_n(out, count, 1U);
     launch().wait();
     CHECK(std::equal(expected.begin(), expected.end(), out));

@@ -10,9 +10,8 @@
 // CHECK: 'groups': width {{[0-9]+}} {{beats|does not beat}}
 // CHECK: 'roots': gets no variants
 // CHECK: 'roots': width {{[0-9]+}} {{beats|does not beat}}
+#include "Inputs/log.hpp"
 #include "check.hpp"
-
-#include <fstream>
 
 class rows;
 class groups;
@@ -22,14 +21,6 @@ namespace {
 
 // Neither is a multiple of any width.
 constexpr std::size_t width = 203, height = 1001, count = width * height;
-
-int matches_of(const std::string &kernel) {
-  std::ifstream log("log");
-  int found = 0;
-  for (std::string line; std::getline(log, line);)
-    found += line.find('\'' + kernel + "': width") != std::string::npos;
-  return found;
-}
 
 unsigned mix(unsigned value) {
   for (unsigned round = value % 8; round < 16; ++round) value = value * 2654435761U + (value >> 9);
@@ -41,7 +32,7 @@ template <class Launch>
 void launch_through_a_round(const std::string &kernel, int rivals, unsigned *out,
                             const Launch &launch) {
   std::vector<unsigned> first;
-  while (matches_of(kernel) < rivals) {
+  while (logged(kernel, "': width") < rivals) {
     std::fill_n(out, count, 1U);
     launch().wait();
     if (first.empty()) first.assign(out, out + count);

@@ -1,6 +1,7 @@
 // Builds the function that the runtime calls: loops over groups, batches and, where there are
 // barriers, turns, with the item function inlined into them.
 #include "compiler/targets/common/flow_builder.hpp"
+#include "compiler/targets/cpu/inlining.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 
 #include <sheaf/abi/cpu.hpp>
@@ -8,7 +9,6 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/SaveAndRestore.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 #include <cstddef>
 #include <llvm/IR/AttributeMask.h>
@@ -422,11 +422,7 @@ private:
     m_item.function->removeParamAttr(closure, Attribute::NoAlias);
     m_entry->setSubprogram(m_item.function->getSubprogram());
     m_item.function->setSubprogram(nullptr);
-    for (CallInst *call : m_calls) {
-      InlineFunctionInfo details;
-      const InlineResult result = InlineFunction(*call, details, false, nullptr, false);
-      if (!result.isSuccess()) reportFatalInternalError(result.getFailureReason());
-    }
+    for (CallInst *call : m_calls) inline_call(*call);
     m_item.function->eraseFromParent();
   }
 

@@ -4,6 +4,7 @@
 #include "compiler/targets/common/embedded_file.hpp"
 #include "compiler/targets/common/math.hpp"
 #include "compiler/targets/common/rewriting.hpp"
+#include "compiler/targets/cpu/inlining.hpp"
 #include "compiler/targets/cpu/steps.hpp"
 #include "compiler/targets/cpu/vector_math.hpp"
 
@@ -12,7 +13,6 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 SHEAF_EMBED_FILE(sheaf_cpu_library, SHEAF_CPU_LIBRARY);
 
@@ -70,10 +70,7 @@ void inline_own_math(ArrayRef<CallInst *> calls, const processor &cpu) {
     replace(*call, own.back());
   }
   define_what_is_called(*own.front()->getModule(), cpu);
-  for (CallInst *call : own) {
-    InlineFunctionInfo ignored;
-    InlineFunction(*call, ignored, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false);
-  }
+  for (CallInst *call : own) inline_call(*call);
 }
 
 void call_own_math(Function &entry, const processor &cpu) {

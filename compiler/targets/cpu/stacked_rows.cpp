@@ -10,6 +10,7 @@
 #include "compiler/kernel/builtins.hpp"
 #include "compiler/kernel/subroutines.hpp"
 #include "compiler/targets/common/rewriting.hpp"
+#include "compiler/targets/cpu/inlining.hpp"
 #include "support/assert.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -18,7 +19,6 @@
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 
 using namespace llvm;
@@ -113,12 +113,6 @@ std::optional<bool> rewarding_outcome(const region &part, const DominatorTree &d
   return loads[0] >= loads[1];
 }
 
-void inline_call(CallBase &call) {
-  InlineFunctionInfo details;
-  const InlineResult result = InlineFunction(call, details, false, nullptr, false);
-  if (!result.isSuccess()) reportFatalInternalError(result.getFailureReason());
-}
-
 class stacker {
 public:
   explicit stacker(Function &item) : m_item(item) {}
@@ -198,6 +192,7 @@ private:
     SmallVector<Instruction *> originals;
     for (Instruction &each : instructions(m_item))
       if (own.contains(&each)) originals.push_back(&each);
+    SmallVector<DenseMap<Value *, Value *>> other_rows;
     // Each copy goes right after its original, so the last row comes first.
     for (unsigned row = rows - 1; row != 0; --row) {
       DenseMap<Value *, Value *> copies = ids_of_row(row);
@@ -211,14 +206,14 @@ private:
         if (!each->isTerminator())
           for (Use &operand : cast<Instruction>(copies[each])->operands())
             operand = copies.lookup_or(operand, operand.get());
-      m_copies.push_back(std::move(copies));
+      other_rows.push_back(std::move(copies));
     }
     for (Instruction *each : originals) {
       if (!each->isTerminator()) continue;
       SHEAF_ASSERT(m_shortcuts.contains(each));
       auto &shortcut = cast<BranchInst>(*each);
       Value *const of_first_row = shortcut.getCondition();
-      for (const auto &copies : m_copies)
+      for (const auto &copies : other_rows)
         shortcut.setCondition(
             IRBuilder<>(each).CreateLogicalAnd(shortcut.getCondition(), copies.at(of_first_row)));
     }
@@ -239,8 +234,6 @@ private:
   SmallVector<Function *> m_regions;
   /// Branches that take their first way only if all rows would.
   SmallPtrSet<const Instruction *, 4> m_shortcuts;
-  /// For each row but the first.
-  SmallVector<DenseMap<Value *, Value *>> m_copies;
 };
 
 } // namespace

@@ -155,7 +155,7 @@ private:
     if (variants && !m_is_short_of_memory &&
         long_launch::is_possible(expected, units().items(), threads)) {
       SHEAF_ASSERT(!m_rival);
-      m_watched = &watched.emplace(*variants, m_closure, m_launch.geometry, count, threads);
+      m_watched = &watched.emplace(*variants, m_closure, units(), threads);
       m_stretch = round_up(divide_rounding_up(count, stretches_for_thread * threads), granule);
       work.body = &run_watched_units;
     }

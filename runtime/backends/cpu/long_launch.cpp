@@ -18,13 +18,10 @@ float least_work(std::uint64_t items, unsigned threads) {
 
 } // namespace
 
-long_launch::long_launch(jit::specialiser &variants, const void *closure,
-                         const abi::launch_geometry &shape, std::uint64_t units,
+long_launch::long_launch(jit::specialiser &variants, const void *closure, launch_units units,
                          unsigned threads) noexcept
-    : m_variants(variants), m_closure(closure), m_shape(shape),
-      m_slow_ticks_per_unit(
-          least_work(shape.global_size[0] * shape.global_size[1] * shape.global_size[2], threads) /
-          float(units)) {}
+    : m_variants(variants), m_closure(closure), m_shape(units.shape),
+      m_slow_ticks_per_unit(least_work(units.items(), threads) / float(units.count())) {}
 
 bool long_launch::is_possible(std::uint64_t expected_ticks, std::uint64_t items,
                               unsigned threads) noexcept {

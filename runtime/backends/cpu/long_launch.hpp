@@ -3,6 +3,7 @@
 // The threads time their chunks. A slow chunk is one at whose pace the whole launch would be hot.
 #pragma once
 
+#include "runtime/backends/cpu/launch_units.hpp"
 #include "runtime/backends/cpu/width_choice.hpp"
 #include "runtime/jit/specialiser.hpp"
 
@@ -11,8 +12,8 @@ namespace sheaf::backend::cpu {
 /// Lives while its launch runs. Thread-safe.
 class long_launch {
 public:
-  long_launch(jit::specialiser &variants, const void *closure, const abi::launch_geometry &shape,
-              std::uint64_t units, unsigned threads) noexcept;
+  long_launch(jit::specialiser &variants, const void *closure, launch_units units,
+              unsigned threads) noexcept;
 
   /// Whether a launch could be long, at the pace of the last one. Zero ticks stand for no estimate.
   static bool is_possible(std::uint64_t expected_ticks, std::uint64_t items,
