@@ -46,6 +46,7 @@ queue::queue(device &where, options chosen)
 }
 
 queue::~queue() {
+  thread_sanitizer::take_over();
   for (timeline *const own : timelines()) {
     if (!m_is_adopted) {
       where.return_timeline(*own, m_priority);

@@ -34,6 +34,8 @@ private:
 void drop_backlog(command &subject) {
   const std::unique_ptr<backlog> pending = std::move(subject.pending);
   if (pending->owner) pending->owner->forget(pending->serial);
+  // Whichever thread lets go of the queue last frees it.
+  thread_sanitizer::hand_over();
 }
 
 /// The first thread to arrive cleans up: a waiting thread, or one of the runtime's threads.

@@ -73,7 +73,11 @@ queue_impl::queue_impl(const context &within, const device &where, const async_h
     : within(within), where(impl_access::get(within)->worker_for(where)), properties(properties),
       work(make_work_queue(*this, on_error, adopted, std::move(native))) {}
 
-queue_impl::~queue_impl() { work->errors->close(); }
+queue_impl::~queue_impl() {
+  work->errors->close();
+  // A held command may be the one that frees `work`, on another thread.
+  sheaf::thread_sanitizer::hand_over();
+}
 
 } // namespace detail
 
