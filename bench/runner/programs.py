@@ -9,7 +9,7 @@ KERNELS = sorted(source.parent for source in BENCH.glob("kernels/*/sycl.cpp"))
 TENSOR_CORES = sorted(source.parent for source in BENCH.glob("tensor_cores/*/sycl.cpp"))
 LAUNCHES = [BENCH / "overheads" / name
             for name in ("launch_and_wait", "launch", "chain_by_events", "chain_by_accessors",
-                         "graph_replay")]
+                         "graph_replay", "read_back", "clear_and_launch")]
 ONE_KERNEL = BENCH / "overheads" / "one_kernel"
 ALL = [*LIMITS, *KERNELS, *TENSOR_CORES, *LAUNCHES, ONE_KERNEL]
 

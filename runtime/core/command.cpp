@@ -1,15 +1,19 @@
 #include "runtime/core/command.hpp"
 
+#include "runtime/core/device.hpp"
 #include "runtime/core/hooks.hpp"
 #include "runtime/core/host_threads.hpp"
 
 #include <algorithm>
+#include <thread>
 
 namespace sheaf::core {
 namespace {
 
 /// About what it costs to sleep and be woken.
 constexpr std::uint64_t spin_limit = ticks_in_us(30);
+/// A hundred times that, at its worst.
+constexpr std::uint64_t spin_limit_beside_driver = ticks_in_us(5000);
 
 bool is_let_go(std::uint32_t state) { return (state & (command::issued | command::done)) != 0; }
 
@@ -54,6 +58,9 @@ bool command::wait_until(const Condition &holds, const timespec *limit) noexcept
 
 void command::wait_while_held() noexcept {
   hooks::tell<&hook::before_wait>(*this);
+  if (is_held() && where && where->properties.waits_by_spinning && !is_up_to_user)
+    for (spin_budget budget(spin_limit_beside_driver); is_held() && budget.spin();)
+      std::this_thread::yield();
   wait_until(is_let_go);
 }
 

@@ -14,8 +14,8 @@ using backend::extent;
 using backend::strided_copy;
 using backend::strided_memory;
 
-/// A staged copy up to this size takes less time than handing it to another thread.
-constexpr std::size_t most_brief_bytes = 256 << 10;
+/// Up to this size, handing a staged copy to another thread would add a tenth or more to its time.
+constexpr std::size_t most_brief_bytes = 3 << 20;
 constexpr std::size_t fill_tile_bytes = 1 << 20;
 
 /// Merges slices, then rows, that are adjacent on every side.

@@ -218,10 +218,11 @@ command_ref queue::issue_stream_part(operation &work, const dependency_list &dep
   dependency_list all = implied_dependencies(true, barrier::none);
   all.insert(all.end(), dependencies.begin(), dependencies.end());
   if (!can_issue_after(all)) return {};
-  const auto is_running = [](const dependency &earlier) { return !earlier.on->poll(); };
-  const auto is_busy = [](timeline *own) { return !own->is_known_idle() && !own->poll(); };
-  if (!(m_in_order ? std::ranges::any_of(timelines(), is_busy)
-                   : std::ranges::any_of(all, is_running)))
+  const auto is_running = [](const dependency &earlier) {
+    return !earlier.on->is_known_complete();
+  };
+  if (m_in_order ? std::ranges::all_of(timelines(), &timeline::is_known_idle)
+                 : std::ranges::none_of(all, is_running))
     return {};
   const std::unique_ptr<operation> part = work.take_stream_part(where);
   if (!part) return {};
@@ -263,6 +264,7 @@ void queue::start(const command_ref &admitted) {
       if (admitted->has(command::has_user_objects)) clean_up_when_complete(admitted);
       return;
     }
+    if (where.properties.waits_by_spinning) linger_for_dependencies(*admitted);
     advance(admitted);
   }
   // The user's next native call must come after the command, which the stream alone cannot ensure.

@@ -13,6 +13,8 @@ namespace {
 
 using command_list = std::vector<command_ref>;
 
+constexpr std::uint64_t lingering_time = ticks_in_us(100);
+
 thread_local const command *t_own_command = nullptr;
 
 class acting_for {
@@ -166,6 +168,18 @@ void advance(command_ref held) {
   command_list freed;
   step(held, freed);
   advance_all(std::move(freed));
+}
+
+void linger_for_dependencies(command &held) {
+  const backlog &pending = *held.pending;
+  const auto is_held = [](const dependency &earlier) { return earlier.on->is_held(); };
+  if (pending.work->runs_on != operation::place::any_thread ||
+      std::ranges::any_of(pending.dependencies, is_held))
+    return;
+  spin_budget patience(lingering_time);
+  for (const dependency &earlier : pending.dependencies)
+    while (!earlier.on->poll())
+      if (!patience.spin()) return;
 }
 
 void clean_up_when_complete(const command_ref &issued) {

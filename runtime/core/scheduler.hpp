@@ -13,6 +13,10 @@ namespace sheaf::core {
 /// for other work, and runs none of the user's code.
 void advance(command_ref held);
 
+/// Before the first `advance` of a brief staged copy: gives the device a moment to finish what the
+/// copy waits for, so that the caller can make the copy and no other thread need wake.
+void linger_for_dependencies(command &held);
+
 /// For a command that was issued at once, with user objects.
 void clean_up_when_complete(const command_ref &issued);
 

@@ -18,8 +18,9 @@ int main(int count, char **arguments) {
   auto *const calls = reinterpret_cast<std::size_t (*)(const char *)>(
       dlsym(dlopen(std::getenv("SHEAF_CUDA_DRIVER"), RTLD_LAZY), "test_driver_count_calls"));
 
-  const std::size_t prepared = mode == "unprepared" ? 0 : 2;
-  CHECK_EQ(calls("cuDevicePrimaryCtxRetain"), prepared / 2);
+  // The program's two kernels, and the back end's mover.
+  const std::size_t prepared = mode == "unprepared" ? 0 : 3;
+  CHECK_EQ(calls("cuDevicePrimaryCtxRetain"), prepared / 3);
   while (calls("cuFuncSetAttribute") < prepared) std::this_thread::yield();
   CHECK_EQ(calls("cuLibraryLoadData"), prepared);
 
@@ -27,6 +28,6 @@ int main(int count, char **arguments) {
   queue.single_task([=] { *cell = 1; }).wait();
   queue.parallel_for(1, [=](sycl::id<1>) { *cell = 2; }).wait();
   CHECK_EQ(calls("cuLibraryLoadData"), prepared);
-  CHECK_EQ(calls("cuModuleLoadDataEx"), 2U);
+  CHECK_EQ(calls("cuModuleLoadDataEx"), std::max<std::size_t>(prepared, 2));
   sycl::free(cell, queue);
 }

@@ -36,7 +36,8 @@ strided_copy slices_as_rows(strided_copy copy) {
 } // namespace
 
 void stream::copy(const strided_copy &copy) {
-  const command in_progress(*this);
+  if (copy_with_mover(copy)) return;
+  const backend::stream_progress::command in_progress(m_progress);
   const auto &[to, from, size] = copy;
   if (!to.is_opaque() && !from.is_opaque()) {
     if (size.is_one_row())

@@ -9,6 +9,7 @@
 #include "support/system/threads.hpp"
 
 #include <bit>
+#include <cstring>
 
 namespace sheaf::cuda {
 namespace {
@@ -81,6 +82,7 @@ backend::device_properties describe(const driver &api, int handle, unsigned capa
   facts.timer_resolution_ns = 500;
   // The driver opens eight hardware queues, and streams beyond eight share them.
   facts.concurrent_streams = 8;
+  facts.waits_by_spinning = process_cores().size() > 1;
   return facts;
 }
 
@@ -246,6 +248,11 @@ bool device::can_enqueue(const backend::strided_copy &copy) const {
 }
 
 void device::copy_now(const backend::strided_copy &copy) {
+  if (const std::shared_ptr<std::byte> landing = m_landings.borrow(copy)) {
+    copy_now({{landing.get(), 0, 0, memory_kind::host, this}, copy.source, copy.size});
+    std::memcpy(copy.destination.first, landing.get(), copy.size.row_bytes);
+    return;
+  }
   std::unique_ptr<backend::stream> line;
   if (const std::lock_guard lock(m_mutex); !m_copy_streams.empty()) {
     line = std::move(m_copy_streams.back());

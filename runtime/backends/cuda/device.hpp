@@ -8,6 +8,7 @@
 #include "runtime/backends/cuda/graph.hpp"
 #include "runtime/backends/cuda/kernel.hpp"
 #include "runtime/backends/cuda/landings.hpp"
+#include "runtime/backends/cuda/mover.hpp"
 #include "runtime/backends/cuda/printer.hpp"
 #include "runtime/backends/cuda/stager.hpp"
 #include "support/settings.hpp"
@@ -75,6 +76,8 @@ public:
   context &gpu() { return m_gpu; }
   printer &text() { return m_text; }
   clock &timer() { return m_timer; }
+  mover &own_mover() { return m_mover; }
+  std::uint64_t *signal_word() { return m_landings.signal_word(); }
   /// One of the back end's own kernels, compiled on first use. `ptx` is a constant.
   function_handle own_kernel(const char *ptx, const char *entry);
   /// Makes the streams that the first queue and the first copy will get.
@@ -95,6 +98,7 @@ private:
   cuda::address_space m_addresses{m_gpu};
   stager m_stager{m_gpu};
   landings m_landings{m_gpu};
+  mover m_mover{m_gpu, m_limits};
   clock m_timer{m_gpu};
   printer m_text{m_gpu};
   graph_maker m_graphs{*this};

@@ -89,7 +89,8 @@ template <class Word> Word as_word(std::span<const std::byte> pattern) {
 } // namespace
 
 void stream::fill(const backend::pattern_fill &fill) {
-  const command in_progress(*this);
+  if (fill_with_mover(fill)) return;
+  const backend::stream_progress::command in_progress(m_progress);
   const auto pattern = backend::shortest_form(fill.pattern);
   std::byte *first = fill.destination.first;
   const std::size_t count = fill.size.row_bytes / pattern.size();

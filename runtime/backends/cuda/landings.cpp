@@ -19,13 +19,15 @@ void landings::pin() {
 }
 
 void landings::pin_locked() {
+  constexpr std::size_t all_bytes = piece_count * piece_bytes;
   void *all = nullptr;
   if (!m_pieces.empty() ||
-      m_gpu.attempt_once(m_gpu.api.allocate_host, &all, piece_count * piece_bytes,
+      m_gpu.attempt_once(m_gpu.api.allocate_host, &all, all_bytes + sizeof(std::uint64_t),
                          host_portable_and_mapped) != status::success)
     return;
   for (std::size_t index = 0; index < piece_count; ++index)
     m_pieces.emplace_back(static_cast<std::byte *>(all) + index * piece_bytes, [](std::byte *) {});
+  m_signal_word.store(new (static_cast<std::byte *>(all) + all_bytes) std::uint64_t(0));
 }
 
 std::shared_ptr<std::byte> landings::borrow(const backend::strided_copy &copy) {

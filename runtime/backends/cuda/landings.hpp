@@ -14,6 +14,8 @@ public:
   void pin();
   /// As `backend::device::borrow_landing`.
   std::shared_ptr<std::byte> borrow(const backend::strided_copy &copy);
+  /// A pinned word for the mover's signals, or null until the pieces are pinned.
+  std::uint64_t *signal_word() const { return m_signal_word.load(); }
 
 private:
   void pin_locked();
@@ -24,6 +26,7 @@ private:
   /// A piece is free while nothing else holds it. The memory is never freed, since that would wait
   /// for the device.
   std::vector<std::shared_ptr<std::byte>> m_pieces;
+  std::atomic<std::uint64_t *> m_signal_word = nullptr;
 };
 
 } // namespace sheaf::cuda

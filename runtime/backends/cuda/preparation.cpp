@@ -80,6 +80,15 @@ std::shared_ptr<job> start_compiling(device &gpu, const backend::kernel_walk &ea
   return shared;
 }
 
+void start_compiling_mover(device &gpu) {
+  start_thread("sheaf-prepare", [&gpu] {
+    try {
+      jit::unless_exiting([&] { gpu.own_mover().compile_ahead(); });
+    } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): only speed is lost
+    }
+  });
+}
+
 /// Returns a launch that the driver would take, if any kernel gives one.
 std::optional<launch_call> load_all(const std::vector<compiled_kernel> &kernels) {
   std::optional<launch_call> sample;
@@ -99,7 +108,11 @@ std::optional<launch_call> load_all(const std::vector<compiled_kernel> &kernels)
 void prepare_device(device &gpu, const backend::kernel_walk &each_kernel, bool opens) {
   const std::shared_ptr<job> compiling = start_compiling(gpu, each_kernel);
   if (opens) try {
+      start_compiling_mover(gpu);
       gpu.gpu().handle();
+      // If the other thread has not finished, this waits for it. A launch would pay for the load.
+      gpu.own_mover().compile_ahead();
+      gpu.own_mover().try_to_load();
       gpu.warm_up_streams(load_all(compiling->take_compiled()));
     } catch (const backend::error &) { // NOLINT(bugprone-empty-catch): the first use reports it
     }

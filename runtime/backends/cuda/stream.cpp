@@ -61,6 +61,12 @@ void stream::finish_printing(std::uint64_t position) {
     m_owner.text().leave();
 }
 
+void stream::note_finished(std::uint64_t position) {
+  finish_printing(position);
+  m_kernels.finished_up_to(position);
+  m_progress.finished_up_to(position);
+}
+
 stream::workspace stream::allocate_workspace(std::size_t bytes) {
   bytes = std::bit_ceil(std::max(bytes, smallest_workspace));
   m_blocks.reserve(m_blocks.size() + 1);
@@ -128,6 +134,7 @@ void stream::launch(const backend::kernel_launch &launch) {
   const auto &loaded = static_cast<const kernel &>(*launch.code);
   const abi::kernel_descriptor &facts = *loaded.descriptor;
   program &chosen = loaded.program_for(launch);
+  m_owner.own_mover().try_to_load();
   const backend::stream_progress::command in_progress(m_progress);
   const launch_plan plan = plan_launch(chosen, launch, m_owner.properties());
   m_kernels.add(*loaded.name, position() + 1);
@@ -184,6 +191,7 @@ void stream::advise(const void *first, std::size_t bytes, int advice) {
 
 std::unique_ptr<backend::marker> stream::mark(backend::timing kind) {
   if (m_is_exposed.load()) const command users_work(*this);
+  m_signalled_position.store(0);
   return std::make_unique<marker>(
       m_gpu, *this, kind == backend::timing::timed ? m_owner.timer().current_epoch() : nullptr);
 }
@@ -191,12 +199,13 @@ std::unique_ptr<backend::marker> stream::mark(backend::timing kind) {
 void stream::synchronize() {
   const std::uint64_t covered = position();
   m_batches.issue_all();
-  ask(m_gpu.api.stream_synchronize, m_handle, covered);
+  if (!listen_for_signal(covered)) ask(m_gpu.api.stream_synchronize, m_handle, covered);
 }
 
 bool stream::idle() {
   const std::uint64_t covered = position();
-  return m_batches.has_issued(m_batches.end()) && ask(m_gpu.api.stream_query, m_handle, covered);
+  return has_signalled(covered) ||
+         (m_batches.has_issued(m_batches.end()) && ask(m_gpu.api.stream_query, m_handle, covered));
 }
 
 void stream::wait_for(backend::marker &done) {

@@ -1,8 +1,10 @@
-// A CUDA stream. Copies are in copy.cpp and row_copy.cpp, and fills in fill.cpp.
+// A CUDA stream. Copies are in copy.cpp and row_copy.cpp, fills in fill.cpp, and the small ones
+// of both kinds in movements.cpp.
 #pragma once
 
 #include "runtime/backends/cuda/batcher.hpp"
 #include "runtime/backends/cuda/launch_plan.hpp"
+#include "runtime/backends/cuda/mover.hpp"
 #include "runtime/backends/interface/device.hpp"
 
 #include <sheaf/abi/print_ring.hpp>
@@ -38,6 +40,7 @@ public:
 
   backend::native_handle native() override {
     m_is_exposed.store(true);
+    m_signalled_position.store(0);
     m_batches.issue_all();
     return reinterpret_cast<backend::native_handle>(m_handle);
   }
@@ -62,9 +65,7 @@ public:
       finish_printing(m_gpu.is_lost() ? UINT64_MAX : 0);
       throw;
     }
-    finish_printing(position);
-    m_kernels.finished_up_to(position);
-    m_progress.finished_up_to(position);
+    note_finished(position);
     return true;
   }
 
@@ -85,6 +86,7 @@ private:
   stream(device &owner, stream_handle handle, bool owns_handle);
 
   bool offer_to_batcher(const backend::kernel_launch &launch, const launch_plan &plan);
+  void note_finished(std::uint64_t position);
   /// For the launch that is being enqueued.
   abi::print_channel start_printing();
   void finish_printing(std::uint64_t position);
@@ -95,6 +97,17 @@ private:
   /// False if the driver should make this copy.
   bool copy_with_kernel(backend::strided_copy copy);
   void fill_with_kernel(const backend::pattern_fill &fill, std::span<const std::byte> pattern);
+
+  // If one of these four returns false, the driver has been given all earlier work, and is to get
+  // this too.
+  bool fill_with_mover(const backend::pattern_fill &fill);
+  bool copy_with_mover(const backend::strided_copy &copy);
+  bool offer_to_batcher(const std::optional<movement> &work);
+  bool download(movement work);
+  const function *usable_mover();
+  /// Whether a download that ends at `position` has given its signal.
+  bool has_signalled(std::uint64_t position);
+  bool listen_for_signal(std::uint64_t position);
 
   device &m_owner;
   context &m_gpu;
@@ -110,6 +123,12 @@ private:
   abi::print_channel m_channel;
   /// Where the last kernel that prints ends. Zero once that kernel is known to have finished.
   std::atomic<std::uint64_t> m_printing_until = 0;
+
+  /// Kept for its memory.
+  launch_call m_download;
+  /// The last download's ticket, and where that download ends. The position is zero if an event or
+  /// the user's work may lie behind it, which its signal would not cover.
+  std::atomic<std::uint64_t> m_ticket = 0, m_signalled_position = 0;
 
   workspace m_scratch, m_uploads;
   /// Includes outgrown blocks, since freeing one would wait for the device. Sizes double.

@@ -64,6 +64,18 @@ void stream_progress::follow(const stream_progress &other, std::uint64_t positio
   latest.other_position = std::max(latest.other_position, position);
 }
 
+bool stream_progress::is_alone() const {
+  constexpr std::size_t most_streams = 64;
+  const std::scoped_lock lock(m_all.m_mutex, m_state->mutex);
+  return m_all.m_streams.size() <= most_streams &&
+         std::ranges::all_of(m_all.m_streams, [&](const activity::counts *each) {
+           const std::uint64_t begun = each->begun.load();
+           if (each == m_state.get() || each->finished.load() >= begun) return true;
+           const auto wait = m_state->awaited.find(each);
+           return wait != m_state->awaited.end() && wait->second.other_position >= begun;
+         });
+}
+
 void stream_progress::state::advance(std::uint64_t position) noexcept {
   std::uint64_t known = finished.load();
   do {

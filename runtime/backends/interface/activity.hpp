@@ -82,6 +82,9 @@ public:
   std::uint64_t position() const { return m_enqueued.load(std::memory_order_acquire); }
   /// The command that is being enqueued waits for `other` to reach `position`.
   void follow(const stream_progress &other, std::uint64_t position);
+  /// Whether every other stream's work is known to be over, or to precede this stream's next
+  /// command. False where there are very many streams.
+  bool is_alone() const;
   /// Any thread may call this, and the call may run deferred releases.
   void finished_up_to(std::uint64_t position) noexcept;
 
@@ -94,7 +97,7 @@ private:
   struct state : activity::counts {
     std::mutex mutex;
     /// The latest wait for each other stream. Nobody may ever ask about that stream itself.
-    std::map<const state *, link> awaited;
+    std::map<const activity::counts *, link> awaited;
 
     void advance(std::uint64_t position) noexcept;
   };

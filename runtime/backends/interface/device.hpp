@@ -119,6 +119,9 @@ struct device_properties {
   std::size_t timer_resolution_ns = 1;
   /// How many streams an out-of-order queue may spread its work over.
   unsigned concurrent_streams = 4;
+  /// The driver keeps a core busy while it waits, and a small copy takes less time than waking a
+  /// thread. So a thread that waits for a staged copy should not be quick to sleep either.
+  bool waits_by_spinning = false;
 };
 
 /// A kernel made ready for one device. Back ends derive from it to keep what a launch needs.

@@ -11,7 +11,7 @@ if(NOT GTest_FOUND)
 endif()
 
 add_executable(cuda_test batch_test.cpp device_test.cpp early_start_test.cpp image_test.cpp
-  launch_test.cpp machine_code_test.cpp memory_test.cpp print_test.cpp)
+  launch_test.cpp machine_code_test.cpp memory_test.cpp mover_test.cpp print_test.cpp)
 set_target_properties(cuda_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(cuda_test PRIVATE TEST_DRIVER_PATH="libsheaf_test_cuda.so")
 target_compile_options(cuda_test PRIVATE -O0)

@@ -67,7 +67,8 @@ struct controls {
   /// Rules that were broken. With `abort_on_violation`, the first ends the program.
   std::vector<std::string> violations;
   bool abort_on_violation = true;
-  std::vector<launch> launches;
+  /// The launches of the back end's mover are kept apart.
+  std::vector<launch> launches, movements;
   std::vector<std::string> modules;
   /// The live ones, by handle.
   std::map<std::uint64_t, texture> textures;

@@ -1,6 +1,8 @@
 // The test driver's entry points for modules and launches.
 #include "tests/unit/cuda/test_driver_state.hpp"
 
+#include "runtime/backends/cuda/mover.hpp"
+
 #include <cstring>
 
 using namespace test_driver;
@@ -58,6 +60,23 @@ status enqueue_row_copy(const launch &request, void **parameters) {
   });
 }
 
+status enqueue_movement(const launch &request, void **parameters) {
+  const auto work = parameter<sheaf::cuda::movement>(parameters, 1);
+  const auto address = [](const void *first) { return reinterpret_cast<std::uintptr_t>(first); };
+  if ((address(work.to) | address(work.from) | work.bytes) % work.unit != 0)
+    return violate("the mover would make a misaligned access");
+  if (work.signal && request.grid[0] != 1) return violate("the mover would signal too soon");
+  control().movements.push_back(request);
+  return enqueue(request.stream, [=] {
+    if (touch(work.to, work.bytes) == memory::pageable ||
+        (work.from && touch(work.from, work.bytes) == memory::pageable))
+      violate("the mover would touch pageable memory");
+    for (std::size_t at = 0; at < work.bytes; ++at)
+      work.to[at] = work.from ? work.from[at] : work.pattern[at % work.unit];
+    if (work.signal) std::atomic_ref(*work.signal).store(work.ticket);
+  });
+}
+
 status check_limits(const launch &request, const opaque_function &function) {
   const auto &[grid, block] = std::tie(request.grid, request.block);
   const unsigned threads = block[0] * block[1] * block[2];
@@ -75,7 +94,7 @@ status check_limits(const launch &request, const opaque_function &function) {
 } // namespace
 
 status test_driver::start_last_launch_early() {
-  launch &last = control().launches.back();
+  launch &last = (the_state().last_launch_moves ? control().movements : control().launches).back();
   const std::string &code = control().modules[last.module];
   last.starts_early = true;
   if (control().cards[last.card] < 90) return violate("the card has no early starts");
@@ -191,6 +210,8 @@ status cuLaunchKernel(function_handle function, unsigned grid_x, unsigned grid_y
     if (function->entry == "sheaf_copy_rows") return enqueue_row_copy(request, parameters);
 
     request.module = function->module;
+    the_state().last_launch_moves = function->entry == "sheaf_kernel_move";
+    if (the_state().last_launch_moves) return enqueue_movement(request, parameters);
     request.parameters = parameter<sheaf::abi::ptx_launch>(parameters, 0);
     if (control().modules[request.module].find(
             "_param_0[" + std::to_string(sizeof(sheaf::abi::ptx_printing_launch)) + ']') !=

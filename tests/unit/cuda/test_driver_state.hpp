@@ -102,6 +102,7 @@ struct state : controls {
   /// Freed blocks stay, so that a later use is recognised.
   std::map<const std::byte *, allocation> allocations;
   std::size_t device_bytes = 0;
+  bool last_launch_moves = false;
 };
 
 state &the_state();
