@@ -38,10 +38,16 @@ template <class T> number<T> times_i(number<T> z) { return {-z.im, z.re}; }
 template <class T> number<T> over_i(number<T> z) { return {z.im, -z.re}; }
 template <class T> number<T> conjugate(number<T> z) { return {z.re, -z.im}; }
 
+template <class T> T largest_part(number<T> z) {
+  return std::fmax(std::fabs(z.re), std::fabs(z.im));
+}
+
 template <class T> number<T> multiply(number<T> x, number<T> y) {
   const number<T> product = times(x, y);
-  if (!is_lost(product) || !(is_infinite(x) || is_infinite(y))) return product;
-  return scaled(times(direction(x), direction(y)), infinity<T>);
+  if (!is_lost(product)) return product;
+  // Without a branch, which the optimiser would merge with the caller's test of every product.
+  const T size = std::isinf(std::fmax(largest_part(x), largest_part(y))) ? infinity<T> : product.re;
+  return scaled(times(direction(x), direction(y)), size);
 }
 
 /// Smith's method, which never squares the divisor.
@@ -70,7 +76,7 @@ template <class T> number<T> exp(number<T> z) {
 }
 
 template <class T> number<T> log(number<T> z) {
-  const T large = std::fmax(std::fabs(z.re), std::fabs(z.im));
+  const T large = largest_part(z);
   const T small = std::fmin(std::fabs(z.re), std::fabs(z.im));
   const bool is_near_one = large > T(0.5) && large < 2 && is_finite(z);
   return {is_near_one ? std::log1p(std::fma(small, small, (large - 1) * (large + 1))) / 2

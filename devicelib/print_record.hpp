@@ -85,6 +85,8 @@ private:
     m_words = 0;
     slot.part = m_part++;
     slot.parts = m_parts;
+    if (number < abi::print_ring::slot_count)
+      __atomic_store_n(&m_ring.is_used, 1, __ATOMIC_RELAXED);
     __atomic_store_n(&slot.stamp, number + 1, __ATOMIC_RELEASE);
   }
 

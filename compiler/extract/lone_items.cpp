@@ -36,6 +36,7 @@ Value *answer_to(CallInst &call) {
   if (!which) return nullptr;
   switch (*which) {
   case builtin::has_group_sums:
+  case builtin::has_word_folds:
   case builtin::local_id:
   case builtin::local_linear_id:
   case builtin::sub_group_id:

@@ -46,6 +46,7 @@ constexpr builtin_row table[] = {
     {builtin::ballot, "ballot", "ib", effect::exchanges_values},
     {builtin::active_lanes, "active_lanes", "i", effect::exchanges_values},
     {builtin::has_group_sums, "has_group_sums", "b"},
+    {builtin::has_word_folds, "has_word_folds", "b"},
     {builtin::group_sum_u32, "group_sum_u32", "iii", effect::orders_memory},
     {builtin::group_sum_u64, "group_sum_u64", "lli", effect::orders_memory},
     {builtin::group_sum_f32, "group_sum_f32", "ffi", effect::orders_memory},

@@ -39,6 +39,7 @@ enum class builtin {
   ballot,
   active_lanes,
   has_group_sums,
+  has_word_folds,
   group_sum_u32,
   group_sum_u64,
   group_sum_f32,

@@ -5,6 +5,7 @@
 //  - loops are simplified and in LCSSA form.
 #include "compiler/spmd/steps.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -30,6 +31,15 @@ bool is_same_in_all_lanes(const MemIntrinsic &operation) {
   });
 }
 
+/// Each lane can move such a record with a few wide accesses, where its pieces would each need a
+/// gather and a scatter. Private memory has its lanes interleaved, and so wants the pieces.
+bool moves_whole_record(const MemIntrinsic &operation, std::uint64_t bytes) {
+  constexpr std::uint64_t least_bytes = 64;
+  const auto *copy = dyn_cast<MemCpyInst>(&operation);
+  return copy && bytes >= least_bytes && !isa<AllocaInst>(getUnderlyingObject(copy->getDest())) &&
+         !isa<AllocaInst>(getUnderlyingObject(copy->getSource()));
+}
+
 /// All loads come before all stores, which suits `memmove` and lets the loads and the stores each
 /// form a group.
 void expand_block_operation(MemIntrinsic &operation) {
@@ -40,7 +50,7 @@ void expand_block_operation(MemIntrinsic &operation) {
   const Align from = copy ? copy->getSourceAlign().valueOrOne() : to;
   const std::uint64_t piece = MinAlign(length->getZExtValue(), 4);
   const std::uint64_t count = length->getZExtValue() / piece;
-  if (count > most_pieces) return;
+  if (count > most_pieces || moves_whole_record(operation, length->getZExtValue())) return;
 
   IRBuilder<> b(&operation);
   Type *type = b.getIntNTy(8 * piece);

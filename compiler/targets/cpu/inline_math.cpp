@@ -92,6 +92,18 @@ void convert_after_rounding(CallInst &call) {
   replace(call, b.CreateFreeze(b.CreateFPToSI(whole, call.getType())));
 }
 
+/// The back end would do the same, and then narrow each lane by a call.
+void widen_fused_halves(IntrinsicInst &call) {
+  if (call.getIntrinsicID() != Intrinsic::fma || !call.getType()->isHalfTy()) return;
+  IRBuilder<> b(&call);
+  const auto wide = [&](unsigned index) {
+    return b.CreateFPExt(call.getArgOperand(index), b.getDoubleTy());
+  };
+  Value *const first = wide(0), *const second = wide(1);
+  Value *const product = b.CreateFMul(first, second);
+  replace(call, b.CreateFPTrunc(b.CreateFAdd(product, wide(2)), b.getHalfTy()));
+}
+
 /// x86 has no instruction from `double` to `half`. The way through `float` would round twice, so
 /// the bits that a `float` lacks first become one that shows whether any was set.
 void narrow_through_float(FPTruncInst &narrowing) {
@@ -109,8 +121,10 @@ void narrow_through_float(FPTruncInst &narrowing) {
 void inline_math(Function &item, const processor &cpu) {
   for (CallInst *call : instructions_of<CallInst>(item)) convert_after_rounding(*call);
   call_for_remainders(item);
-  if (!cpu.is_arm())
+  if (!cpu.is_arm()) {
+    for (IntrinsicInst *call : instructions_of<IntrinsicInst>(item)) widen_fused_halves(*call);
     for (FPTruncInst *each : instructions_of<FPTruncInst>(item)) narrow_through_float(*each);
+  }
   // On Windows every `ldexp` becomes a call to Sheaf's library.
   const bool has_ldexp = cpu.level == 4 && !cpu.is_arm() && !cpu.host.isOSWindows();
   SmallVector<CallInst *> for_library;

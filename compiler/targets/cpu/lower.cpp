@@ -12,6 +12,7 @@
 #include "compiler/targets/common/odd_accesses.hpp"
 #include "compiler/targets/common/reconvergence.hpp"
 #include "compiler/targets/common/shared_math.hpp"
+#include "compiler/targets/common/small_arrays.hpp"
 #include "compiler/targets/common/tensor_cores.hpp"
 #include "compiler/targets/cpu/other_widths.hpp"
 #include "compiler/targets/cpu/processor.hpp"
@@ -228,6 +229,7 @@ private:
         unroll_array_loops(*each, for_arrays);
         limit_unrolling(*each);
         m_passes.run(*each, unroll_item);
+        if (is_for_lanes && select_from_small_arrays(*each)) m_passes.run(*each, tidy_entry);
       }
       if (item.facts.kind == abi::kernel_kind::single_task) continue;
       settle_item(*each, m_unit);

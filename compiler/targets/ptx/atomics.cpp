@@ -7,6 +7,7 @@
 //
 // PTX has no floating-point minimum or maximum. But numbers of one sign are ordered like their
 // bits, so `prepare_atomics` uses the integer instructions, and a loop only where a NaN is met.
+// Most operands lose, so a relaxed update reads first, as the loop in a CUDA program does.
 #include "compiler/targets/ptx/steps.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -45,6 +46,16 @@ void expand_float_extremum(AtomicRMWInst &update) {
   start->getTerminator()->eraseFromParent();
   build.SetInsertPoint(start);
   Value *bits = build.CreateBitCast(operand, build.getIntNTy(type->getScalarSizeInBits()));
+  LoadInst *seen = nullptr;
+  if (update.getOrdering() == AtomicOrdering::Monotonic && !update.isVolatile()) {
+    seen = build.CreateAlignedLoad(type, update.getPointerOperand(), update.getAlign());
+    seen->setAtomic(AtomicOrdering::Monotonic, update.getSyncScopeID());
+    BasicBlock *may_win = BasicBlock::Create(context, "may_win", start->getParent(), number);
+    build.CreateCondBr(
+        build.CreateFCmp(is_min ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT, seen, operand), done,
+        may_win);
+    build.SetInsertPoint(may_win);
+  }
   build.CreateCondBr(build.CreateFCmpUNO(operand, operand), loop, number, rarely);
   build.SetInsertPoint(number);
   build.CreateCondBr(build.CreateIsNeg(bits), negative, positive);
@@ -74,6 +85,7 @@ void expand_float_extremum(AtomicRMWInst &update) {
   update.replaceAllUsesWith(result);
   result->addIncoming(old, check);
   result->addIncoming(&update, loop);
+  if (seen) result->addIncoming(seen, start);
 }
 
 bool is_native_width(const Type &type) {

@@ -100,6 +100,16 @@ void barrier(IRBuilder<> &build, const CallInst &call, Intrinsic::ID kind, Value
   fence();
 }
 
+Intrinsic::ID fold_for(abi::atomic_op op) {
+  switch (op) {
+  case abi::atomic_op::min: return Intrinsic::nvvm_redux_sync_min;
+  case abi::atomic_op::max: return Intrinsic::nvvm_redux_sync_max;
+  case abi::atomic_op::unsigned_min: return Intrinsic::nvvm_redux_sync_umin;
+  case abi::atomic_op::unsigned_max: return Intrinsic::nvvm_redux_sync_umax;
+  default: return Intrinsic::nvvm_redux_sync_add;
+  }
+}
+
 auto m_lane() { return m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_laneid>(); }
 
 /// The lanes for which `condition` can have the value `outcome`, as a mask.
@@ -185,6 +195,19 @@ void select_shuffle(IntrinsicInst &indexed) {
 }
 
 } // namespace
+
+void accept_word_folds(Function &kernel) {
+  const unsigned size = kernel::read_properties(kernel).sub_group_size();
+  for (CallInst *call : kernel::calls_to(kernel, builtin::has_word_folds))
+    replace(*call, ConstantInt::getTrue(call->getType()));
+  for (CallInst *call : kernel::calls_to(kernel, builtin::sub_group_fold_u32)) {
+    if (abi::group_sum(kernel::constant_argument(*call, 1)) != abi::group_sum::total) continue;
+    IRBuilder<> build(call);
+    replace(*call,
+            build.CreateIntrinsic(fold_for(abi::atomic_op(kernel::constant_argument(*call, 2))),
+                                  {call->getArgOperand(0), warp_part(build, size).members()}));
+  }
+}
 
 void lower_collectives(Function &kernel) {
   const unsigned size = kernel::read_properties(kernel).sub_group_size();

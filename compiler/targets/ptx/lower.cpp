@@ -10,6 +10,7 @@
 #include "compiler/targets/common/pipeline.hpp"
 #include "compiler/targets/common/reconvergence.hpp"
 #include "compiler/targets/common/shared_math.hpp"
+#include "compiler/targets/common/small_arrays.hpp"
 #include "compiler/targets/ptx/loops.hpp"
 #include "compiler/targets/ptx/machine.hpp"
 #include "compiler/targets/ptx/machine_code.hpp"
@@ -23,6 +24,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -45,7 +47,7 @@ constexpr step steps[] = {
     {{}, "sheaf-ptx-dot-products", select_dot_products},
     {{}, "sheaf-ptx-math-intrinsics", prefer_math_intrinsics},
     {{}, "sheaf-ptx-math", lower_math},
-    {{}, "sheaf-ptx-wide-copies", widen_copies},
+    {{}, "sheaf-ptx-wide-copies", [](Function &entry) { widen_copies(entry, false); }},
     {{}, "sheaf-ptx-closure-pointers", mark_closure_pointers},
     {{}, "sheaf-ptx-hide-private", hide_private_memory},
     {{}, "sheaf-ptx-alignment-tests", lower_alignment_tests},
@@ -54,6 +56,9 @@ constexpr step steps[] = {
     {{}, "sheaf-ptx-pin-math", pin_guarded_math},
     {{}, "sheaf-ptx-unpin-math", unpin_guarded_math},
     {{}, "sheaf-ptx-array-loops", [](Function &entry) { unroll_array_loops(entry, for_arrays); }},
+    {{}, "sheaf-ptx-long-copies", cut_long_copies},
+    {{}, "sheaf-ptx-switches", flatten_switches},
+    {{}, "sheaf-ptx-remainders", write_out_remainders},
     {{}, "sheaf-ptx-stepped-loops", unroll_stepped_loops},
     {{}, "sheaf-ptx-strides", mark_local_strides},
     {{}, "sheaf-ptx-select-shuffles", select_shuffles},
@@ -82,9 +87,16 @@ constexpr StringLiteral after_libdevice =
     "function(sheaf-ptx-pin-math,sheaf-ptx-join-latches,loop-simplify,sheaf-ptx-array-loops),"
     "default<O3>,function(sheaf-ptx-drop-latch-markers,sheaf-ptx-unpin-math,"
     "sheaf-ptx-hoist-alignment-tests,sheaf-ptx-closure-pointers,"
-    "infer-address-spaces,sheaf-ptx-stepped-loops,sheaf-ptx-strides,sheaf-ptx-dot-products,"
+    "infer-address-spaces,sheaf-ptx-long-copies,sheaf-ptx-switches,sheaf-ptx-remainders,adce,"
+    "sheaf-ptx-stepped-loops,sheaf-ptx-strides,sheaf-ptx-dot-products,"
     "sheaf-ptx-pair-bfloat16,sheaf-ptx-differences,sheaf-ptx-conversions,"
     "sheaf-ptx-select-shuffles,sheaf-ptx-select-atomics,sheaf-ptx-int128,sheaf-ptx-indices)";
+
+struct keep_arrays_in_registers : PassInfoMixin<keep_arrays_in_registers> {
+  static PreservedAnalyses run(Function &code, FunctionAnalysisManager &) {
+    return select_from_small_arrays(code) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
 
 void run_pipeline(Module &module, TargetMachine &target, StringRef pipeline) {
   PipelineTuningOptions tuning;
@@ -93,8 +105,11 @@ void run_pipeline(Module &module, TargetMachine &target, StringRef pipeline) {
   tuning.SLPVectorization = true; // SLP pairs operations on `half`.
   PassBuilder builder(&target, tuning);
   register_steps(builder, steps);
-  builder.registerVectorizerStartEPCallback(
-      [](FunctionPassManager &passes, OptimizationLevel) { passes.addPass(request_unrolling()); });
+  builder.registerVectorizerStartEPCallback([](FunctionPassManager &passes, OptimizationLevel) {
+    passes.addPass(keep_arrays_in_registers());
+    passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+    passes.addPass(request_unrolling());
+  });
   sheaf::targets::run_pipeline(std::move(builder), module, pipeline);
 }
 
@@ -158,6 +173,7 @@ Expected<std::string> lower(const Module &kernel, const options &how) {
   retarget(module, **target, how.line_tables);
   if (Function &entry = kernel::entry_of(module); rounds_one_way(entry, float_unit::gpu))
     drop_fast_math(entry);
+  if (how.architecture >= ampere) accept_word_folds(kernel::entry_of(module));
   decline_group_sums(kernel::entry_of(module));
   lower_tensor_cores(kernel::entry_of(module), how.architecture);
   lower_bfloat16(kernel::entry_of(module), how.architecture);

@@ -11,6 +11,7 @@
 #include "compiler/targets/common/formulas.hpp"
 #include "compiler/targets/ptx/steps.hpp"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -95,6 +96,27 @@ void inline_sine(IntrinsicInst &call) {
   replace(*far, rare);
 }
 
+/// libdevice's `sincos` reduces the angle once, and reads no table of coefficients.
+void pair_double_sines(Function &entry) {
+  MapVector<std::pair<Value *, BasicBlock *>, SmallVector<IntrinsicInst *, 2>> by_angle;
+  for (IntrinsicInst *call : instructions_of<IntrinsicInst>(entry))
+    if (is_contained({Intrinsic::sin, Intrinsic::cos}, call->getIntrinsicID()) &&
+        call->getType()->isDoubleTy())
+      by_angle[{call->getArgOperand(0), call->getParent()}].push_back(call);
+  for (const auto &[where, calls] : by_angle) {
+    if (calls.front()->getIntrinsicID() == calls.back()->getIntrinsicID()) continue;
+    IRBuilder<> build(calls.front()), at_start(&entry.front(), entry.front().begin());
+    Value *const sine = at_start.CreateAlloca(build.getDoubleTy());
+    Value *const cosine = at_start.CreateAlloca(build.getDoubleTy());
+    call_libdevice(build, "sincos", build.getVoidTy(),
+                   {calls.front()->getArgOperand(0), sine, cosine});
+    Value *const results[] = {build.CreateLoad(build.getDoubleTy(), sine),
+                              build.CreateLoad(build.getDoubleTy(), cosine)};
+    for (IntrinsicInst *call : calls)
+      replace(*call, results[call->getIntrinsicID() == Intrinsic::cos]);
+  }
+}
+
 /// Adding a half cannot round up to the next integer if the sum is rounded towards zero. LLVM's own
 /// code takes twice as long.
 void shorten_round(IntrinsicInst &call) {
@@ -122,6 +144,7 @@ void prefer_math_intrinsics(Function &kernel) {
 }
 
 void lower_math(Function &entry) {
+  pair_double_sines(entry);
   for (IntrinsicInst *call : instructions_of<IntrinsicInst>(entry)) inline_sine(*call);
   for (IntrinsicInst *call : instructions_of<IntrinsicInst>(entry)) shorten_round(*call);
   call_math_library(entry, {call_libdevice, approximation});

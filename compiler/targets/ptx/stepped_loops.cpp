@@ -13,6 +13,7 @@
 //
 // Needs: optimised code, with address spaces inferred and read-only loads marked.
 #include "compiler/targets/ptx/steps.hpp"
+#include "compiler/targets/ptx/trip_copier.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -20,7 +21,6 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
-#include <llvm/Transforms/Utils/ValueMapper.h>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -108,44 +108,28 @@ void run_ahead(stepped_loop &loop, unsigned copies) {
   auto *const ahead = BasicBlock::Create(body.getContext(), "ahead", body.getParent(), &body);
   loop.before->getTerminator()->replaceSuccessorWith(&body, ask);
 
-  ValueToValueMapTy current;
-  const auto latest = [&](Value *value) -> Value * {
-    Value *const copy = current.lookup(value);
-    return copy ? copy : value;
-  };
   IRBuilder<> build(ask);
+  SmallVector<Value *> values;
   for (PHINode &phi : body.phis()) {
     PHINode *const carried = build.CreatePHI(phi.getType(), 2);
     carried->addIncoming(phi.getIncomingValueForBlock(loop.before), loop.before);
     phi.setIncomingValueForBlock(loop.before, carried);
     phi.replaceIncomingBlockWith(loop.before, ask);
-    current[&phi] = carried;
+    values.push_back(carried);
   }
-  build.CreateCondBr(has_further_trips(build, loop, latest(loop.counter), copies - 1), ahead,
-                     &body);
+  build.CreateCondBr(
+      has_further_trips(build, loop, loop.counter->getIncomingValueForBlock(ask), copies - 1),
+      ahead, &body);
 
-  const auto next_values = [&] {
-    SmallVector<Value *> values;
-    for (PHINode &phi : body.phis()) values.push_back(latest(phi.getIncomingValueForBlock(&body)));
-    return values;
-  };
-  for (unsigned copy = 1; copy <= copies; ++copy) {
-    if (copy > 1)
-      for (const auto [phi, value] : zip(body.phis(), next_values())) current[&phi] = value;
-    for (Instruction &each : make_range(body.getFirstNonPHIIt(), body.end())) {
-      if (each.isTerminator() && copy < copies) break;
-      Instruction *const clone = each.clone();
-      clone->insertInto(ahead, ahead->end());
-      RemapInstruction(clone, current, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges);
-      current[&each] = clone;
-    }
-  }
-  ahead->getTerminator()->replaceSuccessorWith(&body, ask);
-  ahead->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
-  for (const auto [carried, value] : zip(ask->phis(), next_values()))
+  trip_copier copier(body);
+  copier.add_trips(*ahead, values, copies);
+  Instruction *const branch = copier.add_copy(*ahead, *body.getTerminator());
+  branch->replaceSuccessorWith(&body, ask);
+  branch->setMetadata(LLVMContext::MD_loop, nullptr);
+  for (const auto [carried, value] : zip(ask->phis(), copier.next_values()))
     carried.addIncoming(value, ahead);
   for (PHINode &result : loop.after->phis())
-    result.addIncoming(latest(result.getIncomingValueForBlock(&body)), ahead);
+    result.addIncoming(copier.latest(result.getIncomingValueForBlock(&body)), ahead);
   loop.before = ask;
 }
 
@@ -166,7 +150,9 @@ void unroll_stepped_loops(Function &entry) {
   // The analyses go stale here, but each loop's own block is all that is asked about.
   for (const Loop *loop : suitable)
     if (auto stepped = as_stepped(*loop)) {
-      if (stepped->body->size() <= most_instructions_for_many) run_ahead(*stepped, many_copies);
+      if (stepped->body->size() <= most_instructions_for_many &&
+          none_of(*stepped->body, [](const Instruction &each) { return each.isIntDivRem(); }))
+        run_ahead(*stepped, many_copies);
       run_ahead(*stepped, few_copies);
     }
 }

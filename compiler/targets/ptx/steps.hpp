@@ -5,6 +5,7 @@
 #include "compiler/targets/common/rewriting.hpp"
 #include "compiler/targets/ptx/lower.hpp"
 
+#include <llvm/Support/Alignment.h>
 #include <llvm/Support/Error.h>
 
 #include <cstdint>
@@ -28,6 +29,8 @@ bool transposes_blocks(const llvm::Module &kernel);
 // On the neutral kernel.
 void lower_tensor_cores(llvm::Function &kernel, unsigned architecture);
 void lower_bfloat16(llvm::Function &kernel, unsigned architecture);
+/// From `ampere` on. Comes before `decline_group_sums`.
+void accept_word_folds(llvm::Function &kernel);
 void lower_printing(llvm::Function &kernel);
 void lower_images(llvm::Function &kernel);
 void cut_table_cycles(llvm::Function &kernel);
@@ -57,7 +60,10 @@ bool connect_printing(llvm::Module &module);
 
 // On each entry, once it has been simplified.
 void lower_math(llvm::Function &entry);
-void widen_copies(llvm::Function &entry);
+inline constexpr std::uint64_t widest_word = 16;
+std::uint64_t longest_wide_copy(llvm::Align word);
+/// Runs again after optimisation, and then includes private variables.
+void widen_copies(llvm::Function &entry, bool includes_private);
 void mark_closure_pointers(llvm::Function &entry);
 void hide_private_memory(llvm::Function &entry);
 void lower_alignment_tests(llvm::Function &entry);
@@ -72,6 +78,9 @@ llvm::Error link_libdevice(llvm::Module &module, const options &how);
 // On each entry, after optimisation.
 void unpin_guarded_math(llvm::Function &entry);
 void hoist_alignment_tests(llvm::Function &entry);
+void cut_long_copies(llvm::Function &entry);
+void flatten_switches(llvm::Function &entry);
+void write_out_remainders(llvm::Function &entry);
 void unroll_stepped_loops(llvm::Function &entry);
 void mark_local_strides(llvm::Function &entry);
 void select_shuffles(llvm::Function &entry);

@@ -323,7 +323,8 @@ void pass_by_value(Argument &parameter, std::uint64_t bytes, Align alignment) {
 
 void answer_target_questions(Function &kernel) {
   answer_active_lanes_alone(kernel);
-  for (const builtin question : {builtin::has_textures, builtin::items_run_in_order})
+  for (const builtin question :
+       {builtin::has_textures, builtin::has_word_folds, builtin::items_run_in_order})
     for (CallInst *call : kernel::calls_to(kernel, question))
       replace(*call, ConstantInt::getFalse(call->getType()));
   for (CallInst *call : kernel::calls_to(kernel, builtin::has_group_sums))

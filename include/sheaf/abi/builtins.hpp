@@ -115,6 +115,8 @@ std::uint32_t __sheaf_group_sum_u32(std::uint32_t value, sheaf::abi::group_sum k
 std::uint64_t __sheaf_group_sum_u64(std::uint64_t value, sheaf::abi::group_sum kind) noexcept;
 float __sheaf_group_sum_f32(float value, sheaf::abi::group_sum kind) noexcept;
 double __sheaf_group_sum_f64(double value, sheaf::abi::group_sum kind) noexcept;
+/// Whether the `total` of `__sheaf_sub_group_fold_u32` may be called, even if the others may not.
+bool __sheaf_has_word_folds() noexcept;
 /// Likewise for a sub-group. `op` is `add`, or a minimum or a maximum.
 std::uint32_t __sheaf_sub_group_fold_u32(std::uint32_t value, sheaf::abi::group_sum kind,
                                          sheaf::abi::atomic_op op) noexcept;

@@ -38,6 +38,9 @@ struct print_ring {
   /// All slots with lower numbers have been read. Only the host writes it.
   alignas(128) std::uint64_t released;
   alignas(128) print_slot slots[slot_count];
+  /// Set before any stamp is. Most kernels that can print never do, and the slots take long to
+  /// search.
+  std::uint64_t is_used;
 };
 
 struct print_channel {

@@ -34,7 +34,7 @@ void printer::reader::take(const abi::print_slot &slot, std::uint64_t number, st
 // the reader never waits for a kernel, not even for one that has faulted half way through a record.
 bool printer::reader::read() {
   const std::lock_guard lock(mutex);
-  if (!ring) return false;
+  if (!ring || std::atomic_ref(ring->is_used).load() == 0) return false;
   constexpr std::uint64_t taken = std::uint64_t{1} << 63;
   constexpr std::uint64_t count = abi::print_ring::slot_count;
   const std::uint64_t start = ring->released;
@@ -66,10 +66,12 @@ bool printer::reader::read() {
   return released != start;
 }
 
+// The thread outlasts its users for a while, or a loop of launches and waits would start one each
+// time round.
 void printer::reader::serve() {
   for (auto pause = shortest_pause;;) {
     std::this_thread::sleep_for(pause);
-    if (const std::lock_guard lock(mutex); users == 0 || !ring) {
+    if (const std::lock_guard lock(mutex); (users == 0 && pause == longest_pause) || !ring) {
       has_thread = false;
       return;
     }

@@ -3,8 +3,9 @@
 // DEFINE: %{ptx} = sheaf++ -fsycl -O2 -fsycl-targets=nvidia_gpu_sm_90 -fno-sheaf-cubin \
 // DEFINE:   -fsheaf-cpu-levels=1 -c %s -o %t.o
 // RUN: %{ptx} -DLENGTH=64 -DLAST=LENGTH && strings %t.o | not grep ld.local
-// With a variable index at the end, only that one load is left in each of the two entries.
-// RUN: %{ptx} -DLENGTH=32 -DLAST=from[0] && strings %t.o | grep -c ld.local | grep -x 2
+// With a variable index at the end, only that one load is left in each of the two entries. A
+// shorter array would be read by selects.
+// RUN: %{ptx} -DLENGTH=65 -DLAST=from[0] && strings %t.o | grep -c ld.local | grep -x 2
 // RUN: %{ptx} -DLENGTH=400 -DLAST=LENGTH && strings %t.o | grep ld.local
 #include <sycl/sycl.hpp>
 
