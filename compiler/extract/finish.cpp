@@ -3,6 +3,7 @@
 #include "compiler/extract/address_spaces.hpp"
 #include "compiler/extract/alignment.hpp"
 #include "compiler/extract/atomics.hpp"
+#include "compiler/extract/chosen_variables.hpp"
 #include "compiler/extract/device_globals.hpp"
 #include "compiler/extract/group_statics.hpp"
 #include "compiler/extract/hierarchy.hpp"
@@ -238,6 +239,7 @@ void finish(Module &kernel, bool is_checked) {
     drop_hints(*code);
     hoist_fixed_allocas(*code);
     simplify_fully(*code);
+    if (branch_on_chosen_variables(*code)) simplify_fully(*code);
     if (code == &entry) continue;
     apply_alignment_promises(*code);
     settle_calls(*code);

@@ -1,6 +1,7 @@
 #include "compiler/extract/flatten.hpp"
 
 #include "compiler/extract/host_habits.hpp"
+#include "compiler/extract/indexed_members.hpp"
 #include "compiler/kernel/subroutines.hpp"
 
 #include <llvm/IR/InstIterator.h>
@@ -78,6 +79,7 @@ void flattener::flatten(Function &copy) {
   if (!imports.define(copy)) return;
   in_progress.insert(&copy);
   drop_host_habits(copy);
+  loosen_indexed_members(copy);
   if (inline_calls(copy, may_be_a_query)) simplify.run(copy);
   inline_all(copy);
   in_progress.erase(&copy);

@@ -17,10 +17,13 @@
 #include "compiler/spmd/parameters.hpp"
 #include "compiler/spmd/steps.hpp"
 
+#include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/Utils/Local.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -163,6 +166,37 @@ void interleave_copies(Value &variable, std::uint64_t element, unsigned lanes) {
   }
 }
 
+/// Variables whose addresses meet, as when a loop swaps two rows, can be interleaved only as one.
+void merge_mixed_variables(Function &item) {
+  EquivalenceClasses<AllocaInst *> mixed;
+  for (Instruction &each : instructions(item)) {
+    if (!isa<PHINode, SelectInst>(each) || !each.getType()->isPointerTy()) continue;
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(&each, objects);
+    if (objects.size() < 2 || !all_of(objects, IsaPred<AllocaInst>)) continue;
+    for (const Value *const object : objects)
+      mixed.unionSets(cast<AllocaInst>(const_cast<Value *>(objects.front())),
+                      cast<AllocaInst>(const_cast<Value *>(object)));
+  }
+  for (const auto *const group : mixed) {
+    if (!group->isLeader()) continue;
+    Align alignment(8);
+    for (const AllocaInst *const variable : mixed.members(*group))
+      alignment = std::max(alignment, variable->getAlign());
+    IRBuilder<> b(&item.getEntryBlock(), item.getEntryBlock().begin());
+    AllocaInst *const all = b.CreateAlloca(b.getInt8Ty());
+    std::uint64_t bytes = 0;
+    for (AllocaInst *const variable : mixed.members(*group)) {
+      variable->replaceAllUsesWith(
+          IRBuilder<>(variable).CreateConstInBoundsGEP1_64(b.getInt8Ty(), all, bytes));
+      bytes += alignTo(size_of(*variable), alignment);
+      variable->eraseFromParent();
+    }
+    all->setAllocatedType(ArrayType::get(b.getInt8Ty(), bytes));
+    all->setAlignment(alignment);
+  }
+}
+
 } // namespace
 
 std::uint64_t private_bytes(const Function &item) {
@@ -175,6 +209,7 @@ std::uint64_t private_bytes(const Function &item) {
 }
 
 void spread_private_memory(Function &item, unsigned lanes) {
+  merge_mixed_variables(item);
   SmallVector<AllocaInst *> variables;
   for (Instruction &instruction : item.getEntryBlock())
     if (auto *variable = dyn_cast<AllocaInst>(&instruction)) variables.push_back(variable);

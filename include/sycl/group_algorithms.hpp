@@ -13,9 +13,16 @@ namespace detail {
 template <class Pointer>
 using pointee_t = std::remove_cv_t<typename std::iterator_traits<Pointer>::value_type>;
 
-/// Deals the indices below `count` to the work-items. The loop is the same for all of them, which
-/// keeps the accesses of neighbours contiguous on every target.
+/// Deals the indices below `count` to the work-items. Where work-items become lanes, a loop that is
+/// the same for all of them keeps the accesses of neighbours contiguous. NVIDIA's GPUs instead want
+/// a body with no test, so that they can load ahead.
 template <class Group, class Visit> void share_indices(Group g, std::size_t count, Visit visit) {
+  if (!__sheaf_items_run_in_order() && !__sheaf_has_group_sums()) {
+    for (std::size_t index = g.get_local_linear_id(); index < count;
+         index += g.get_local_linear_range())
+      visit(index);
+    return;
+  }
   for (std::size_t base = 0; base < count; base += g.get_local_linear_range()) {
     const std::size_t index = base + g.get_local_linear_id();
     if (index < count) visit(index);

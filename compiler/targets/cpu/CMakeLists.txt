@@ -5,7 +5,7 @@ sheaf_compiler_library(sheaf_targets_cpu
     wide_shuffles.cpp own_library.cpp passes.cpp permutes.cpp pieces.cpp processor.cpp
     scalar_collectives.cpp target.cpp unroll_budget.cpp variables.cpp vector_math.cpp wide_masks.cpp
     elf_file.cpp other_widths.cpp sealed_math.cpp stacked_rows.cpp wide_products.cpp
-    idle_atomics.cpp spelled_ids.cpp work_item_record.cpp
+    idle_atomics.cpp packed_integers.cpp spelled_ids.cpp work_item_record.cpp
   DEPENDS sheaf_targets_common sheaf_spmd)
 
 math(EXPR release_number

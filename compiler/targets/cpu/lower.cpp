@@ -223,6 +223,7 @@ private:
       if (m_how.is_stand_in) {
         m_passes.run(*each, simplify_stand_in);
       } else if (!m_how.for_debugger) {
+        unpack_integers(*each);
         // Rotating one loop takes time in proportion to the whole function.
         const char *rotation = each->size() > most_rotated_blocks ? "" : "loop-rotate,";
         m_passes.run(*each, formatv(simplify_item, rotation).str());

@@ -27,6 +27,9 @@ void expand_collectives(llvm::Function &kernel);
 /// fence only if its scope reaches beyond the group.
 void narrow_scopes(llvm::Function &item);
 
+/// Before the optimiser: takes apart the integers that hold small structures.
+void unpack_integers(llvm::Function &item);
+
 /// After the group's loops are built: single-thread atomics become plain loads and stores.
 void make_private_atomics_plain(llvm::Function &entry);
 /// After that. Before vectorising, its branches would look like waiting.

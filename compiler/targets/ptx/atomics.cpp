@@ -51,9 +51,9 @@ void expand_float_extremum(AtomicRMWInst &update) {
     seen = build.CreateAlignedLoad(type, update.getPointerOperand(), update.getAlign());
     seen->setAtomic(AtomicOrdering::Monotonic, update.getSyncScopeID());
     BasicBlock *may_win = BasicBlock::Create(context, "may_win", start->getParent(), number);
-    build.CreateCondBr(
-        build.CreateFCmp(is_min ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT, seen, operand), done,
-        may_win);
+    Value *loses = build.CreateFCmp(is_min ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT, seen, operand);
+    Value *is_same = build.CreateICmpEQ(build.CreateBitCast(seen, bits->getType()), bits);
+    build.CreateCondBr(build.CreateOr(loses, is_same), done, may_win);
     build.SetInsertPoint(may_win);
   }
   build.CreateCondBr(build.CreateFCmpUNO(operand, operand), loop, number, rarely);

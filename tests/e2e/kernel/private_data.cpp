@@ -33,6 +33,22 @@ unsigned swap_rows(unsigned state) {
   return rows[0].cells[0] + 10 * rows[1].cells[1] + 100 * rows[2].cells[0] + 1000 * rows[1].tag;
 }
 
+unsigned swap_arrays(unsigned state) {
+  unsigned one[5] = {1, 2, 3, 4, 5}, other[6] = {}, *before = one, *after = other;
+  for (unsigned step = 0; step < 6 + state % 3; ++step) {
+    for (unsigned at = 0; at < 5; ++at) after[at] = before[at] * 3 + before[(at + step) % 5];
+    std::swap(before, after);
+  }
+  const auto field = [&](unsigned which) -> const unsigned & {
+    switch (which) {
+    case 0: return one[1];
+    case 1: return other[5];
+    default: return other[2];
+    }
+  };
+  return before[state % 5] + field(next(state) % 3);
+}
+
 unsigned complement(unsigned state) {
   unsigned word = 0;
   for (int letter = 0; letter < 4; ++letter) {
@@ -48,6 +64,35 @@ unsigned complement(unsigned state) {
     word = word * 131 + pair * weight;
   }
   return word;
+}
+
+struct hit {
+  float distance;
+  unsigned normal[3];
+};
+struct pair {
+  unsigned short low, middle;
+  int high;
+};
+
+pair stirred(pair given, unsigned step) {
+  const pair other{given.middle, static_cast<unsigned short>(given.high + step), given.low - 9};
+  return step % 3 == 0 ? given : other;
+}
+
+unsigned choose_records(unsigned state) {
+  static constexpr hit table[2] = {{3, {1, 2, 3}}, {90, {4, 5, 6}}};
+  hit best{50, {}}, second = best;
+  pair carried{1, 2, -3};
+  for (unsigned step = 0; step < 9 + state % 4; ++step) {
+    const hit found{float(next(state) % 100), {step, state, 7}};
+    second = step == 4 ? table[next(state) % 2] : found.distance > second.distance ? found : second;
+    best = found.distance < best.distance ? found : best;
+    (step % 2 == 0 ? best : second) = step == 7 ? found : second;
+    carried = stirred(carried, next(state));
+  }
+  return best.normal[0] + best.normal[1] * 3 + second.normal[1] * 5 + second.normal[2] +
+         carried.low * 11 + carried.middle * 13 + carried.high;
 }
 
 template <unsigned Function(unsigned)> void agrees_with_host(sycl::queue &queue) {
@@ -96,6 +141,23 @@ template <class Word> void copies(sycl::queue &queue) {
   });
 }
 
+/// C++ does not allow this, so the host is no judge of it.
+void members_as_array(sycl::queue &queue) {
+  struct point {
+    float x, y, z;
+  };
+  auto *const results = sycl::malloc_shared<float>(items, queue);
+  queue
+      .parallel_for(items,
+                    [=](std::size_t i) {
+                      const point place{float(i), float(i + 1), float(i + 2)};
+                      results[i] = (&place.x)[i % 3];
+                    })
+      .wait();
+  for (unsigned i = 0; i < items; ++i) CHECK_EQ(results[i], i + i % 3);
+  sycl::free(results, queue);
+}
+
 void short_loops(sycl::queue &queue) {
   changes_alike<unsigned>(queue, [](unsigned *own, unsigned item) {
     unsigned sum = item, last = 0;
@@ -114,9 +176,12 @@ int main() {
   agrees_with_host<tally<unsigned char, 7>>(queue);
   agrees_with_host<tally<std::uint64_t, 2>>(queue);
   agrees_with_host<swap_rows>(queue);
+  agrees_with_host<choose_records>(queue);
+  agrees_with_host<swap_arrays>(queue);
   agrees_with_host<complement>(queue);
   copies<std::uint8_t>(queue);
   copies<std::uint32_t>(queue);
   copies<std::uint64_t>(queue);
   short_loops(queue);
+  members_as_array(queue);
 }
