@@ -9,6 +9,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
@@ -16,7 +17,7 @@ using namespace llvm;
 namespace sheaf::spmd {
 namespace {
 
-/// A longer copy is left to the library, lane by lane.
+/// A longer copy becomes a loop, or is left to the library, lane by lane.
 constexpr std::uint64_t most_pieces = 64;
 
 /// Whether the operation is the same for every lane, as in the group's scope of a hierarchical
@@ -40,6 +41,41 @@ bool moves_whole_record(const MemIntrinsic &operation, std::uint64_t bytes) {
          !isa<AllocaInst>(getUnderlyingObject(copy->getSource()));
 }
 
+Value *repeated_byte(IRBuilder<> &b, const MemSetInst &fill, Type *type) {
+  const APInt ones = APInt::getSplat(type->getIntegerBitWidth(), APInt(8, 1));
+  return b.CreateMul(b.CreateZExt(fill.getValue(), type), b.getInt(ones));
+}
+
+/// The library would need each lane's copy of the variable in one piece, which would make all its
+/// other accesses gathers and scatters.
+void loop_over_variable(MemIntrinsic &operation) {
+  auto *copy = dyn_cast<MemCpyInst>(&operation);
+  const auto is_private = [](const Value *side) {
+    return isa<AllocaInst>(getUnderlyingObject(side));
+  };
+  if (operation.isVolatile() || !(copy || isa<MemSetInst>(operation)) ||
+      !(is_private(operation.getDest()) || (copy && is_private(copy->getSource()))))
+    return;
+  IRBuilder<> b(&operation);
+  Value *length = b.CreateZExt(operation.getLength(), b.getInt64Ty());
+  const unsigned zeros =
+      computeKnownBits(length, operation.getDataLayout()).countMinTrailingZeros();
+  Align piece = std::min(operation.getDestAlign().valueOrOne(), Align(1U << std::min(zeros, 2U)));
+  if (copy) piece = std::min(piece, copy->getSourceAlign().valueOrOne());
+  Type *type = b.getIntNTy(8 * piece.value());
+  Value *count = b.CreateLShr(length, Log2(piece));
+  Instruction *if_any = SplitBlockAndInsertIfThen(b.CreateIsNotNull(count), &operation, false);
+  const auto [body, index] = SplitBlockAndInsertSimpleForLoop(count, if_any->getIterator());
+  b.SetInsertPoint(body);
+  b.SetCurrentDebugLocation(operation.getDebugLoc());
+  b.CreateAlignedStore(
+      copy
+          ? b.CreateAlignedLoad(type, b.CreateInBoundsGEP(type, copy->getRawSource(), index), piece)
+          : repeated_byte(b, cast<MemSetInst>(operation), type),
+      b.CreateInBoundsGEP(type, operation.getRawDest(), index), piece);
+  operation.eraseFromParent();
+}
+
 /// All loads come before all stores, which suits `memmove` and lets the loads and the stores each
 /// form a group.
 void expand_block_operation(MemIntrinsic &operation) {
@@ -61,9 +97,7 @@ void expand_block_operation(MemIntrinsic &operation) {
                                            b.CreateConstGEP1_64(type, copy->getRawSource(), index),
                                            commonAlignment(from, index * piece)));
     else
-      pieces.push_back(
-          b.CreateMul(b.CreateZExt(cast<MemSetInst>(operation).getValue(), type),
-                      ConstantInt::get(type, APInt::getSplat(8 * piece, APInt(8, 1)))));
+      pieces.push_back(repeated_byte(b, cast<MemSetInst>(operation), type));
   }
   for (std::uint64_t index = 0; index < count; ++index)
     b.CreateAlignedStore(pieces[index], b.CreateConstGEP1_64(type, operation.getRawDest(), index),
@@ -157,6 +191,8 @@ void prepare(Function &item, pass_runner &passes) {
       if (call->getIntrinsicID() == Intrinsic::sincos) split_sincos(*call);
     }
   }
+  for (Instruction *each : to_vector(make_pointer_range(instructions(item))))
+    if (auto *operation = dyn_cast<MemIntrinsic>(each)) loop_over_variable(*operation);
   if (expanded) {
     passes.run(item, "scalarizer<load-store>,early-cse,instcombine<no-verify-fixpoint>,adce");
     drop_item_markers(item);

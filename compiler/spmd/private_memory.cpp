@@ -1,8 +1,8 @@
 // Gives each lane its own copy of the private variables that stayed in memory.
 //
-// Where every access has one size, the copies are interleaved element by element, so that
-// `array[k]` with a uniform `k` is one contiguous vector. Otherwise the copies lie one after
-// another.
+// The copies are interleaved element by element, so that `array[k]` with a uniform `k` is one
+// contiguous vector. A wider access takes several elements, and a narrower one a known part of one.
+// If no size of element suits all accesses, the copies lie one after another.
 //
 // Before:                           After, with 8 lanes:
 //   %array = alloca [4 x float]       %all   = alloca [128 x i8]
@@ -25,12 +25,17 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace sheaf::spmd {
 namespace {
+
+constexpr std::uint64_t widest_element = 8;
 
 std::uint64_t size_of(const AllocaInst &variable) {
   return variable.getAllocationSize(variable.getDataLayout()).value_or(TypeSize::getZero());
@@ -40,11 +45,13 @@ std::uint64_t access_size(const Instruction &access) {
   return access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
 }
 
-/// All uses of a variable whose address serves only for loads, stores and calls.
+/// All uses of a variable whose address serves only for loads, stores, calls and distances.
 struct variable_uses {
   SmallSetVector<Value *, 16> pointers;
   SmallVector<Instruction *> accesses;
   SmallVector<Use *> arguments;
+  /// Each subtracts one of the pointers from another.
+  SmallSetVector<Instruction *, 2> distances;
 };
 
 std::optional<variable_uses> trace_uses(Value &variable) {
@@ -58,6 +65,8 @@ std::optional<variable_uses> trace_uses(Value &variable) {
         found.accesses.push_back(user);
       else if (kernel::subroutine_called_by(*user))
         found.arguments.push_back(&use);
+      else if (isa<PtrToIntInst>(user))
+        for (User *reader : user->users()) found.distances.insert(cast<Instruction>(reader));
       else if (!isa<GetElementPtrInst, PHINode, SelectInst, ICmpInst>(user))
         return std::nullopt;
       else
@@ -68,6 +77,13 @@ std::optional<variable_uses> trace_uses(Value &variable) {
     for (Value *operand : mixer->operands())
       if (operand->getType()->isPointerTy() && !found.pointers.contains(operand))
         return std::nullopt;
+  for (const Instruction *distance : found.distances) {
+    Value *to = nullptr, *from = nullptr;
+    if (!match(distance, m_Sub(m_PtrToInt(m_Value(to)), m_PtrToInt(m_Value(from)))) ||
+        !distance->getType()->isIntegerTy(64) || !found.pointers.contains(to) ||
+        !found.pointers.contains(from))
+      return std::nullopt;
+  }
   return found;
 }
 
@@ -89,38 +105,74 @@ std::optional<SmallVector<Instruction *>> all_accesses(AllocaInst &variable) {
   return accesses;
 }
 
-/// The size by which the copies can be interleaved, or 0. An access of twice that size is
-/// tolerated, because copies and fills are cut up without regard to the elements.
-std::uint64_t element_size(ArrayRef<Instruction *> accesses) {
-  std::uint64_t smallest = 8;
-  for (const Instruction *access : accesses) smallest = std::min(smallest, access_size(*access));
-  const bool regular = all_of(accesses, [&](const Instruction *access) {
-    const Type *type = getLoadStoreType(access);
-    const std::uint64_t size = access_size(*access);
-    const bool can_halve = size == 2 * smallest && type->getPrimitiveSizeInBits() == 8 * size;
-    return (size == smallest || can_halve) && getLoadStoreAlignment(access) >= smallest;
-  });
-  return regular && isPowerOf2_64(smallest) ? smallest : 0;
+bool has_fixed_offset(const Instruction &access) {
+  return isa<AllocaInst>(getLoadStorePointerOperand(&access)->stripInBoundsConstantOffsets());
 }
 
-void halve_access(Instruction &access, std::uint64_t element, unsigned lanes) {
-  IRBuilder<> b(&access);
-  Type *half = b.getIntNTy(8 * element);
-  Type *whole = b.getIntNTy(16 * element);
-  Value *low = getLoadStorePointerOperand(&access);
-  Value *high = b.CreateConstGEP1_64(half, low, lanes);
-  if (auto *store = dyn_cast<StoreInst>(&access)) {
-    Value *bits = b.CreateBitCast(store->getValueOperand(), whole);
-    b.CreateStore(b.CreateTrunc(bits, half), low);
-    b.CreateStore(b.CreateTrunc(b.CreateLShr(bits, 8 * element), half), high);
-  } else {
-    const auto read = [&](Value *place) {
-      return b.CreateZExt(b.CreateFreeze(b.CreateLoad(half, place)), whole);
-    };
-    Value *upper = b.CreateShl(read(high), 8 * element);
-    access.replaceAllUsesWith(b.CreateBitCast(b.CreateOr(upper, read(low)), access.getType()));
+/// Where in an element of that size the access starts, if that is known.
+std::optional<std::uint64_t> start_in_element(const Instruction &access, std::uint64_t element) {
+  if (getLoadStoreAlignment(&access) >= element) return 0;
+  const KnownBits low =
+      computeKnownBits(getLoadStorePointerOperand(&access), access.getDataLayout())
+          .trunc(Log2_64(element));
+  return low.isConstant() ? std::optional(low.getConstant().getZExtValue()) : std::nullopt;
+}
+
+/// In vector instructions, roughly. Nothing if the access does not suit that size of element.
+std::optional<std::uint64_t> cost_of(const Instruction &access, std::uint64_t element) {
+  constexpr std::uint64_t cost_of_part = 3, most_pieces = 4;
+  const std::uint64_t size = access_size(access);
+  const std::optional<std::uint64_t> start = start_in_element(access, element);
+  if (start && *start + size <= element) return size == element ? 1 : cost_of_part;
+  if (start != 0 || size % element != 0 ||
+      (!has_fixed_offset(access) && size / element > most_pieces) ||
+      getLoadStoreType(&access)->getPrimitiveSizeInBits() != 8 * size)
+    return std::nullopt;
+  return 2 * size / element;
+}
+
+/// The size by which the copies are best interleaved, or 0.
+std::uint64_t element_size(ArrayRef<Instruction *> accesses) {
+  std::uint64_t best = 0, least_cost = UINT64_MAX;
+  for (std::uint64_t element = widest_element; element != 0; element /= 2) {
+    std::uint64_t total = 0;
+    for (const Instruction *access : accesses) {
+      // An access with a variable index is usually in a loop.
+      constexpr std::uint64_t repeats = 16;
+      const std::optional<std::uint64_t> cost = cost_of(*access, element);
+      total = cost ? SaturatingAdd(total, *cost * (has_fixed_offset(*access) ? 1 : repeats))
+                   : UINT64_MAX;
+    }
+    if (total < least_cost) best = element, least_cost = total;
   }
+  return best;
+}
+
+void split_access(Instruction &access, std::uint64_t element, unsigned lanes) {
+  IRBuilder<> b(&access);
+  const std::uint64_t size = access_size(access);
+  Type *piece = b.getIntNTy(8 * element), *whole = b.getIntNTy(8 * size);
+  auto *store = dyn_cast<StoreInst>(&access);
+  Value *bits = store ? b.CreateBitCast(store->getValueOperand(), whole) : nullptr;
+  for (std::uint64_t at = 0; at < size; at += element) {
+    Value *place =
+        b.CreateConstGEP1_64(b.getInt8Ty(), getLoadStorePointerOperand(&access), at * lanes);
+    if (store) {
+      b.CreateStore(b.CreateTrunc(at == 0 ? bits : b.CreateLShr(bits, 8 * at), piece), place);
+    } else {
+      Value *part = b.CreateZExt(b.CreateFreeze(b.CreateLoad(piece, place)), whole);
+      bits = at == 0 ? part : b.CreateOr(b.CreateShl(part, 8 * at), bits);
+    }
+  }
+  if (!store) access.replaceAllUsesWith(b.CreateBitCast(bits, access.getType()));
   access.eraseFromParent();
+}
+
+/// All steps are about to be scaled, but the step within an element must not be.
+void keep_within_element(Instruction &access, std::uint64_t start, unsigned lanes) {
+  Use &address = access.getOperandUse(isa<StoreInst>(access) ? 1 : 0);
+  IRBuilder<> b(&access);
+  if (start != 0) address.set(b.CreatePtrAdd(address, b.getInt64(start - start * lanes)));
 }
 
 void interleave_copies(Value &variable, std::uint64_t element, unsigned lanes);
@@ -150,10 +202,19 @@ void interleave_copies(Value &variable, std::uint64_t element, unsigned lanes) {
     cast<CallInst>(argument->getUser())
         ->setCalledFunction(&interleaved_at(parameter_for(*argument), element, lanes));
   for (Instruction *access : uses.accesses) {
-    if (access_size(*access) == element)
-      setLoadStoreAlignment(access, Align(element));
-    else
-      halve_access(*access, element, lanes);
+    const std::uint64_t start = start_in_element(*access, element).value();
+    if (access_size(*access) > element) {
+      split_access(*access, element, lanes);
+    } else {
+      setLoadStoreAlignment(access, commonAlignment(Align(element), start));
+      keep_within_element(*access, start, lanes);
+    }
+  }
+  for (Instruction *distance : uses.distances) {
+    distance->dropPoisonGeneratingFlags();
+    Value *unscaled = IRBuilder<>(distance->getNextNode()).CreateAShr(distance, Log2_32(lanes));
+    distance->replaceUsesWithIf(unscaled,
+                                [&](const Use &use) { return use.getUser() != unscaled; });
   }
   for (Value *pointer : uses.pointers) {
     auto *step = dyn_cast<GetElementPtrInst>(pointer);
@@ -180,7 +241,7 @@ void merge_mixed_variables(Function &item) {
   }
   for (const auto *const group : mixed) {
     if (!group->isLeader()) continue;
-    Align alignment(8);
+    Align alignment(widest_element);
     for (const AllocaInst *const variable : mixed.members(*group))
       alignment = std::max(alignment, variable->getAlign());
     IRBuilder<> b(&item.getEntryBlock(), item.getEntryBlock().begin());
@@ -215,11 +276,13 @@ void spread_private_memory(Function &item, unsigned lanes) {
     if (auto *variable = dyn_cast<AllocaInst>(&instruction)) variables.push_back(variable);
 
   for (AllocaInst *variable : variables) {
+    const Align own_alignment = variable->getAlign();
+    variable->setAlignment(std::max(own_alignment, Align(widest_element)));
     const auto accesses = all_accesses(*variable);
     const std::uint64_t element = accesses ? element_size(*accesses) : 0;
     if (element) interleave_copies(*variable, element, lanes);
     const std::uint64_t copy_size =
-        alignTo(size_of(*variable), std::max(variable->getAlign().value(), element));
+        alignTo(size_of(*variable), std::max(own_alignment.value(), element));
 
     IRBuilder<> b(variable);
     AllocaInst *all = b.CreateAlloca(ArrayType::get(b.getInt8Ty(), copy_size * lanes));

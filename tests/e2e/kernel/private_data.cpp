@@ -1,6 +1,8 @@
 // What targets rewrite to keep a work-item's data in registers or to move it in wide pieces: short
 // arrays with variable indices, copies of records, loops of a few trips, and switches. The host
 // runs the same functions.
+// BUILD: -O2
+// BUILD: -O2 -fsheaf-vectorize=always
 #include "check.hpp"
 
 #include <cstring>
@@ -47,6 +49,38 @@ unsigned swap_arrays(unsigned state) {
     }
   };
   return before[state % 5] + field(next(state) % 3);
+}
+
+unsigned mixed_members(unsigned state) {
+  struct {
+    std::uint64_t wide;
+    unsigned word;
+    unsigned short half;
+    unsigned char byte;
+    bool is_on;
+  } entries[20] = {};
+  const unsigned count = 12 + state % 8;
+  for (unsigned at = 0; at < count; ++at)
+    entries[at] = {std::uint64_t{next(state)} << 30, next(state),
+                   static_cast<unsigned short>(at * 999), static_cast<unsigned char>(at),
+                   at % 3 != 0};
+  auto *best = entries;
+  for (auto *each = entries; each != entries + count; ++each)
+    if (each->is_on && each->word > best->word) best = each;
+  const auto &any = entries[next(state) % 20];
+  return unsigned(best - entries) + unsigned(any.wide >> 31) + any.half + any.byte * 3 + best->half;
+}
+
+unsigned words_as_bytes(unsigned state) {
+  unsigned words[90] = {}, copy[90];
+  auto *const bytes = reinterpret_cast<unsigned char *>(words);
+  for (unsigned at = 0; at < 40 + state % 3; ++at) bytes[next(state) % sizeof words] = at;
+  const unsigned count = 70 + state % 20;
+  std::memcpy(copy, words, count * sizeof(unsigned));
+  std::memset(bytes + 1, int(state), state % 7);
+  unsigned sum = words[0] ^ words[1];
+  for (unsigned at = 0; at < count; ++at) sum = sum * 31 + copy[at];
+  return sum;
 }
 
 unsigned complement(unsigned state) {
@@ -178,6 +212,8 @@ int main() {
   agrees_with_host<swap_rows>(queue);
   agrees_with_host<choose_records>(queue);
   agrees_with_host<swap_arrays>(queue);
+  agrees_with_host<mixed_members>(queue);
+  agrees_with_host<words_as_bytes>(queue);
   agrees_with_host<complement>(queue);
   copies<std::uint8_t>(queue);
   copies<std::uint32_t>(queue);
