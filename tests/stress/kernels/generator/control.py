@@ -50,7 +50,7 @@ class Control:
         collectives = Collectives(context, scope)
         in_sub_group = context.shape.sub_group_size > 0 and scope.spread <= Spread.SUB_GROUP
         return context.one_of(
-            (8, effects.assign), (1, effects.declare), (4, effects.store), (1.5, effects.aggregate),
+            (8, effects.assign), (1, effects.declare), (4, effects.store), (2.5, effects.aggregate),
             (1.5, effects.write_private), (1.5, effects.atomic), (0.5, effects.store_from_one_item),
             (4 * (scope.depth > 0), lambda: self.guarded_jump(scope)),
             (10 * (scope.synchronises and scope.spread == Spread.GROUP), collectives.over_group),

@@ -116,6 +116,10 @@ class Effects:
             return f"{array}[{index}]"
 
         lines = [f"{element} {name} = {load()};"]
+        if context.chance(0.3):
+            lines.append(f"{name} = {self.make.condition(0)} ? {load()} : {name};")
+        if context.chance(0.4):
+            lines += self.pass_through_array(element, name)
         if element.startswith("sycl::") and context.chance(0.5):
             lines.append(f"{name} = {name} + {load()} * {name};")
         member, kind = context.pick(*AGGREGATES[element].items())
@@ -127,9 +131,25 @@ class Effects:
         self.scope.variables.append(values.unbounded(name + member, kind, Spread.ITEM))
         return lines
 
+    def pass_through_array(self, element: str, name: str) -> Lines:
+        """Stores the aggregate `name` among others in private memory, and takes one of them."""
+        context = self.context
+        array, size = context.name("r"), context.pick(2, 3, 7, 30)
+
+        def some() -> str:
+            return f"{array}[{self.make.agreed_by(self.some_spread()).position(size)}]"
+
+        member, kind = context.pick(*AGGREGATES[element].items())
+        return [f"{element} {array}[{size}];",
+                f"__builtin_memset(static_cast<void *>({array}), 1, sizeof {array});",
+                f"{some()} = {name};", f"{some()} = {some()};",
+                f"{some()}{member} = {repeatable(self.make.number(kind, 0))};",
+                f"{name} = {some()};"]
+
     def private_array(self) -> Lines:
         context = self.context
-        array = Array(context.name("a"), context.pick(*NUMBERS), context.pick(2, 3, 5, 8), True)
+        size = context.pick(2, 3, 5, 8, 70)
+        array = Array(context.name("a"), context.pick(*NUMBERS), size, True)
         if context.chance(0.6):
             first = ", ".join(self.make.number(array.type, 0).text for _ in range(2))
             lines = [f"{array.type.name} {array.name}[{array.size}] = {{{first}}};"]
