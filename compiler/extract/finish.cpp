@@ -13,6 +13,7 @@
 #include "compiler/extract/sharing.hpp"
 #include "compiler/extract/simplify.hpp"
 #include "compiler/extract/small_powers.hpp"
+#include "compiler/extract/spare_barriers.hpp"
 #include "compiler/extract/specialization.hpp"
 #include "compiler/extract/tangles.hpp"
 #include "compiler/kernel/builtins.hpp"
@@ -261,6 +262,7 @@ void finish(Module &kernel, bool is_checked) {
   protect_closure(entry);
   simplify.run(entry);
   kernel::merge_group_memory_calls(entry);
+  if (!is_checked) drop_spare_barriers(entry);
   for (Function *each : kernel::with_subroutines(entry)) {
     doubt_alignment_in_records(*each);
     fuse_operator_sums(*each);

@@ -1,5 +1,6 @@
 add_library(sheaf_api OBJECT
-  commands/event.cpp commands/handler.cpp commands/host_task.cpp commands/library_calls.cpp
+  commands/event.cpp commands/handler.cpp commands/host_task.cpp
+  commands/interop_handle.cpp commands/task_accessors.cpp commands/library_calls.cpp
   commands/queue.cpp commands/stream.cpp devices/architecture.cpp devices/context.cpp
   devices/device.cpp devices/device_filter.cpp devices/device_info.cpp devices/discovery.cpp
   devices/filter_selector.cpp devices/peer_access.cpp devices/platform.cpp devices/sub_devices.cpp

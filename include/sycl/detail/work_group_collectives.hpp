@@ -6,7 +6,8 @@
 // Elsewhere, and for operations that no atomic performs, each sub-group combines its own values and
 // the first sub-group combines the totals.
 //
-// Each call owns its group memory, and its last barrier lets a loop run the call again.
+// Each call owns its group memory, and its last barrier lets a loop run the call again. The
+// compiler drops that barrier where nothing needs it.
 #pragma once
 
 #include <sycl/detail/atomic_operations.hpp>

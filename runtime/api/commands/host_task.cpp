@@ -1,90 +1,18 @@
 // Host tasks and native commands, which both call the user's code with an interop_handle.
 #include "runtime/api/commands/closure.hpp"
 #include "runtime/api/commands/handler.hpp"
-#include "runtime/api/interop/interop.hpp"
+#include "runtime/api/commands/interop_state.hpp"
 #include "runtime/backends/interface/worker_team.hpp"
 #include "runtime/core/hooks.hpp"
-#include "support/process_wide.hpp"
 #include "support/processor/instructions.hpp"
 #include "support/system/recycled.hpp"
 
 #include <sheaf/library_command.hpp>
 
-#include <shared_mutex>
-
 namespace sycl {
 namespace detail {
 
-struct accessor_memory {
-  accessor_identity identity;
-  void *first;
-  std::size_t bytes;
-  /// Set once the task has asked for the back end's own handle to this memory.
-  sheaf::backend::native_hold shown{};
-};
-using accessor_addresses = std::vector<accessor_memory>;
-
-struct interop_state {
-  device_impl &where(backend expected) const {
-    require_backend(expected, device.owner.id);
-    return device;
-  }
-
-  device_impl &device;
-  /// A native command on the CPU may outlive it, and so only compares it.
-  core::queue *owner;
-  accessor_addresses &addresses;
-  /// Set in a native command.
-  std::optional<native_handle> stream{};
-  /// Set once the task has asked for its native queue.
-  core::timeline *native_timeline = nullptr;
-  /// Set while a native command is being recorded into a driver's graph.
-  sheaf::backend::native_recorder *recorder = nullptr;
-};
-
 namespace {
-
-/// Shows a running task's accessors to `find_in_host_task`, on whatever thread the task uses them.
-class published_accessors {
-public:
-  explicit published_accessors(const accessor_addresses &addresses)
-      : m_addresses(addresses), m_outer(std::exchange(t_own, this)) {
-    if (addresses.empty()) return;
-    const std::lock_guard lock(registry::get().mutex);
-    registry::get().running.insert(this);
-  }
-  published_accessors(const published_accessors &) = delete;
-  published_accessors &operator=(const published_accessors &) = delete;
-  ~published_accessors() {
-    t_own = m_outer;
-    if (m_addresses.empty()) return;
-    const std::lock_guard lock(registry::get().mutex);
-    registry::get().running.erase(this);
-  }
-
-  static void *find(accessor_identity identity) {
-    if (void *const first = t_own ? t_own->find_here(identity) : nullptr) return first;
-    const std::shared_lock lock(registry::get().mutex);
-    for (const published_accessors *const task : registry::get().running)
-      if (void *const first = task->find_here(identity)) return first;
-    return nullptr;
-  }
-
-private:
-  struct registry : sheaf::process_wide<registry> {
-    std::shared_mutex mutex;
-    std::set<const published_accessors *> running;
-  };
-
-  void *find_here(accessor_identity identity) const {
-    const auto found = std::ranges::find(m_addresses, identity, &accessor_memory::identity);
-    return found == m_addresses.end() ? nullptr : found->first;
-  }
-
-  static inline thread_local const published_accessors *t_own = nullptr;
-  const accessor_addresses &m_addresses;
-  const published_accessors *const m_outer;
-};
 
 thread_local const interop_state *t_running = nullptr;
 
@@ -227,10 +155,6 @@ void finish_host_task(handler_impl &group) {
 
 } // namespace
 
-void *find_in_host_task(accessor_identity identity) noexcept {
-  return published_accessors::find(identity);
-}
-
 std::optional<native_handle> stream_of_native_command(const core::queue &owner) noexcept {
   return t_running && t_running->owner == &owner ? t_running->stream : std::nullopt;
 }
@@ -281,51 +205,6 @@ void handler::make_task_native() {
   group.kind = detail::node_type::native_command;
   // The CPU has no native queue, so the callable does the work itself, as a host task's does.
   if (group.owner.where.owner.id != backend::ext_oneapi_native_cpu) work.put_on_stream();
-}
-
-backend interop_handle::get_backend() const noexcept {
-  return detail::handle_of(m_impl->device).get_backend();
-}
-
-detail::native_handle interop_handle::native_memory(backend expected,
-                                                    detail::accessor_identity identity) const {
-  sheaf::backend::interop *const natives = m_impl->where(expected).driver.natives();
-  for (auto &[required, first, bytes, shown] : m_impl->addresses) {
-    if (required != identity) continue;
-    if (!natives || bytes == 0) return detail::to_native_handle(first);
-    if (!shown) shown = detail::translating([&] { return natives->show_memory(first, bytes); });
-    return detail::to_native_handle(shown.get());
-  }
-  detail::fail(errc::invalid, "get_native_mem: the command group does not require this accessor");
-}
-
-detail::native_handle interop_handle::native_queue(backend expected) const {
-  m_impl->where(expected);
-  if (m_impl->stream) return *m_impl->stream;
-  if (!m_impl->native_timeline)
-    m_impl->native_timeline =
-        detail::translating([&] { return &m_impl->owner->timeline_for_host_task(); });
-  return m_impl->native_timeline->native();
-}
-
-bool interop_handle::ext_codeplay_has_graph() const noexcept {
-  return m_impl->recorder && m_impl->recorder->native_graph() != 0;
-}
-
-detail::native_handle interop_handle::native_graph(backend expected) const {
-  m_impl->where(expected);
-  if (!ext_codeplay_has_graph())
-    detail::fail(errc::invalid, "ext_codeplay_get_native_graph: this call has no native graph. Ask "
-                                "ext_codeplay_has_graph, and use the native queue if it says no");
-  return m_impl->recorder->native_graph();
-}
-
-detail::native_handle interop_handle::native_device(backend expected) const {
-  return m_impl->where(expected).driver.native();
-}
-
-detail::native_handle interop_handle::native_context(backend expected) const {
-  return detail::translating([&] { return m_impl->where(expected).driver.native_context(); });
 }
 
 } // namespace sycl

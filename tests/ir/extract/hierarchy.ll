@@ -21,7 +21,6 @@ define void @entry(ptr %closure) {
 ; CHECK-NEXT: store i32 [[OLD]], ptr [[SLOT]]
 ; CHECK: call void @__sheaf_group_barrier
 ; CHECK-NEXT: [[TICKET:%.*]] = load i32, ptr [[SLOT]]
-; CHECK-NEXT: call void @__sheaf_group_barrier
   %ticket = atomicrmw add ptr %out, i32 1 monotonic
   store i32 %ticket, ptr %read
   store ptr %written, ptr %captures
