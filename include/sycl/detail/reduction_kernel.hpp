@@ -74,9 +74,18 @@ public:
     const std::size_t groups = g.get_group_linear_range();
     for_each_element([&](std::size_t i) {
       partial total = operation.identity;
-      share_indices(g, groups, [&](std::size_t from) {
+      const auto add = [&](std::size_t from) {
         total = static_cast<partial>(operation.op(total, m_group_totals[i * groups + from]));
-      });
+      };
+      if (__sheaf_items_run_in_order() || __sheaf_has_group_sums()) {
+        share_indices(g, groups, add);
+      } else {
+        // On NVIDIA, more copies would take registers from the whole kernel.
+#pragma unroll 4
+        for (std::size_t from = g.get_local_linear_id(); from < groups;
+             from += g.get_local_linear_range())
+          add(from);
+      }
       total = work_group_reduce(total, operation.op);
       if (g.leader()) m_variable.store(i, total);
     });
