@@ -240,7 +240,8 @@ void finish(Module &kernel, bool is_checked) {
     drop_hints(*code);
     hoist_fixed_allocas(*code);
     simplify_fully(*code);
-    if (branch_on_chosen_variables(*code)) simplify_fully(*code);
+    // The checker would take a piece of a copy that holds only padding for an unwritten read.
+    if (!is_checked && branch_on_chosen_variables(*code)) simplify_fully(*code);
     if (code == &entry) continue;
     apply_alignment_promises(*code);
     settle_calls(*code);
